@@ -1,0 +1,1 @@
+export { writeFirmwareBundle as setup } from '../../scripts/firmware-bundle.ts';

@@ -1,0 +1,30 @@
+import vue from '@vitejs/plugin-vue';
+import { defineConfig } from 'electron-vite';
+
+export default defineConfig({
+  main: {
+    build: {
+      rolldownOptions: {
+        // Flat, and named as their sources are, so that a module finds a sibling entry point in both places.
+        input: {
+          index: 'app/main/index.ts',
+          mimifleet: 'app/cli/mimifleet.ts',
+          'engine-process': 'app/engine/process/engine-process.ts',
+          'store-worker': 'app/engine/store/store-worker.ts',
+        },
+        output: { chunkFileNames: '[name]-[hash].js' },
+      },
+    },
+  },
+  preload: {
+    build: {
+      // A sandboxed preload script cannot be an ES module.
+      rolldownOptions: { input: 'app/preload/index.ts', output: { format: 'cjs' } },
+    },
+  },
+  renderer: {
+    root: 'app/renderer',
+    plugins: [vue()],
+    build: { minify: true, rolldownOptions: { input: 'app/renderer/index.html' } },
+  },
+});

@@ -1,0 +1,26 @@
+import { defineConfig } from 'vitest/config';
+
+const common = {
+  globalSetup: ['e2e/support/build-bundles.ts'],
+  // Generous, so that a busy machine slows a test and does not fail it.
+  testTimeout: 60_000,
+  hookTimeout: 60_000,
+  expect: { poll: { timeout: 20_000, interval: 25 } },
+};
+
+export default defineConfig({
+  test: {
+    maxWorkers: 4,
+    projects: [
+      {
+        test: {
+          ...common,
+          name: 'main',
+          include: ['{app,firmware,scripts,e2e}/**/*.test.ts'],
+          exclude: ['e2e/peers/**'],
+        },
+      },
+      { test: { ...common, name: 'peers', include: ['e2e/peers/**/*.test.ts'] } },
+    ],
+  },
+});
