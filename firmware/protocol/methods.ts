@@ -1,0 +1,99 @@
+import type {
+  FileEntry,
+  HeapFigures,
+  HeapSample,
+  Hello,
+  InboxItem,
+  LogLine,
+  PinState,
+  SettingEntry,
+  Status,
+  StorageUsage,
+  TurnEvent,
+  TurnOutcome,
+} from './records.ts';
+
+type None = Record<string, never>;
+
+/** What a board answers. Only `hello`, `pair` and `auth` are open to a client that has not authenticated. */
+export interface BoardMethods {
+  hello: { params: None; result: Hello };
+  /** Needs the console or an open pairing window. Authenticates the connection. */
+  pair: { params: { name: string }; result: { credential: string } };
+  auth: { params: { credential: string }; result: Status };
+
+  status: { params: None; result: Status };
+  heap: { params: None; result: HeapFigures };
+  /**
+   * Starts notifications, beginning with the lines and samples after those given (0 for all that are held).
+   * `now` is the app's clock in epoch milliseconds, which a board takes while it has no other.
+   */
+  subscribe: { params: { afterLog: number; afterSample: number; now: number }; result: None };
+  /** Asks for a sample every `LIVE_SAMPLE_MS` on this connection. */
+  'heap.live': { params: { on: boolean }; result: None };
+
+  'files.list': { params: None; result: { files: FileEntry[]; usage: StorageUsage } };
+  /** Answers with up to `MAX_CHUNK_BYTES` attached; fewer than `length` means the end of the file. */
+  'files.read': { params: { path: string; offset: number; length: number }; result: None };
+  /**
+   * Takes a file in attached pieces, in order from offset 0. The last piece replaces the file, if the whole
+   * has `sha256` and the present file has `baseSha256` (null: there is none; omitted: whatever is there).
+   */
+  'files.write': {
+    params: { path: string; offset: number; size: number; sha256: string; baseSha256?: string | null };
+    result: None;
+  };
+  /** The app has stored these versions, so the board may trim the history that they hold. */
+  'files.synced': { params: { files: FileEntry[] }; result: None };
+
+  'settings.get': { params: None; result: { settings: SettingEntry[] } };
+  /** All values or none are applied. An empty value restores the default. */
+  'settings.set': { params: { values: Record<string, string> }; result: { settings: SettingEntry[] } };
+
+  'gpio.list': { params: None; result: { pins: PinState[] } };
+  /** A level makes the pin an output; null releases it to an input. */
+  'gpio.set': { params: { pin: number; level: 0 | 1 | null }; result: PinState };
+
+  /** Queues a turn on the channel `app`. Its events go to every subscribed client. */
+  'chat.send': { params: { turnId: string; chatId: string; text: string }; result: None };
+  'chat.stop': { params: { turnId: string }; result: None };
+  /** For a client that lost its link mid-turn. `unknown`: the board has rebooted or never had the turn. */
+  'chat.outcome': { params: { turnId: string }; result: TurnOutcome | { type: 'running' | 'unknown' } };
+
+  'inbox.list': { params: None; result: { items: InboxItem[] } };
+  /** Approves or declines a sender or an action. Either answer dismisses a notice. */
+  'inbox.answer': { params: { id: string; approve: boolean }; result: None };
+
+  /** Refused during a trial. `sha256` is the digest appended to the image. */
+  'update.begin': { params: { size: number; sha256: string }; result: None };
+  /** Answers with `BLOCK_HASH_BYTES` per block attached, each over a whole block of flash. */
+  'update.hashes': { params: { slot: 'running' | 'spare'; first: number; count: number }; result: None };
+  /**
+   * Erases and fills whole blocks of the spare slot, `MAX_CHUNK_BYTES` at most: from the attachment, which
+   * is raw DEFLATE, or from the same offset of the running slot.
+   */
+  'update.write': {
+    params: { offset: number; length: number; from: 'attachment' | 'running' };
+    result: None;
+  };
+  /** Verifies the image, answers, lets the current turn end, and boots the image on trial. */
+  'update.finish': { params: None; result: None };
+  /** Ends the trial and keeps the image, if it is the one running. */
+  'update.confirm': { params: { sha256: string }; result: Status };
+}
+
+/** What a board sends unasked to its subscribed clients. */
+export interface BoardNotifications {
+  /** New lines and samples, at least every `HEARTBEAT_MS`. A jump in `seq` is a gap. */
+  telemetry: { uptimeMs: number; logs: LogLine[]; samples: HeapSample[] };
+  status: Status;
+  'files.changed': { paths: string[] };
+  'gpio.changed': PinState;
+  'settings.changed': { keys: string[] };
+  'chat.event': { turnId: string; event: TurnEvent };
+}
+
+export type BoardMethod = keyof BoardMethods;
+export type BoardNotification = keyof BoardNotifications;
+export type BoardParams<M extends BoardMethod> = BoardMethods[M]['params'];
+export type BoardResult<M extends BoardMethod> = BoardMethods[M]['result'];

@@ -1,0 +1,43 @@
+export type Channel = 'app' | 'telegram' | 'feishu' | 'websocket' | 'console' | 'system';
+
+/** One line of a session file. Stock writes the first three fields. */
+export interface SessionLine {
+  role: 'user' | 'assistant';
+  content: string;
+  /** Epoch seconds; near 0 if the clock was unset. */
+  ts: number;
+  /** The turn's id, which lets the app join the line with its own record of that turn. */
+  turn?: string;
+}
+
+/** The chat in which the app talks to a board. */
+export const APP_CHAT_ID = 'main';
+export const APP_SESSION_PATH = `sessions/app_${APP_CHAT_ID}.jsonl`;
+
+/** Whose conversation a file holds, or null if it is not a session file. */
+export function parseSessionPath(path: string): { channel: Channel; chatId: string } | null {
+  const [, prefix, chatId] = /^sessions\/([a-z]+)_(.+)\.jsonl$/s.exec(path) ?? [];
+  if (chatId === undefined) return null;
+  if (prefix === 'app') return { channel: 'app', chatId };
+  return prefix === 'tg' ? { channel: stockChannel(chatId), chatId } : null;
+}
+
+/** Stock names every channel's file `tg_`, so only the id's shape tells them apart. */
+function stockChannel(chatId: string): Channel {
+  if (/^-?\d+$/.test(chatId)) return 'telegram';
+  if (/^o[uc]_/.test(chatId)) return 'feishu';
+  return chatId === 'cron' || chatId === 'heartbeat' ? 'system' : 'websocket';
+}
+
+/** Null for a torn or foreign line. */
+export function parseSessionLine(line: string): SessionLine | null {
+  let value: Partial<Record<keyof SessionLine, unknown>> | null;
+  try {
+    value = JSON.parse(line) as typeof value;
+  } catch {
+    return null;
+  }
+  const { role, content, ts, turn } = value ?? {};
+  if ((role !== 'user' && role !== 'assistant') || typeof content !== 'string') return null;
+  return { role, content, ts: typeof ts === 'number' ? ts : 0, ...(typeof turn === 'string' && { turn }) };
+}
