@@ -1,0 +1,42 @@
+export type ErrorCode =
+  /** The request itself is wrong. */
+  | 'usage'
+  | 'invalid'
+  | 'not-found'
+  | 'offline'
+  | 'timeout'
+  | 'unpaired'
+  | 'pairing-closed'
+  /** The board does not hold the certificate that was pinned when it was paired. */
+  | 'certificate-changed'
+  | 'conflict'
+  | 'busy'
+  | 'storage-full'
+  /** This board cannot do that. */
+  | 'unsupported'
+  | 'bad-image'
+  | 'turn-failed'
+  | 'keychain'
+  | 'data-folder'
+  | 'engine-gone'
+  | 'internal';
+
+export interface ErrorData {
+  code: ErrorCode;
+  message: string;
+}
+
+/** The one error that crosses between engine and clients. Its message names the cause and is fit to show. */
+export class FleetError extends Error {
+  readonly code: ErrorCode;
+
+  constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.code = code;
+  }
+}
+
+export function toErrorData(error: unknown): ErrorData {
+  if (error instanceof FleetError) return { code: error.code, message: error.message };
+  return { code: 'internal', message: error instanceof Error ? error.message : String(error) };
+}

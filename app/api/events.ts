@@ -1,0 +1,20 @@
+import type { Board, HeapMark, HeapPoint, LogEntry, Pin, Turn } from './records.ts';
+
+/** Events that have a `boardId` go only to the clients watching that board. */
+export interface Events {
+  /** Gathered, and sent at most ten times a second. */
+  'fleet.changed': { boards: Board[]; removedIds: string[] };
+  'discovery.changed': null;
+  'library.changed': null;
+  /** The client now talks to another engine (the demo's, or a restarted one), and should load everything anew. */
+  'app.switched': null;
+
+  'chat.turn': { boardId: string; turn: Turn };
+  'heap.sampled': { boardId: string; points: HeapPoint[]; marks: HeapMark[] };
+  'logs.added': { boardId: string; entries: LogEntry[] };
+  'gpio.changed': { boardId: string; pin: Pin };
+  'settings.changed': { boardId: string };
+  'files.changed': { boardId: string; paths: string[] };
+}
+
+export type EventName = keyof Events;

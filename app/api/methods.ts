@@ -1,0 +1,140 @@
+import { z } from 'zod';
+import { MAX_UPLOAD_BYTES } from './limits.ts';
+import type * as Records from './records.ts';
+
+const none = z.object({});
+const boardId = z.string().regex(/^[0-9a-f]{12}$/);
+const board = z.object({ boardId });
+const file = board.extend({ path: z.string().max(1024) });
+const sha256 = z.string().regex(/^[0-9a-f]{64}$/);
+/** Bytes, in base64. */
+const data = z.string().max(Math.ceil(MAX_UPLOAD_BYTES / 3) * 4, 'is larger than any flash dump');
+
+/** Each method's parameters, which the engine checks. Clients import this file for its types alone. */
+export const PARAMS = {
+  'app.info': none,
+  /** Replaces the boards whose events this client gets. `liveHeap` makes them sample faster meanwhile. */
+  'app.watch': z.object({ boardIds: z.array(boardId), liveHeap: z.boolean().optional() }),
+
+  'discovery.get': none,
+  'discovery.set': z.object({ name: z.string(), enabled: z.boolean() }),
+
+  'fleet.list': none,
+  /** Lists the fleet once discovery has gone quiet and each board has been tried, or after `waitMs`. */
+  'fleet.survey': z.object({ waitMs: z.number().min(0).max(3_600_000) }),
+  /**
+   * The boards that BOARDS names. `found` lets `all` take in unpaired boards. Waits up to `waitMs` for
+   * unknown boards to be found; then for links, either until each is `online` or until each has been `tried`.
+   */
+  'fleet.select': z.object({
+    selector: z.string().max(65_536),
+    scope: z.enum(['adopted', 'found']),
+    until: z.enum(['known', 'tried', 'online']),
+    waitMs: z.number().min(0).max(3_600_000),
+  }),
+  /** Finds the board at `HOST[:PORT]`, without pairing it. */
+  'fleet.addAddress': z.object({ address: z.string().max(1024) }),
+  /** Pairs, harmlessly if repeated. A board whose certificate has changed needs `trustNewCertificate`. */
+  'fleet.adopt': board.extend({ trustNewCertificate: z.boolean().optional() }),
+  'fleet.rename': board.extend({ name: z.string().max(1024) }),
+
+  /** The app's own conversation comes first, and is always there. */
+  'chat.conversations': board,
+  /** The last `limit` items, oldest first. */
+  'chat.history': file.extend({ limit: z.number().int().min(1) }),
+  /** Continues the app's conversation, and answers once the turn has ended, however it did. */
+  'chat.send': board.extend({ text: z.string() }),
+  'chat.stop': board.extend({ turnId: z.string() }),
+
+  'inbox.list': board,
+  'inbox.answer': board.extend({ id: z.string(), approve: z.boolean() }),
+
+  'heap.read': board,
+  'heap.history': board.extend({
+    from: z.number(),
+    to: z.number(),
+    maxPoints: z.number().int().min(1).max(10_000),
+  }),
+
+  /** The last `limit` matching lines, oldest first. `search` is plain text; `level` includes worse ones. */
+  'logs.query': z.object({
+    boardIds: z.array(boardId),
+    search: z.string().max(1024).optional(),
+    level: z.enum(['E', 'W', 'I', 'D']).optional(),
+    beforeId: z.number().optional(),
+    afterId: z.number().optional(),
+    limit: z.number().int().min(1).max(100_000),
+  }),
+
+  'gpio.list': board,
+  /** A null level releases the pin to an input. */
+  'gpio.set': board.extend({ pin: z.number().int(), level: z.literal([0, 1, null]) }),
+
+  'settings.get': board,
+  /** An empty value restores the default. */
+  'settings.set': board.extend({ values: z.record(z.string(), z.string()) }),
+
+  'files.sync': board,
+  /** `list` and `read` give what is stored, so they work while the board is off. */
+  'files.list': board,
+  'files.read': file,
+  /** With `baseSha256` (null for a new file), the write is a `conflict` if the board's file has changed. */
+  'files.write': file.extend({ data, baseSha256: sha256.nullable().optional() }),
+
+  'images.inspect': z.object({ data }),
+  /** Adds the files of a flash dump or SPIFFS image as a board. */
+  'images.import': z.object({ fileName: z.string().max(1024), data }),
+
+  'updates.library': none,
+  /** Refuses, as `bad-image`, what no board may be sent. */
+  'updates.addImage': z.object({ data }),
+  /** Answers once the update is over. Progress shows in the board's `update`. */
+  'updates.run': board.extend({ sha256 }),
+  /** Newest first. */
+  'updates.history': board,
+
+  /** Answered by the window's host, which then connects the client to the demo's engine, or back. */
+  'demo.enter': none,
+  'demo.leave': none,
+} satisfies Record<keyof Results, z.ZodType>;
+
+export interface Results {
+  'app.info': Records.AppInfo;
+  'app.watch': null;
+  'discovery.get': Records.DiscoverySettings;
+  'discovery.set': Records.DiscoverySettings;
+  'fleet.list': Records.Board[];
+  'fleet.survey': Records.Board[];
+  'fleet.select': Records.Board[];
+  'fleet.addAddress': Records.Board;
+  'fleet.adopt': Records.Board;
+  'fleet.rename': Records.Board;
+  'chat.conversations': Records.Conversation[];
+  'chat.history': { items: Records.ChatItem[]; hasEarlier: boolean };
+  'chat.send': Records.Turn;
+  'chat.stop': null;
+  'inbox.list': Records.InboxItem[];
+  'inbox.answer': null;
+  'heap.read': Records.HeapReading;
+  'heap.history': Records.HeapHistory;
+  'logs.query': Records.LogEntry[];
+  'gpio.list': Records.Pin[];
+  'gpio.set': Records.Pin;
+  'settings.get': Records.Setting[];
+  'settings.set': Records.Setting[];
+  'files.sync': Records.SyncReport;
+  'files.list': Records.FileListing;
+  'files.read': Records.StoredFile & { data: string };
+  'files.write': Records.StoredFile;
+  'images.inspect': Records.Inspection;
+  'images.import': { board: Records.Board; files: number; problems: string[] };
+  'updates.library': Records.FirmwareImage[];
+  'updates.addImage': Records.FirmwareImage;
+  'updates.run': Records.UpdateRecord;
+  'updates.history': Records.UpdateRecord[];
+  'demo.enter': null;
+  'demo.leave': null;
+}
+
+export type Method = keyof Results;
+export type Params<M extends Method> = z.infer<(typeof PARAMS)[M]>;

@@ -1,0 +1,225 @@
+/** What the engine tells its clients. Times are epoch milliseconds on this computer's clock. */
+
+export interface AppInfo {
+  version: string;
+  dataFolder: string;
+  /** Where the key to the stored credentials lives. `unused` until the first pairing. */
+  secretStore: 'keychain' | 'file' | 'unused';
+  /** This engine holds the demo fleet, whose model is scripted and whose data is thrown away. */
+  demo: boolean;
+}
+
+export interface NetworkInterface {
+  name: string;
+  address: string;
+  enabled: boolean;
+  /** Why discovery cannot run on it. */
+  problem: string | null;
+}
+
+export interface DiscoverySettings {
+  interfaces: NetworkInterface[];
+  /** `--interface`, or the demo, has fixed the list. */
+  confined: boolean;
+}
+
+/**
+ * `online`: a live link whose script answers. `not-responding`: the board accepts connections, but cannot be
+ * used; `problem` says why. `unpaired`: it answers, and this computer holds no pairing that it accepts.
+ */
+export type BoardStatus = 'online' | 'not-responding' | 'offline' | 'unpaired';
+export type BoardKind = 'managed' | 'stock' | 'blank';
+export type Capability = 'chat' | 'heap' | 'logs' | 'gpio' | 'files' | 'settings' | 'update' | 'inbox';
+
+export type UpdateResult = 'updated' | 'skipped' | 'rolled-back' | 'failed';
+export type UpdatePhase = 'waiting' | 'comparing' | 'sending' | 'verifying' | 'rebooting' | 'confirming';
+
+export interface UpdateProgress {
+  version: string;
+  phase: UpdatePhase;
+  /** Of the bytes that have to be written. */
+  doneBytes: number;
+  totalBytes: number;
+}
+
+export interface UpdateRecord {
+  at: number;
+  fromVersion: string | null;
+  toVersion: string;
+  result: UpdateResult;
+  reason: string | null;
+  sentBytes: number;
+}
+
+export interface Board {
+  id: string;
+  name: string;
+  status: BoardStatus;
+  kind: BoardKind;
+  /** It is part of the fleet, and not merely seen on the network. */
+  adopted: boolean;
+  virtual: boolean;
+  version: string | null;
+  imageSha256: string | null;
+  /** `HOST:PORT`, where it was last reached. */
+  address: string | null;
+  /** When a board that is not online was last heard. */
+  lastSeen: number | null;
+  /** When an online board started. */
+  bootedAt: number | null;
+  /** What it can do right now. Stored data can always be read. */
+  capabilities: Capability[];
+  problem: { code: BoardProblem; message: string } | null;
+  inboxSize: number;
+  update: UpdateProgress | null;
+}
+
+export type BoardProblem =
+  'certificate-changed' | 'pairing-revoked' | 'keychain' | 'no-answer' | 'safe-mode' | 'storage' | 'on-trial';
+
+export interface HeapReading {
+  internalFree: number;
+  internalLowest: number;
+  internalLargest: number;
+  psramFree: number;
+  psramLowest: number;
+  psramLargest: number;
+  totalFree: number;
+}
+
+export interface HeapPoint {
+  at: number;
+  internalFree: number;
+  psramFree: number;
+}
+
+export interface HeapMark {
+  at: number;
+  kind: 'turn-start' | 'turn-end' | 'boot';
+}
+
+export interface HeapHistory {
+  /** In time order. Where a point stands for several samples, it has their lowest figures. */
+  points: HeapPoint[];
+  marks: HeapMark[];
+  /** Points further apart than this have a gap between them. */
+  maxStepMs: number;
+}
+
+export type LogLevel = 'E' | 'W' | 'I' | 'D';
+
+export interface LogEntry {
+  /** Grows in the order of arrival. */
+  id: number;
+  boardId: string;
+  at: number;
+  level: LogLevel;
+  tag: string;
+  text: string;
+  /** How many lines the board had already dropped before this one. */
+  lostBefore: number;
+}
+
+export interface Pin {
+  pin: number;
+  mode: 'unset' | 'input' | 'output';
+  level: 0 | 1 | null;
+  blocked: 'usb' | 'flash' | 'psram' | 'not-allowed' | null;
+}
+
+export interface Setting {
+  key: string;
+  /** A secret shows as `********`, or empty when unset. */
+  value: string;
+  secret: boolean;
+  isDefault: boolean;
+  choices?: string[];
+}
+
+export interface StoredFile {
+  path: string;
+  size: number;
+  sha256: string;
+  /** When the app first saw this version. */
+  seenAt: number;
+}
+
+export interface FileListing {
+  files: StoredFile[];
+  syncedAt: number | null;
+  usage: { totalBytes: number; usedBytes: number } | null;
+}
+
+export interface SyncReport {
+  files: number;
+  changed: number;
+  removed: number;
+  /** Bytes of file content fetched. */
+  bytes: number;
+}
+
+export type Channel = 'app' | 'telegram' | 'feishu' | 'websocket' | 'console' | 'system';
+
+export interface Conversation {
+  /** The session file, which also identifies the conversation. */
+  path: string;
+  channel: Channel;
+  chatId: string;
+}
+
+export interface ToolCall {
+  name: string;
+  input: unknown;
+  result: string;
+  isError: boolean;
+}
+
+/** A turn started from this computer. */
+export interface Turn {
+  id: string;
+  at: number;
+  text: string;
+  state: 'running' | 'done' | 'failed' | 'stopped';
+  /** While running, the text so far. */
+  reply: string;
+  tools: ToolCall[];
+  error: string | null;
+  usage: { input: number; output: number } | null;
+}
+
+export type ChatItem =
+  /** A line of a session file; `at` is null if the board's clock was unset. */
+  | { kind: 'message'; role: 'user' | 'assistant'; text: string; at: number | null }
+  | { kind: 'turn'; turn: Turn };
+
+export interface InboxItem {
+  id: string;
+  kind: 'sender' | 'confirmation' | 'notice';
+  text: string;
+  at: number | null;
+}
+
+export interface FirmwareImage {
+  /** The digest appended to the image, which a board running it reports as `imageSha256`. */
+  sha256: string;
+  version: string;
+  size: number;
+  virtualOnly: boolean;
+  addedAt: number;
+}
+
+export interface Inspection {
+  kind: 'app' | 'flash' | 'partition-table' | 'spiffs' | 'nvs' | 'otadata' | 'blank' | 'unknown';
+  valid: boolean;
+  /** What is damaged, if anything. */
+  problems: string[];
+  chip: string | null;
+  project: string | null;
+  version: string | null;
+  /** Why it cannot be sent over the air, or null if it can. */
+  updateRefusal: string | null;
+  files: { path: string; size: number; sha256: string }[];
+  partitions: { name: string; offset: number; size: number }[];
+  /** `namespace/key` of each NVS entry. Values may be secrets, and are never given. */
+  settingKeys: string[];
+}
