@@ -1,0 +1,88 @@
+import type { TokenUsage } from '../../protocol/records.ts';
+
+/** Thinking counts against this too. */
+export const MAX_OUTPUT_TOKENS = 8192;
+
+export interface ModelSettings {
+  baseUrl: string;
+  model: string;
+  apiKey: string;
+}
+
+/** How a turn opens. It stays as it is for the whole turn, since thinking blocks are bound to it. */
+export interface Opening {
+  system: string;
+  tools: { name: string; description: string; schema: { type: 'object'; [keyword: string]: unknown } }[];
+  /** Starts and ends with the user. */
+  messages: { role: 'user' | 'assistant'; content: string }[];
+}
+
+export interface ToolCall {
+  id: string;
+  name: string;
+  /** Undefined if the model wrote something other than a JSON object. */
+  input: Record<string, unknown> | undefined;
+}
+
+export interface CallResult {
+  id: string;
+  text: string;
+  isError: boolean;
+}
+
+export interface Reply {
+  text: string;
+  /** To be run only if `stop` is `complete`. */
+  calls: ToolCall[];
+  stop: 'complete' | 'truncated' | 'paused' | 'refused' | 'discarded';
+  /** The provider's reason for a refusal, if it gave one. */
+  explanation: string;
+}
+
+export interface ReplySink {
+  /** Kept up to date while the reply arrives, so that a reply that is cut short is counted too. */
+  usage: TokenUsage;
+  text(piece: string): void;
+  /** Told of all that is held on to, and throws when that is too much. */
+  keep(characters: number): void;
+}
+
+export interface ReplyReader {
+  /** Takes the data of one event of a stream. */
+  event(data: object): void;
+  /** Takes an answer that was not streamed. */
+  whole(body: object): void;
+  /** Adds the reply to the conversation. Null if it has not arrived in full. */
+  finish(): Reply | null;
+}
+
+/** One turn's exchange with a model, in one provider's dialect. */
+export interface Conversation {
+  url: string;
+  headers: Record<string, string>;
+  body(): object;
+  read(sink: ReplySink): ReplyReader;
+  addResults(results: CallResult[]): void;
+  /** Whether a 429 means that the account has run out, so that waiting will not help. */
+  isOutOfCredit(headers: Record<string, string>, body: string): boolean;
+  /** Changes the request to meet the complaint of a 400, and says whether it could. */
+  adapt?(complaint: string): boolean;
+}
+
+/** A JSON object, or undefined for any other text. */
+export function parseObject(json: string): Record<string, unknown> | undefined {
+  try {
+    const value: unknown = JSON.parse(json);
+    return isObject(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+export function bearer(apiKey: string): Record<string, string> {
+  return apiKey ? { authorization: `Bearer ${apiKey}` } : {};
+}
