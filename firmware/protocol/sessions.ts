@@ -1,4 +1,5 @@
-export type Channel = 'app' | 'telegram' | 'feishu' | 'websocket' | 'console' | 'system';
+const CHANNELS = ['app', 'telegram', 'feishu', 'websocket', 'console', 'system'] as const;
+export type Channel = (typeof CHANNELS)[number];
 
 /** One line of a session file. Stock writes the first three fields. */
 export interface SessionLine {
@@ -18,8 +19,16 @@ export const APP_SESSION_PATH = `sessions/app_${APP_CHAT_ID}.jsonl`;
 export function parseSessionPath(path: string): { channel: Channel; chatId: string } | null {
   const [, prefix, chatId] = /^sessions\/([a-z]+)_(.+)\.jsonl$/s.exec(path) ?? [];
   if (chatId === undefined) return null;
-  if (prefix === 'app') return { channel: 'app', chatId };
-  return prefix === 'tg' ? { channel: stockChannel(chatId), chatId } : null;
+  const channel = prefix === 'tg' ? stockChannel(chatId) : CHANNELS.find((name) => name === prefix);
+  return channel ? { channel, chatId } : null;
+}
+
+/**
+ * A chat continues stock's file only if its id has its own channel's shape. Any other is named for its
+ * channel, so a WebSocket client that calls itself `12345` never gets the history of that Telegram chat.
+ */
+export function sessionPath({ channel, chatId }: { channel: Channel; chatId: string }): string {
+  return `sessions/${stockChannel(chatId) === channel ? 'tg' : channel}_${chatId}.jsonl`;
 }
 
 /** Stock names every channel's file `tg_`, so only the id's shape tells them apart. */

@@ -41,9 +41,7 @@ export function openAiConversation(settings: ModelSettings, opening: Opening): C
       model: settings.model,
       stream: true,
       ...(!quirks.stream_options && { stream_options: { include_usage: true } }),
-      ...(quirks.max_completion_tokens
-        ? { max_completion_tokens: MAX_OUTPUT_TOKENS }
-        : { max_tokens: MAX_OUTPUT_TOKENS }),
+      [quirks.max_completion_tokens ? 'max_completion_tokens' : 'max_tokens']: MAX_OUTPUT_TOKENS,
       ...(quirks.reasoning_effort && { reasoning_effort: 'none' }),
       tools: opening.tools.map(({ schema, ...tool }) => ({
         type: 'function',
@@ -111,7 +109,7 @@ class OpenAiReader implements ReplyReader {
         delta: { ...message, tool_calls: message.tool_calls?.map((call, index) => ({ ...call, index })) },
         finish_reason: (reason as string | null) ?? 'stop',
       })),
-    } as Chunk);
+    });
   }
 
   finish(): Reply | null {
