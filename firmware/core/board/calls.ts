@@ -7,7 +7,6 @@ import type {
   BoardResult,
 } from '../../protocol/methods.ts';
 import { shape, type Checks } from './checks.ts';
-import type { Stop } from './events.ts';
 
 /** One management connection. */
 export interface Client {
@@ -15,7 +14,8 @@ export interface Client {
   name: string | null;
   readonly atConsole: boolean;
   notify<Name extends BoardNotification>(name: Name, params: BoardNotifications[Name]): void;
-  onClose(listener: () => void): Stop;
+  onClose(listener: () => void): void;
+  close(reason: string): void;
 }
 
 export interface Call {

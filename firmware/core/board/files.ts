@@ -51,6 +51,11 @@ export class Files {
     this.#flash.requireMounted();
   }
 
+  /** Lets a long upload be refused at its start. */
+  requireRoom(bytes: number): void {
+    this.#flash.requireRoom(bytes);
+  }
+
   usage(): StorageUsage {
     return this.#flash.usage();
   }
@@ -79,6 +84,11 @@ export class Files {
   /** The whole file, or null if there is none. Check `size` first where it may be large. */
   readText(path: string): string | null {
     return this.#locate(path) ? this.#host.utf8.decode(this.read(path)) : null;
+  }
+
+  /** Whether `sha256` would answer without reading flash. */
+  isHashed(path: string): boolean {
+    return this.#hashes.has(path);
   }
 
   sha256(path: string): string {

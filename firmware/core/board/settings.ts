@@ -66,11 +66,15 @@ export class Settings {
 
   /** Applies all of the values or throws. An empty one restores the default. `by` is named in the log. */
   set(values: SettingValues, by: string): void {
+    this.restore(normaliseSettings(values), by);
+  }
+
+  /** Like `set`, for values that were stored before, perhaps by stock, and must come back exactly. */
+  restore(values: SettingValues, by: string): void {
     const before = { ...this.#stored };
     try {
-      this.#apply(normaliseSettings(values));
+      this.#apply(values);
     } catch (error) {
-      if (error instanceof BoardError) throw error;
       this.#apply(before);
       throw new BoardError('storage-full', `The settings could not be stored: ${messageOf(error)}`);
     }

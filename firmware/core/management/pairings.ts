@@ -1,0 +1,118 @@
+import { PAIRING_WINDOW_MS, PROTOCOL_VERSION } from '../../protocol/constants.ts';
+import { BoardError } from '../../protocol/errors.ts';
+import type { Board } from '../board/board.ts';
+import type { Client } from '../board/calls.ts';
+import { text } from '../board/checks.ts';
+import { Saved } from '../board/saved.ts';
+import { constantTimeEqual, oneLine, toHex } from '../board/text.ts';
+import type { StatusReport } from './status.ts';
+
+interface Pairing {
+  name: string;
+  /** Of the credential, which is random and so needs no slow hash. */
+  sha256: string;
+}
+
+/** Together these keep the list within one NVS string. */
+const MAX_PAIRINGS = 16;
+const MAX_NAME_BYTES = 64;
+
+/** Who may manage the board. mDNS tells whether anyone may, so it is published from here. */
+export class Pairings {
+  readonly #board: Board;
+  readonly #saved: Saved<Pairing[]>;
+  readonly #clients = new Map<Client, Pairing>();
+  #pairings: Pairing[];
+  #windowEndMs = 0;
+
+  constructor(board: Board, status: StatusReport) {
+    this.#board = board;
+    this.#saved = new Saved(board.host, 'pairings');
+    this.#pairings = this.#saved.read() ?? [];
+    board.events.on('button', () => this.#openWindow());
+    board.calls.add('pair', { name: text(255) }, ({ name }, { client }) => ({ credential: this.#pair(client, name) }));
+    board.calls.add('auth', { credential: text(255) }, ({ credential }, { client }) => {
+      this.#admit(client, this.#find(credential));
+      return status.current();
+    });
+    this.#advertise();
+  }
+
+  names(): string[] {
+    return this.#pairings.map(({ name }) => name);
+  }
+
+  /** By place in `names`. Whoever is connected under the pairing is dropped. */
+  revoke(index: number): void {
+    const revoked = this.#pairings[index];
+    if (!revoked) throw new BoardError('not-found', 'There is no such pairing.');
+    this.#store(this.#pairings.filter((pairing) => pairing !== revoked));
+    this.#board.log.info('pairing', `Revoked ${revoked.name}`);
+    for (const [client, pairing] of this.#clients) if (pairing === revoked) client.close('The pairing was revoked.');
+  }
+
+  #openWindow(): void {
+    const { host, log } = this.#board;
+    if (this.#pairings.length > 0) return log.info('pairing', 'BOOT ignored: a paired board pairs over USB only');
+    this.#windowEndMs = host.system.uptimeMs() + PAIRING_WINDOW_MS;
+    log.info('pairing', `Open for ${PAIRING_WINDOW_MS / 1000} s`);
+  }
+
+  #pair(client: Client, name: string): string {
+    const { boot, host, log } = this.#board;
+    if (!client.atConsole && !boot.pairingHeldOpen && host.system.uptimeMs() >= this.#windowEndMs) {
+      throw new BoardError(
+        'pairing-closed',
+        this.#pairings.length > 0
+          ? 'This board is paired already. Connect it by USB to pair another computer.'
+          : "Press the board's BOOT button and pair within a minute, or connect it by USB.",
+      );
+    }
+    if (this.#pairings.length >= MAX_PAIRINGS) {
+      throw new BoardError('unavailable', `The board holds ${MAX_PAIRINGS} pairings. Remove one with pairing_revoke at its console.`);
+    }
+    const credential = toHex(host.system.random(32));
+    const pairing = { name: oneLine(name, MAX_NAME_BYTES), sha256: this.#hash(credential) };
+    this.#store([...this.#pairings, pairing]);
+    this.#windowEndMs = 0;
+    log.info('pairing', `Paired with ${pairing.name} over ${client.atConsole ? 'USB' : 'the network'}`);
+    this.#admit(client, pairing);
+    return credential;
+  }
+
+  #find(credential: string): Pairing {
+    const hash = this.#hash(credential);
+    const [pairing] = this.#pairings.filter(({ sha256 }) => constantTimeEqual(sha256, hash));
+    if (!pairing) throw new BoardError('unpaired', 'The board does not know this credential. Pair with it again.');
+    return pairing;
+  }
+
+  #admit(client: Client, pairing: Pairing): void {
+    if (client.atConsole) return;
+    if (!this.#clients.has(client)) client.onClose(() => this.#clients.delete(client));
+    this.#clients.set(client, pairing);
+    client.name = pairing.name;
+  }
+
+  #hash(credential: string): string {
+    const { codec, utf8 } = this.#board.host;
+    return codec.sha256(utf8.encode(credential));
+  }
+
+  #store(pairings: Pairing[]): void {
+    this.#saved.write(pairings);
+    this.#pairings = pairings;
+    this.#advertise();
+  }
+
+  #advertise(): void {
+    const { id, version, virtual } = this.#board.boot;
+    this.#board.host.network.advertise({
+      id,
+      version,
+      protocol: String(PROTOCOL_VERSION),
+      paired: this.#pairings.length > 0 ? '1' : '0',
+      virtual: virtual ? '1' : '0',
+    });
+  }
+}

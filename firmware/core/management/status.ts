@@ -1,0 +1,29 @@
+import { PROTOCOL_VERSION } from '../../protocol/constants.ts';
+import type { Hello, Status } from '../../protocol/records.ts';
+import type { Board } from '../board/board.ts';
+import { toHex } from '../board/text.ts';
+
+export interface StatusReport {
+  current(): Status;
+  /** Tells subscribers too. */
+  change(fields: Partial<Pick<Status, 'onTrial' | 'rollback'>>): void;
+}
+
+export function startStatus(board: Board, safeMode: boolean): StatusReport {
+  const { calls, events, host, inbox } = board;
+  const { pairingHeldOpen, ...boot } = board.boot;
+  const hello: Hello = { id: boot.id, version: boot.version, protocol: PROTOCOL_VERSION };
+  const held = { ...boot, ...hello, bootId: toHex(host.system.random(8)), safeMode };
+  const current = (): Status => ({ ...held, uptimeMs: host.system.uptimeMs(), inboxSize: inbox.list().length });
+
+  calls.add('hello', {}, () => hello);
+  calls.add('status', {}, current);
+  events.on('inbox-changed', () => calls.notify('status', current()));
+  return {
+    current,
+    change(fields) {
+      Object.assign(held, fields);
+      calls.notify('status', current());
+    },
+  };
+}

@@ -1,0 +1,87 @@
+import type { Board } from '../board/board.ts';
+import type { Stop } from '../board/events.ts';
+import { Saved } from '../board/saved.ts';
+
+interface Credentials {
+  ssid: string;
+  password: string;
+}
+
+/** Lets the answer to the change leave over the old network. */
+const SWITCH_DELAY_MS = 500;
+const TRIAL_ATTEMPTS = 3;
+/** For a network that neither refuses the board nor gives it an address. */
+const TRIAL_MS = 60_000;
+
+const REASONS = {
+  'wrong-password': 'the password was refused',
+  'not-found': 'the network was not found',
+  lost: 'the connection was lost',
+};
+
+const same = (a: Credentials, b: Credentials | null): boolean => a.ssid === b?.ssid && a.password === b.password;
+
+/**
+ * Credentials are on trial whenever they differ from the last that worked. Those are saved apart, so a
+ * power cut at any point only starts the trial again.
+ */
+export class Wifi {
+  readonly #board: Board;
+  readonly #proven: Saved<Credentials>;
+  #joining: Credentials | null = null;
+  #trial: { fallback: Credentials; failures: number; stop: Stop } | null = null;
+  #stopSwitch?: Stop;
+
+  constructor(board: Board) {
+    this.#board = board;
+    this.#proven = new Saved(board.host, 'wifi_proven');
+    board.events.on('network-up', () => this.#joined());
+    board.events.on('network-down', ({ reason }) => {
+      board.log.warn('wifi', `Not connected: ${REASONS[reason]}`);
+      if (this.#trial && reason !== 'lost' && ++this.#trial.failures >= TRIAL_ATTEMPTS) this.#fallBack(REASONS[reason]);
+    });
+    board.settings.watch(['wifi.'], () => {
+      this.#endTrial();
+      this.#stopSwitch?.();
+      if (board.settings.get('wifi.ssid')) this.#stopSwitch = board.timers.after(SWITCH_DELAY_MS, () => this.#join());
+      else this.#join();
+    });
+    this.#join();
+  }
+
+  #join(): void {
+    const { host, log, settings, timers } = this.#board;
+    const wanted = { ssid: settings.get('wifi.ssid'), password: settings.get('wifi.password') };
+    this.#joining = wanted.ssid ? wanted : null;
+    // Without a network set, no copy of a password may stay behind.
+    if (!wanted.ssid) return this.#proven.write(null);
+    const fallback = this.#proven.read();
+    if (fallback && !same(wanted, fallback)) {
+      const stop = timers.after(TRIAL_MS, () => this.#fallBack(`it did not answer within ${TRIAL_MS / 1000} s`));
+      this.#trial = { fallback, failures: 0, stop };
+    }
+    log.info('wifi', `Joining ${wanted.ssid}${this.#trial ? ' on trial' : ''}`);
+    host.network.join(wanted.ssid, wanted.password);
+  }
+
+  #joined(): void {
+    this.#board.log.info('wifi', `Connected! IP: ${this.#board.host.network.status().address}`);
+    this.#endTrial();
+    if (this.#joining && !same(this.#joining, this.#proven.read())) this.#proven.write(this.#joining);
+  }
+
+  #fallBack(reason: string): void {
+    if (!this.#trial) return;
+    const { inbox, settings } = this.#board;
+    const { ssid, password } = this.#trial.fallback;
+    inbox.notice(
+      `The board could not join the Wi-Fi network "${settings.get('wifi.ssid')}": ${reason}. It went back to its earlier settings for "${ssid}".`,
+    );
+    settings.restore({ 'wifi.ssid': ssid, 'wifi.password': password }, 'the Wi-Fi fallback');
+  }
+
+  #endTrial(): void {
+    this.#trial?.stop();
+    this.#trial = null;
+  }
+}
