@@ -79,7 +79,10 @@ export class Connection implements Client {
     };
     const result = this.#board.calls.run(method, params, call);
     if (!(result instanceof Promise)) return answer(result);
-    this.#board.log.background('manage', result.then(answer, (error: unknown) => this.refuse(id, error)));
+    this.#board.log.background(
+      'manage',
+      result.then(answer, (error: unknown) => this.refuse(id, error)),
+    );
   }
 
   #send(message: Omit<RpcMessage, 'jsonrpc'>, attachment?: Uint8Array): void {

@@ -5,7 +5,9 @@ import { boolean, integer, oneOf, text, textRecord } from '../board/checks.ts';
 
 /** Settings, pins and the inbox, whose rules are the services' own. */
 export function addControlMethods({ calls, events, inbox, pins, settings }: Board): void {
-  const allSettings = (): { settings: SettingEntry[] } => ({ settings: SETTING_KEYS.map((key) => settings.entry(key)) });
+  const allSettings = (): { settings: SettingEntry[] } => ({
+    settings: SETTING_KEYS.map((key) => settings.entry(key)),
+  });
   calls.add('settings.get', {}, allSettings);
   calls.add('settings.set', { values: textRecord }, ({ values }, { by }) => {
     settings.set(values, by);
@@ -14,7 +16,9 @@ export function addControlMethods({ calls, events, inbox, pins, settings }: Boar
   events.on('settings-changed', ({ keys }) => calls.notify('settings.changed', { keys }));
 
   calls.add('gpio.list', {}, () => ({ pins: pins.list() }));
-  calls.add('gpio.set', { pin: integer(0, 48), level: oneOf(0, 1, null) }, ({ pin, level }, { by }) => pins.set(pin, level, by));
+  calls.add('gpio.set', { pin: integer(0, 48), level: oneOf(0, 1, null) }, ({ pin, level }, { by }) =>
+    pins.set(pin, level, by),
+  );
   events.on('pin-changed', ({ state }) => calls.notify('gpio.changed', state));
 
   calls.add('inbox.list', {}, () => ({ items: inbox.list() }));

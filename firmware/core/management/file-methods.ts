@@ -25,10 +25,14 @@ export function addFileMethods(board: Board): void {
     return { files: entries, usage: files.usage() };
   });
 
-  calls.add('files.read', { path, offset: integer(0), length: integer(0, MAX_CHUNK_BYTES) }, (params, call) => {
-    call.answerBytes = files.read(params.path, params.offset, params.length);
-    return {};
-  });
+  calls.add(
+    'files.read',
+    { path, offset: integer(0), length: integer(0, MAX_CHUNK_BYTES) },
+    (params, call) => {
+      call.answerBytes = files.read(params.path, params.offset, params.length);
+      return {};
+    },
+  );
 
   const uploads = new Uploads(board);
   calls.add(
@@ -40,10 +44,14 @@ export function addFileMethods(board: Board): void {
     },
   );
 
-  calls.add('files.synced', { files: listOf(shape<FileEntry>({ path, size: integer(0), sha256 })) }, (params) => {
-    for (const entry of params.files) files.markSynced(entry);
-    return {};
-  });
+  calls.add(
+    'files.synced',
+    { files: listOf(shape<FileEntry>({ path, size: integer(0), sha256 })) },
+    (params) => {
+      for (const entry of params.files) files.markSynced(entry);
+      return {};
+    },
+  );
 
   announceChanges(board);
 }

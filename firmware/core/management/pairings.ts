@@ -30,7 +30,9 @@ export class Pairings {
     this.#saved = new Saved(board.host, 'pairings');
     this.#pairings = this.#saved.read() ?? [];
     board.events.on('button', () => this.#openWindow());
-    board.calls.add('pair', { name: text(255) }, ({ name }, { client }) => ({ credential: this.#pair(client, name) }));
+    board.calls.add('pair', { name: text(255) }, ({ name }, { client }) => ({
+      credential: this.#pair(client, name),
+    }));
     board.calls.add('auth', { credential: text(255) }, ({ credential }, { client }) => {
       this.#admit(client, this.#find(credential));
       return status.current();
@@ -48,12 +50,14 @@ export class Pairings {
     if (!revoked) throw new BoardError('not-found', 'There is no such pairing.');
     this.#store(this.#pairings.filter((pairing) => pairing !== revoked));
     this.#board.log.info('pairing', `Revoked ${revoked.name}`);
-    for (const [client, pairing] of this.#clients) if (pairing === revoked) client.close('The pairing was revoked.');
+    for (const [client, pairing] of this.#clients)
+      if (pairing === revoked) client.close('The pairing was revoked.');
   }
 
   #openWindow(): void {
     const { host, log } = this.#board;
-    if (this.#pairings.length > 0) return log.info('pairing', 'BOOT ignored: a paired board pairs over USB only');
+    if (this.#pairings.length > 0)
+      return log.info('pairing', 'BOOT ignored: a paired board pairs over USB only');
     this.#windowEndMs = host.system.uptimeMs() + PAIRING_WINDOW_MS;
     log.info('pairing', `Open for ${PAIRING_WINDOW_MS / 1000} s`);
   }
@@ -69,7 +73,10 @@ export class Pairings {
       );
     }
     if (this.#pairings.length >= MAX_PAIRINGS) {
-      throw new BoardError('unavailable', `The board holds ${MAX_PAIRINGS} pairings. Remove one with pairing_revoke at its console.`);
+      throw new BoardError(
+        'unavailable',
+        `The board holds ${MAX_PAIRINGS} pairings. Remove one with pairing_revoke at its console.`,
+      );
     }
     const credential = toHex(host.system.random(32));
     const pairing = { name: oneLine(name, MAX_NAME_BYTES), sha256: this.#hash(credential) };
@@ -83,7 +90,8 @@ export class Pairings {
   #find(credential: string): Pairing {
     const hash = this.#hash(credential);
     const [pairing] = this.#pairings.filter(({ sha256 }) => constantTimeEqual(sha256, hash));
-    if (!pairing) throw new BoardError('unpaired', 'The board does not know this credential. Pair with it again.');
+    if (!pairing)
+      throw new BoardError('unpaired', 'The board does not know this credential. Pair with it again.');
     return pairing;
   }
 

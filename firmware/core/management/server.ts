@@ -15,7 +15,11 @@ export function serveManagement(board: Board): void {
       close('Web pages may not manage a board.');
       return null;
     }
-    const connection = new Connection(board, { atConsole: false, send: (frame) => socket.send(frame), close });
+    const connection = new Connection(board, {
+      atConsole: false,
+      send: (frame) => socket.send(frame),
+      close,
+    });
     const stopDeadline = board.timers.after(UNPAIRED_MS, () => close('Not authenticated in time.'));
     connection.onClose(stopDeadline);
     let messages = 0;

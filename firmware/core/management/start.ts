@@ -22,11 +22,15 @@ export function startManagement(board: Board, { safeMode }: { safeMode: boolean 
 }
 
 function logBoot({ boot, files, log }: Board, safeMode: boolean): void {
-  log.info('mimi', `Mimi Fleet firmware ${boot.version} on board ${boot.id}, reset reason: ${boot.resetReason}`);
+  log.info(
+    'mimi',
+    `Mimi Fleet firmware ${boot.version} on board ${boot.id}, reset reason: ${boot.resetReason}`,
+  );
   if (boot.crash) log.error('mimi', `The last boot crashed: ${boot.crash.summary}`);
   if (safeMode) log.error('mimi', 'Safe mode after three crashes in a row: only management runs');
   if (boot.onTrial) log.info('update', 'This image is on trial until the app confirms it');
-  if (boot.rollback) log.warn('update', `The last update rolled back (${boot.rollback.cause}): ${boot.rollback.detail}`);
+  if (boot.rollback)
+    log.warn('update', `The last update rolled back (${boot.rollback.cause}): ${boot.rollback.detail}`);
   const { totalBytes, usedBytes } = files.usage();
   if (boot.storage === 'ready') log.info('mimi', `SPIFFS: total=${totalBytes}, used=${usedBytes}`);
   else log.error('mimi', `SPIFFS is not mounted (${boot.storage}), and was left untouched`);

@@ -14,7 +14,11 @@ export function startStatus(board: Board, safeMode: boolean): StatusReport {
   const { pairingHeldOpen, ...boot } = board.boot;
   const hello: Hello = { id: boot.id, version: boot.version, protocol: PROTOCOL_VERSION };
   const held = { ...boot, ...hello, bootId: toHex(host.system.random(8)), safeMode };
-  const current = (): Status => ({ ...held, uptimeMs: host.system.uptimeMs(), inboxSize: inbox.list().length });
+  const current = (): Status => ({
+    ...held,
+    uptimeMs: host.system.uptimeMs(),
+    inboxSize: inbox.list().length,
+  });
 
   calls.add('hello', {}, () => hello);
   calls.add('status', {}, current);

@@ -86,7 +86,9 @@ export class Telemetry {
 
   #beat(): void {
     this.#stopBeat?.();
-    this.#stopBeat = this.#board.timers.after(this.#live.size ? LIVE_SAMPLE_MS : HEARTBEAT_MS, () => this.#beat());
+    this.#stopBeat = this.#board.timers.after(this.#live.size ? LIVE_SAMPLE_MS : HEARTBEAT_MS, () =>
+      this.#beat(),
+    );
     this.#sample({});
     this.#send();
   }
@@ -96,7 +98,8 @@ export class Telemetry {
     const uptimeMs = system.uptimeMs();
     const samples = this.#samples;
     samples.push({ seq: ++this.#lastSeq, uptimeMs, ...system.heap(), ...extra });
-    while (samples.length > RING_SAMPLES || (samples[0]?.uptimeMs ?? uptimeMs) < uptimeMs - RING_MS) samples.shift();
+    while (samples.length > RING_SAMPLES || (samples[0]?.uptimeMs ?? uptimeMs) < uptimeMs - RING_MS)
+      samples.shift();
   }
 
   #sendSoon(ms: number): void {

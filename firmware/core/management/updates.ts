@@ -32,7 +32,9 @@ export class Updates {
     this.#board = board;
     this.#status = status;
     const { calls } = board;
-    calls.add('update.begin', { size: integer(1, SLOT_SIZE), sha256 }, (image, call) => this.#step(() => this.#begin(image, call)));
+    calls.add('update.begin', { size: integer(1, SLOT_SIZE), sha256 }, (image, call) =>
+      this.#step(() => this.#begin(image, call)),
+    );
     calls.add(
       'update.hashes',
       { slot: oneOf('running', 'spare'), first: integer(0, SLOT_BLOCKS), count: integer(0, SLOT_BLOCKS) },
@@ -43,7 +45,11 @@ export class Updates {
     );
     calls.add(
       'update.write',
-      { offset: integer(0, SLOT_SIZE), length: integer(1, MAX_CHUNK_BYTES), from: oneOf('attachment', 'running') },
+      {
+        offset: integer(0, SLOT_SIZE),
+        length: integer(1, MAX_CHUNK_BYTES),
+        from: oneOf('attachment', 'running'),
+      },
       (range, call) => this.#step(() => this.#write(range, call)),
     );
     calls.add('update.finish', {}, (_, { client }) => this.#step(() => this.#finish(client)));
@@ -64,7 +70,10 @@ export class Updates {
   #begin(image: BoardParams<'update.begin'>, { client, by }: Call): void {
     const { host, log, reboot } = this.#board;
     if (this.#status.current().onTrial) {
-      throw new BoardError('busy', 'The running image is still on trial. Confirm it, or wait for it to roll back.');
+      throw new BoardError(
+        'busy',
+        'The running image is still on trial. Confirm it, or wait for it to roll back.',
+      );
     }
     if (reboot.pending) throw new BoardError('busy', 'The board is about to restart.');
     host.slots.prepare();
@@ -91,13 +100,22 @@ export class Updates {
     const { codec, slots } = this.#board.host;
     const update = this.#updateOf(client);
     const end = offset + length;
-    if (offset % BLOCK_SIZE !== 0 || (end % BLOCK_SIZE !== 0 && end !== update.size) || end > wholeBlocks(update.size)) {
-      throw new BoardError('invalid', `A write must be whole blocks of ${BLOCK_SIZE} bytes within the image.`);
+    if (
+      offset % BLOCK_SIZE !== 0 ||
+      (end % BLOCK_SIZE !== 0 && end !== update.size) ||
+      end > wholeBlocks(update.size)
+    ) {
+      throw new BoardError(
+        'invalid',
+        `A write must be whole blocks of ${BLOCK_SIZE} bytes within the image.`,
+      );
     }
     const bytes =
       from === 'running'
         ? slots.read('running', offset, length)
-        : orInvalid(`The attachment does not inflate to ${length} bytes`, () => codec.inflate(attachment, length));
+        : orInvalid(`The attachment does not inflate to ${length} bytes`, () =>
+            codec.inflate(attachment, length),
+          );
     if (offset === 0) this.#requireOurs(bytes);
     slots.erase(offset, wholeBlocks(length));
     slots.write(offset, bytes);
@@ -112,7 +130,10 @@ export class Updates {
       throw new BoardError('invalid', `The spare slot holds image ${short(digest)}, not ${short(expected)}.`);
     }
     this.#requireOurs(host.slots.read('spare', 0, BLOCK_SIZE));
-    log.info('update', `Verified, with ${bytesFrom.attachment} bytes received and ${bytesFrom.running} copied`);
+    log.info(
+      'update',
+      `Verified, with ${bytesFrom.attachment} bytes received and ${bytesFrom.running} copied`,
+    );
     host.slots.activate();
     this.#update = null;
     log.info('update', 'Restarting on trial, once no turn is running');
@@ -134,16 +155,21 @@ export class Updates {
 
   #updateOf(client: Client): Update {
     if (!this.#update) throw new BoardError('invalid', 'No update has begun.');
-    if (this.#update.client !== client) throw new BoardError('conflict', 'Another connection has begun an update.');
+    if (this.#update.client !== client)
+      throw new BoardError('conflict', 'Another connection has begun an update.');
     return this.#update;
   }
 
   /** Any other image would strand the board: it has no trial timer, or nothing that the app can talk to. */
   #requireOurs(firstBlock: Uint8Array): void {
     const descriptor = readFleetDescriptor(firstBlock);
-    if (!descriptor) throw new BoardError('invalid', 'The image is not Mimi Fleet firmware. Flash it over USB.');
+    if (!descriptor)
+      throw new BoardError('invalid', 'The image is not Mimi Fleet firmware. Flash it over USB.');
     if (descriptor.protocol !== PROTOCOL_VERSION) {
-      throw new BoardError('invalid', `The image speaks protocol ${descriptor.protocol}, and this board ${PROTOCOL_VERSION}. Flash it over USB.`);
+      throw new BoardError(
+        'invalid',
+        `The image speaks protocol ${descriptor.protocol}, and this board ${PROTOCOL_VERSION}. Flash it over USB.`,
+      );
     }
     if (descriptor.virtualOnly && !this.#board.boot.virtual) {
       throw new BoardError('invalid', 'The image is for virtual boards only.');

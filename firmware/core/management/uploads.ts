@@ -33,11 +33,17 @@ export class Uploads {
         upload = this.#begin(piece, uploads.size);
       }
       if (upload?.received !== piece.offset) {
-        throw new BoardError('invalid', `A piece of ${piece.path} came out of order. Start again from offset 0.`);
+        throw new BoardError(
+          'invalid',
+          `A piece of ${piece.path} came out of order. Start again from offset 0.`,
+        );
       }
       upload.received += call.attachment.length;
       if (call.attachment.length > MAX_CHUNK_BYTES || upload.received > piece.size) {
-        throw new BoardError('invalid', `A piece of ${piece.path} is over ${MAX_CHUNK_BYTES} bytes or passes the file's size.`);
+        throw new BoardError(
+          'invalid',
+          `A piece of ${piece.path} is over ${MAX_CHUNK_BYTES} bytes or passes the file's size.`,
+        );
       }
       upload.draft.add(call.attachment);
       if (upload.received < piece.size) uploads.set(piece.path, upload);
@@ -59,7 +65,10 @@ export class Uploads {
 
   #commit(draft: Draft, piece: Piece, by: string): void {
     if (draft.sha256() !== piece.sha256) {
-      throw new BoardError('invalid', `${piece.path} arrived with another hash than was given, and was not stored.`);
+      throw new BoardError(
+        'invalid',
+        `${piece.path} arrived with another hash than was given, and was not stored.`,
+      );
     }
     this.#requireBase(piece);
     draft.commit();

@@ -19,7 +19,8 @@ const REASONS = {
   lost: 'the connection was lost',
 };
 
-const same = (a: Credentials, b: Credentials | null): boolean => a.ssid === b?.ssid && a.password === b.password;
+const same = (a: Credentials, b: Credentials | null): boolean =>
+  a.ssid === b?.ssid && a.password === b.password;
 
 /**
  * Credentials are on trial whenever they differ from the last that worked. Those are saved apart, so a
@@ -38,12 +39,14 @@ export class Wifi {
     board.events.on('network-up', () => this.#joined());
     board.events.on('network-down', ({ reason }) => {
       board.log.warn('wifi', `Not connected: ${REASONS[reason]}`);
-      if (this.#trial && reason !== 'lost' && ++this.#trial.failures >= TRIAL_ATTEMPTS) this.#fallBack(REASONS[reason]);
+      if (this.#trial && reason !== 'lost' && ++this.#trial.failures >= TRIAL_ATTEMPTS)
+        this.#fallBack(REASONS[reason]);
     });
     board.settings.watch(['wifi.'], () => {
       this.#endTrial();
       this.#stopSwitch?.();
-      if (board.settings.get('wifi.ssid')) this.#stopSwitch = board.timers.after(SWITCH_DELAY_MS, () => this.#join());
+      if (board.settings.get('wifi.ssid'))
+        this.#stopSwitch = board.timers.after(SWITCH_DELAY_MS, () => this.#join());
       else this.#join();
     });
     this.#join();
@@ -57,7 +60,9 @@ export class Wifi {
     if (!wanted.ssid) return this.#proven.write(null);
     const fallback = this.#proven.read();
     if (fallback && !same(wanted, fallback)) {
-      const stop = timers.after(TRIAL_MS, () => this.#fallBack(`it did not answer within ${TRIAL_MS / 1000} s`));
+      const stop = timers.after(TRIAL_MS, () =>
+        this.#fallBack(`it did not answer within ${TRIAL_MS / 1000} s`),
+      );
       this.#trial = { fallback, failures: 0, stop };
     }
     log.info('wifi', `Joining ${wanted.ssid}${this.#trial ? ' on trial' : ''}`);
