@@ -1,0 +1,19 @@
+import type { Firmware, Host, HostEventHandler } from '../../../firmware/core/host.ts';
+
+/** What a board gives its script of the PSRAM. */
+export const SCRIPT_HEAP_BYTES = 4 * 1024 * 1024;
+
+export interface ScriptHeap {
+  free: number;
+  lowest: number;
+  largest: number;
+}
+
+/** Runs a bundle for one boot. Whatever `start` or the handler throws is a crash. */
+export interface Engine {
+  start(host: Host, entry: keyof Firmware): HostEventHandler;
+  heap(): ScriptHeap;
+}
+
+/** The script did not return, and was stopped. */
+export class RunawayError extends Error {}

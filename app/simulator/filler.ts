@@ -1,0 +1,24 @@
+const PHRASES = 4096;
+/** With these two, DEFLATE leaves about 63%, as it does of an ESP32's machine code. */
+const NOVEL_SHARE = 0.42;
+const PHRASE_SKEW = 3;
+
+/** Bytes that stand in for machine code: the same on every call, a mix of common phrases and novel operands. */
+export function codeLikeFiller(length: number): Buffer {
+  let state = 0x6d696d69;
+  const random = (): number => {
+    state ^= state << 13;
+    state ^= state >>> 17;
+    state ^= state << 5;
+    return (state >>> 0) / 2 ** 32;
+  };
+  const phrases = Uint8Array.from({ length: PHRASES * 3 }, () => random() ** 2 * 256);
+  const bytes = Buffer.alloc(length);
+  for (let at = 0; at < length;) {
+    const novel = random() < NOVEL_SHARE;
+    let from = Math.floor(random() ** PHRASE_SKEW * (PHRASES - 4)) * 3;
+    const end = Math.min(length, at + (novel ? 3 : 3 + 3 * Math.floor(random() * 3)));
+    while (at < end) bytes[at++] = novel ? random() * 256 : (phrases[from++] ?? 0);
+  }
+  return bytes;
+}

@@ -1,0 +1,83 @@
+import type { SecureContext } from 'node:tls';
+import type { ServerName } from '../../../firmware/core/host.ts';
+import type { ServiceText } from '../../../firmware/protocol/constants.ts';
+import type { BoardOptions } from '../options.ts';
+import { PACE } from '../pace.ts';
+import { BoardTime } from './board-time.ts';
+import { Bootloader } from './bootloader.ts';
+import { loadSecureContext } from './certificate.ts';
+import { FileStore } from './file-store.ts';
+import { type Air, Link } from './link.ts';
+import { Listener } from './listener.ts';
+import { Pins } from './pins.ts';
+import { SettingsStore } from './settings-store.ts';
+import type { Shelves } from './shelf.ts';
+import type { FactoryImage } from './slot.ts';
+import { UsbPort } from './usb-port.ts';
+
+/** What a board holds while it is off. */
+export interface StoredBoard {
+  id: string;
+  factory: FactoryImage;
+  shelves: Shelves;
+}
+
+export interface Counters {
+  boots: number;
+  crashes: number;
+  /** Those that the board began, as a client. */
+  tlsHandshakes: number;
+  /** Of files and slots, hashing included. */
+  flashBytesRead: number;
+  flashWrites: number;
+}
+
+/** The parts of a board that outlast a reboot. */
+export interface Hardware {
+  id: string;
+  options: BoardOptions;
+  address: string;
+  time: BoardTime;
+  files: FileStore;
+  settings: SettingsStore;
+  bootloader: Bootloader;
+  pins: Pins;
+  link: Link;
+  servers: Record<ServerName, Listener>;
+  usb: UsbPort;
+  counters: Counters;
+  /** A power cut that is due when `counters.flashWrites` reaches `atWrite`. */
+  plannedCut: { atWrite: number; cut: () => void } | null;
+  secureContext(): Promise<SecureContext>;
+  /** Null withdraws the service without a goodbye. */
+  advertise(text: ServiceText | null): void;
+}
+
+export function assembleHardware(
+  { id, factory, shelves }: StoredBoard,
+  options: BoardOptions,
+  air: Air,
+  advertise: Hardware['advertise'],
+): Hardware {
+  const { paced = false, weakLink, clock, interfaceAddress = '127.0.0.1' } = options;
+  const { rate, weakRate, oneWay } = PACE.wifi;
+  const link = new Link(paced ? { rate: weakLink ? weakRate : rate, oneWay, air } : null);
+  let secureContext: Promise<SecureContext> | undefined;
+  return {
+    id,
+    options,
+    address: interfaceAddress,
+    time: new BoardTime(clock === 'unset' ? undefined : clock),
+    files: new FileStore(shelves.files),
+    settings: new SettingsStore(shelves.settings),
+    bootloader: new Bootloader(shelves, factory),
+    pins: new Pins(),
+    link,
+    servers: { management: new Listener(link), gateway: new Listener(link) },
+    usb: new UsbPort(paced),
+    counters: { boots: 0, crashes: 0, tlsHandshakes: 0, flashBytesRead: 0, flashWrites: 0 },
+    plannedCut: null,
+    secureContext: () => (secureContext ??= loadSecureContext(id, shelves.state)),
+    advertise,
+  };
+}

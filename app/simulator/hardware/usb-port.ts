@@ -1,0 +1,45 @@
+import { PACE } from '../pace.ts';
+import { Link } from './link.ts';
+import { Listener } from './listener.ts';
+import type { Wire } from './wire.ts';
+
+/** A cable means possession, so the port is never offered beyond this computer. */
+const HOST = '127.0.0.1';
+
+/** The board's USB socket, as a TCP port. Like a bridge chip's port, it stays open across resets. */
+export class UsbPort {
+  readonly #listener: Listener;
+  readonly #computers = new Set<Wire>();
+  /** Whatever runs on the board now. Input is lost while nothing does. */
+  onInput: ((bytes: Buffer) => void) | null = null;
+
+  constructor(paced: boolean) {
+    this.#listener = new Listener(new Link(paced ? PACE.usb : null));
+    this.#listener.serve((wire) => {
+      this.#computers.add(wire);
+      wire.on('data', (bytes: Buffer) => this.onInput?.(bytes));
+      wire.on('close', () => this.#computers.delete(wire));
+    });
+  }
+
+  get port(): number {
+    return this.#listener.port;
+  }
+
+  /** As esptool names such a port. */
+  get name(): string {
+    return `socket://${HOST}:${this.port}`;
+  }
+
+  bind(port: number): Promise<void> {
+    return this.#listener.bind(HOST, port);
+  }
+
+  write(bytes: Uint8Array | string): void {
+    for (const wire of this.#computers) if (wire.writable) wire.write(bytes);
+  }
+
+  close(): void {
+    this.#listener.close();
+  }
+}

@@ -1,0 +1,22 @@
+import type { Host } from '../../../firmware/core/host.ts';
+import type { LogLine } from '../../../firmware/protocol/records.ts';
+
+const RING_LINES = 256;
+
+export function createLog(uptimeMs: () => number, print: (text: string) => void): Host['log'] {
+  const ring: LogLine[] = [];
+  let seq = 0;
+  return {
+    write(level, tag, text) {
+      const line = { seq: ++seq, uptimeMs: uptimeMs(), level, tag, text: text.toWellFormed() };
+      if (ring.push(line) > RING_LINES) ring.shift();
+      // One entry stays one line, and cannot steer a terminal.
+      print(`${`${level} (${line.uptimeMs}) ${tag}: ${text}`.replace(/\p{Cc}/gu, ' ')}\r\n`);
+    },
+    read: (afterSeq, limit) =>
+      ring
+        .filter((line) => line.seq > afterSeq)
+        .slice(0, limit)
+        .map((line) => ({ ...line })),
+  };
+}

@@ -1,0 +1,133 @@
+import { TRIAL_MS } from '../../firmware/protocol/constants.ts';
+import { type Engine, RunawayError } from './engines/engine.ts';
+import type { BootPlan, Reset } from './hardware/bootloader.ts';
+import type { Hardware } from './hardware/hardware.ts';
+import { createNodeHost, type NodeHost } from './host/node-host.ts';
+import { ScriptLoop } from './host/script-loop.ts';
+import { PACE } from './pace.ts';
+
+const STABLE_AFTER_MS = 60_000;
+const REBOOT_MS = 20;
+/** Keeps a board that can only crash from taking a whole core. */
+const STRANDED_REBOOT_MS = 5000;
+
+export type EngineFactory = (slotBundle: Buffer) => Engine | Promise<Engine>;
+
+/** Power, resets and crashes: takes a board from one boot to the next. */
+export class Machine {
+  readonly #hardware: Hardware;
+  readonly #createEngine: EngineFactory;
+  #starting: Promise<void> | undefined;
+  #cancelReboot: (() => void) | undefined;
+  #nextBoot = Promise.withResolvers<undefined>();
+  /** Null while the board is off or between boots. */
+  loop: ScriptLoop | null = null;
+  /** That of the latest boot, whose log can still be read after it has ended. */
+  nodeHost: NodeHost | null = null;
+
+  constructor(hardware: Hardware, createEngine: EngineFactory) {
+    this.#hardware = hardware;
+    this.#createEngine = createEngine;
+  }
+
+  /** Resolves when the script has next started without crashing. */
+  nextBoot(): Promise<void> {
+    return this.#nextBoot.promise;
+  }
+
+  /** Resolves when the script has started or crashed. */
+  start(reset: Reset): Promise<void> {
+    this.stop('sudden');
+    return (this.#starting = this.#boot(reset));
+  }
+
+  /** Only a planned stop lets connections close in good order, and keeps the outputs. */
+  stop(how: 'planned' | 'sudden'): void {
+    const { servers, pins } = this.#hardware;
+    this.#cancelReboot?.();
+    if (how === 'sudden') for (const listener of Object.values(servers)) listener.silence();
+    pins.reset({ keepOutputs: how === 'planned' });
+    this.loop?.stop();
+    this.loop = null;
+  }
+
+  async settle(): Promise<void> {
+    await this.#starting;
+    await this.loop?.idle();
+  }
+
+  #reboot(reset: Reset): void {
+    const { bootloader, options, time } = this.#hardware;
+    this.stop(reset.crash ? 'sudden' : 'planned');
+    const delay = options.paced ? PACE.reboot : bootloader.stranded ? STRANDED_REBOOT_MS : REBOOT_MS;
+    this.#cancelReboot = time.after(delay, () => void (this.#starting = this.#boot(reset)));
+  }
+
+  async #boot(reset: Reset): Promise<void> {
+    const { bootloader, counters } = this.#hardware;
+    const plan = bootloader.start(reset);
+    const loop = (this.loop = new ScriptLoop(this.#hardware));
+    counters.boots++;
+    if (!plan.managementOnly) loop.after(STABLE_AFTER_MS, () => bootloader.markStable());
+    if (bootloader.onTrial) {
+      loop.after(TRIAL_MS, () => {
+        if (bootloader.onTrial) this.#reboot({ reason: 'software', trialExpired: true });
+      });
+    }
+    try {
+      if (!plan.image.bundle) throw new Error('The image holds no script that a virtual board could run.');
+      const engine = await this.#createEngine(plan.image.bundle);
+      if (loop.alive) this.#runScript(loop, engine, plan, reset);
+    } catch (error) {
+      this.#crash(loop, error);
+    }
+  }
+
+  #runScript(loop: ScriptLoop, engine: Engine, { image, managementOnly }: BootPlan, reset: Reset): void {
+    const hardware = this.#hardware;
+    const { id, bootloader, options } = hardware;
+    const nodeHost = (this.nodeHost = createNodeHost({
+      hardware,
+      loop,
+      engine,
+      restart: () => this.#reboot({ reason: 'software' }),
+      report: {
+        id,
+        virtual: true,
+        version: image.version,
+        imageSha256: image.digest,
+        onTrial: bootloader.onTrial,
+        rollback: bootloader.rollback,
+        resetReason: reset.reason,
+        crash: reset.crash ?? null,
+        storage: options.storage ?? 'ready',
+        pairingHeldOpen: options.pairable ?? false,
+      },
+    }));
+    nodeHost.host.log.write(
+      'I',
+      'boot',
+      `Virtual board ${id} starts ${image.version} (reset: ${reset.reason})`,
+    );
+    const handler = engine.start(nodeHost.host, managementOnly ? 'startManagementOnly' : 'start');
+    loop.run((event, bytes) => {
+      try {
+        handler(event, bytes);
+      } catch (error) {
+        this.#crash(loop, error);
+      }
+    });
+    if (!loop.alive) return;
+    nodeHost.openServers();
+    this.#nextBoot.resolve(undefined);
+    this.#nextBoot = Promise.withResolvers();
+  }
+
+  #crash(loop: ScriptLoop, error: unknown): void {
+    if (!loop.alive) return;
+    const crash = { summary: String(error), stack: error instanceof Error ? (error.stack ?? '') : '' };
+    this.#hardware.counters.crashes++;
+    this.nodeHost?.host.log.write('E', 'script', `${crash.summary} ${crash.stack}`);
+    this.#reboot({ reason: error instanceof RunawayError ? 'watchdog' : 'crash', crash });
+  }
+}

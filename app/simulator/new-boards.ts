@@ -1,0 +1,36 @@
+import { randomBytes } from 'node:crypto';
+import { readDump } from './dump.ts';
+import { FileStore } from './hardware/file-store.ts';
+import type { StoredBoard } from './hardware/hardware.ts';
+import { SettingsStore } from './hardware/settings-store.ts';
+import { createShelf, createShelves } from './hardware/shelf.ts';
+import { toFactoryImage } from './hardware/slot.ts';
+import type { BoardOptions } from './options.ts';
+import { buildVirtualImage } from './virtual-image.ts';
+
+const DEFAULT_VERSION = '1.0.0';
+/** Marks a MAC as locally administered, so that no real board has it. */
+const ID_PREFIX = '02';
+
+/** Boards as they leave the factory. They share their image and first files until they change them. */
+export async function makeBoards(count: number, options: BoardOptions): Promise<StoredBoard[]> {
+  if (count === 0) return [];
+  const { version = DEFAULT_VERSION, bundle, from } = options;
+  const factory = toFactoryImage(await buildVirtualImage({ version, bundle }));
+  const dump = from === undefined ? { files: [], settings: [] } : await readDump(from);
+
+  const model = createShelves(() => createShelf());
+  const files = new FileStore(model.files);
+  for (const [path, content] of [...dump.files, ...Object.entries(options.files ?? {})])
+    files.put(path, content);
+  const settings = new SettingsStore(model.settings);
+  for (const { namespace, key, type = 'string', value } of [...dump.settings, ...(options.settings ?? [])]) {
+    settings.set(namespace, key, type, value);
+  }
+
+  return Array.from({ length: count }, () => ({
+    id: ID_PREFIX + randomBytes(5).toString('hex'),
+    factory,
+    shelves: createShelves((kind) => createShelf(model[kind].entries())),
+  }));
+}
