@@ -1,4 +1,5 @@
 import type { Channel } from '../../protocol/sessions.ts';
+import type { Chat } from '../agent/agent.ts';
 
 /** A job as stock stores it in cron.json. Times are epoch seconds, and 0 is none. Other fields may be present. */
 export interface Job {
@@ -18,7 +19,7 @@ export interface Job {
   local_time?: string;
 }
 
-const CHANNELS: unknown[] = ['app', 'telegram', 'feishu', 'websocket', 'console', 'system'] satisfies Channel[];
+export const CHANNELS: readonly Channel[] = ['app', 'telegram', 'feishu', 'websocket', 'console', 'system'];
 const TIME_OF_DAY = /^([01]?\d|2[0-3]):([0-5]\d)$/;
 /** The end of the year 9999. Anything later is milliseconds by mistake. */
 export const LAST_EPOCH = 253_402_300_799;
@@ -50,7 +51,7 @@ export function findFault(entry: unknown): string | null {
   for (const field of ['enabled', 'delete_after_run'] as const) {
     if (!optional(field, (value) => typeof value === 'boolean')) return `"${field}" must be true or false`;
   }
-  if (!optional('channel', (value) => CHANNELS.includes(value))) {
+  if (!optional('channel', (value) => CHANNELS.includes(value as Channel))) {
     return `"channel" must be one of ${CHANNELS.join(', ')}`;
   }
   if (!optional('chat_id', (value) => typeof value === 'string')) return '"chat_id" must be text, in quotes';
@@ -58,4 +59,9 @@ export function findFault(entry: unknown): string | null {
     return '"local_time" must be like "08:00"';
   }
   return null;
+}
+
+/** The chat that hears of the job, with stock's defaults. */
+export function chatOf({ channel = 'system', chat_id: chatId }: Job): Chat {
+  return { channel, chatId: chatId === undefined || chatId === '' ? 'cron' : chatId };
 }

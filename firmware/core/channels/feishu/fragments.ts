@@ -1,3 +1,4 @@
+import { concatBytes } from '../../board/text.ts';
 import type { FeishuFrame } from './frames.ts';
 
 /** Feishu's longest text is 150 KB, and JSON inside JSON makes it longer. */
@@ -12,7 +13,8 @@ export function createFragmentJoiner(): (frame: FeishuFrame) => Uint8Array | nul
     const id = headers.get('message_id') ?? '';
     const count = Number(headers.get('sum') ?? 1);
     const index = Number(headers.get('seq') ?? 0);
-    if (!(count <= MAX_FRAGMENTS && index >= 0 && index < count)) throw new Error('A fragment is misnumbered.');
+    if (!(count <= MAX_FRAGMENTS && index >= 0 && index < count))
+      throw new Error('A fragment is misnumbered.');
 
     const fragments = (open.get(id) ?? new Map<number, Uint8Array>()).set(index, payload);
     open.delete(id);
@@ -25,12 +27,6 @@ export function createFragmentJoiner(): (frame: FeishuFrame) => Uint8Array | nul
       return null;
     }
 
-    const whole = new Uint8Array(size);
-    let at = 0;
-    for (const [, fragment] of [...fragments].sort(([a], [b]) => a - b)) {
-      whole.set(fragment, at);
-      at += fragment.length;
-    }
-    return whole;
+    return concatBytes([...fragments].sort(([a], [b]) => a - b).map(([, fragment]) => fragment));
   };
 }
