@@ -52,7 +52,8 @@ function findTasks(text: string): Task[] {
     for (const [, pin] of text.matchAll(READ_PIN)) tasks.push(oneCall('gpio_read', { pin: Number(pin) }));
   }
   if (RECALL.test(text)) tasks.push(oneCall('read_file', { path: MEMORY_PATH }, recall));
-  if (TIME.test(text)) tasks.push(oneCall('get_current_time', {}, (time) => `It is ${time}.`));
+  if (TIME.test(text))
+    tasks.push(oneCall('get_current_time', {}, (time) => `It is ${time.replace(/\n.*/, '')}.`));
   return tasks;
 }
 

@@ -1,6 +1,7 @@
 import type { BoardErrorKind } from '../../protocol/errors.ts';
 import type { TurnEvent } from '../../protocol/records.ts';
 import type { Channel } from '../../protocol/sessions.ts';
+import type { Cancellation } from '../board/cancellation.ts';
 
 /** What the channels, the schedule and the console may ask of the agent. One turn runs at a time. */
 export interface Agent {
@@ -19,8 +20,6 @@ export interface Agent {
    * cut off ends in `failed`, is noted in the inbox and is never rerun. One that was still queued runs.
    */
   resume(channel: Channel, listenerFor: (message: Message) => TurnListener): void;
-  /** Calls back once no turn is running, and starts no other: for a planned reboot. */
-  drain(done: () => void): void;
 
   addTool(tool: Tool): void;
   /** Runs a tool as the owner, so nothing needs confirming. Never rejects. */
@@ -59,11 +58,15 @@ export interface Tool {
   /** The JSON Schema of each field. The tool checks its own input. */
   fields: Record<string, { type: 'string' | 'integer' | 'boolean'; description: string; enum?: string[] }>;
   required: string[];
+  /** Its results are written by strangers. */
+  readsWeb?: true;
   /**
    * What this call would change, as in `add the job "water"`, if it is something that a turn which has read
    * web results may do only once the owner confirms; else null. It may throw as `run` does.
    */
   guarded?(input: ToolInput, context: ToolContext): string | null;
+  /** The same for a turn that is over 15 minutes late. */
+  guardedWhenLate?(input: ToolInput): string;
   /** Fails by throwing a `BoardError`; the model and the console see `Error: ` and its message. */
   run(input: ToolInput, context: ToolContext): string | Promise<string>;
 }
@@ -71,8 +74,8 @@ export interface Tool {
 export interface ToolContext {
   /** The turn's chat, or null when the owner runs the tool directly. */
   chat: Chat | null;
-  /** Names what to do if the turn is stopped while the tool waits. */
-  onStop(cancel: () => void): void;
+  /** Cancelled when the turn is stopped. */
+  cancellation?: Cancellation;
 }
 
 export interface ToolResult {

@@ -8,7 +8,7 @@ import type {
   RawMessageStreamEvent,
   StopReason,
 } from '@anthropic-ai/sdk/resources/messages';
-import { bearer, isObject, MAX_OUTPUT_TOKENS, parseObject } from './conversation.ts';
+import { bearer, isObject, parseObject } from './conversation.ts';
 import type { Conversation, ModelSettings, Opening, Reply, ReplyReader, ReplySink } from './conversation.ts';
 
 export function anthropicConversation(settings: ModelSettings, opening: Opening): Conversation {
@@ -18,7 +18,7 @@ export function anthropicConversation(settings: ModelSettings, opening: Opening)
     headers: { ...bearer(settings.apiKey), 'anthropic-version': '2023-06-01' },
     body: (): MessageCreateParamsStreaming => ({
       model: settings.model,
-      max_tokens: MAX_OUTPUT_TOKENS,
+      max_tokens: settings.maxTokens,
       stream: true,
       // The mark on the system prompt serves the next turn; this one serves this turn's next call.
       cache_control: { type: 'ephemeral' },

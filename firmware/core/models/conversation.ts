@@ -1,12 +1,10 @@
 import type { TokenUsage } from '../../protocol/records.ts';
 
-/** Thinking counts against this too. */
-export const MAX_OUTPUT_TOKENS = 8192;
-
 export interface ModelSettings {
   baseUrl: string;
   model: string;
   apiKey: string;
+  maxTokens: number;
 }
 
 /** How a turn opens. It stays as it is for the whole turn, since thinking blocks are bound to it. */

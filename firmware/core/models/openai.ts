@@ -4,7 +4,7 @@ import type {
   ChatCompletionCreateParamsStreaming,
   ChatCompletionMessageParam,
 } from 'openai/resources/chat/completions';
-import { bearer, MAX_OUTPUT_TOKENS, parseObject } from './conversation.ts';
+import { bearer, parseObject } from './conversation.ts';
 import type { Conversation, ModelSettings, Opening, Reply, ReplyReader, ReplySink } from './conversation.ts';
 
 /** DeepSeek's and OpenRouter's thinking, which each wants back within a tool loop. */
@@ -41,7 +41,7 @@ export function openAiConversation(settings: ModelSettings, opening: Opening): C
       model: settings.model,
       stream: true,
       ...(!quirks.stream_options && { stream_options: { include_usage: true } }),
-      [quirks.max_completion_tokens ? 'max_completion_tokens' : 'max_tokens']: MAX_OUTPUT_TOKENS,
+      [quirks.max_completion_tokens ? 'max_completion_tokens' : 'max_tokens']: settings.maxTokens,
       ...(quirks.reasoning_effort && { reasoning_effort: 'none' }),
       tools: opening.tools.map(({ schema, ...tool }) => ({
         type: 'function',
