@@ -1,3 +1,11 @@
+import { createPinia } from 'pinia';
 import { createApp } from 'vue';
+import './styles/tokens.css';
+import './styles/base.css';
+import './styles/controls.css';
+import './styles/layout.css';
+import { connect } from './connection/engine.ts';
+import AppShell from './shell/AppShell.vue';
 
-createApp({ render: () => null }).mount('#app');
+connect();
+createApp(AppShell).use(createPinia()).mount('#app');

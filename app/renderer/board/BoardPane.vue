@@ -1,0 +1,93 @@
+<script setup lang="ts">
+import { Link2 } from '@lucide/vue';
+import { TabsContent, TabsList, TabsRoot, TabsTrigger } from 'reka-ui';
+import { defineAsyncComponent } from 'vue';
+import { canPair, type ShownBoard } from '../fleet/board-state.ts';
+import PairButton from '../fleet/PairButton.vue';
+import { t } from '../locales/i18n.ts';
+import EmptyState from '../shared/EmptyState.vue';
+import ErrorNotice from '../shared/ErrorNotice.vue';
+import NoticeBar from '../shared/NoticeBar.vue';
+import BoardHeader from './BoardHeader.vue';
+import { TABS, useTab } from './tab-store.ts';
+import { useWatching } from './use-watching.ts';
+
+const PANES = {
+  chat: defineAsyncComponent(() => import('../chat/ChatPane.vue')),
+  heap: defineAsyncComponent(() => import('../heap/HeapPane.vue')),
+  logs: defineAsyncComponent(() => import('../logs/LogsPane.vue')),
+  gpio: defineAsyncComponent(() => import('../gpio/GpioPane.vue')),
+  memory: defineAsyncComponent(() => import('../memory/MemoryPane.vue')),
+  firmware: defineAsyncComponent(() => import('../firmware/FirmwarePane.vue')),
+  settings: defineAsyncComponent(() => import('../settings/SettingsPane.vue')),
+};
+
+/** Keyed by the board's id, so this pane and all within it serve one board for life. */
+const props = defineProps<{ board: ShownBoard }>();
+const tab = useTab();
+const { error, reload } = useWatching(props.board.id);
+</script>
+
+<template>
+  <section class="pane" :aria-label="t('board.details')">
+    <BoardHeader :board />
+    <TabsRoot v-if="board.adopted" v-model="tab.current" class="pane">
+      <TabsList class="tabs">
+        <TabsTrigger v-for="name in TABS" :key="name" :value="name" class="row tab">
+          {{ t(`board.tab.${name}`) }}
+          <span v-if="name === 'chat' && board.inboxSize > 0" class="badge warning">{{
+            board.inboxSize
+          }}</span>
+        </TabsTrigger>
+      </TabsList>
+      <NoticeBar v-if="(board.problem && !board.update) || canPair(board)" tone="warning" flush>
+        {{ board.problem?.message ?? t('pairing.help') }}
+        <template v-if="canPair(board)" #actions><PairButton :board class="compact" /></template>
+      </NoticeBar>
+      <ErrorNotice :error :retry="reload" flush />
+      <TabsContent v-for="name in TABS" :key="name" :value="name" class="pane content">
+        <component :is="PANES[name]" :board />
+      </TabsContent>
+    </TabsRoot>
+    <EmptyState
+      v-else
+      :icon="Link2"
+      :heading="t('pairing.heading')"
+      :text="board.problem?.message ?? t('pairing.help')"
+    >
+      <PairButton v-if="canPair(board)" :board class="primary" />
+    </EmptyState>
+  </section>
+</template>
+
+<style scoped>
+.tabs {
+  display: flex;
+  flex: none;
+  gap: var(--space-1);
+  padding: 0 var(--space-2);
+  border-bottom: var(--border);
+}
+.tab {
+  position: relative;
+  gap: 6px;
+  height: 34px;
+  padding: 0 var(--space-2);
+  border-radius: var(--radius);
+  color: var(--muted);
+  font-weight: 500;
+}
+.tab:hover,
+.tab[aria-selected='true'] {
+  color: var(--text);
+}
+.tab[aria-selected='true']::after {
+  content: '';
+  position: absolute;
+  inset: auto var(--space-2) -1px;
+  border-bottom: 2px solid var(--accent);
+}
+.content {
+  outline-offset: -2px;
+}
+</style>

@@ -1,0 +1,12 @@
+import type { Capability } from '../../api/records.ts';
+import type { ShownBoard } from '../fleet/board-state.ts';
+import { t } from '../locales/i18n.ts';
+
+/** Why the board cannot do this now, and what would let it; null if it can. */
+export function whyUnavailable(board: ShownBoard, capability: Capability): string | null {
+  if (board.capabilities.includes(capability)) return null;
+  if (board.update) return t('unavailable.updating');
+  if (board.status === 'offline' && board.address === null) return t('unavailable.neverReached');
+  if (board.status !== 'online') return t(`unavailable.${board.status}`);
+  return board.problem?.message ?? t('unavailable.unsupported');
+}

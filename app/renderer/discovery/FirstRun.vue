@@ -1,0 +1,83 @@
+<script setup lang="ts">
+import { FlaskConical, LoaderCircle, Plus, Radar } from '@lucide/vue';
+import { t } from '../locales/i18n.ts';
+import LoadingState from '../shared/LoadingState.vue';
+import { useApp } from '../shell/app-store.ts';
+import InterfaceList from './InterfaceList.vue';
+
+const app = useApp();
+</script>
+
+<template>
+  <LoadingState v-if="app.isDemo" />
+  <div v-else class="pane scroll">
+    <section class="first-run">
+      <header class="stack">
+        <span class="emblem"><Radar /></span>
+        <h2>{{ t('firstRun.heading') }}</h2>
+        <p class="muted">{{ t('firstRun.lookingFor') }}</p>
+      </header>
+      <InterfaceList />
+      <div class="card">
+        <div class="card-row">
+          <div class="grow">
+            <h3>{{ t('firstRun.notListed') }}</h3>
+            <p class="muted">{{ t('firstRun.notListedHelp') }}</p>
+          </div>
+          <button class="button" @click="app.dialog = 'address'">
+            <Plus />{{ t('firstRun.addAddress') }}
+          </button>
+        </div>
+        <div class="card-row">
+          <div class="grow">
+            <h3>{{ t('firstRun.noBoard') }}</h3>
+            <p class="muted">{{ t('firstRun.noBoardHelp') }}</p>
+          </div>
+          <button
+            class="button primary"
+            :disabled="app.switchDemo.busy"
+            @click="app.switchDemo.run('demo.enter')"
+          >
+            <LoaderCircle v-if="app.switchDemo.busy" class="spin" /><FlaskConical v-else />{{
+              t('demo.enter')
+            }}
+          </button>
+        </div>
+      </div>
+    </section>
+  </div>
+</template>
+
+<style scoped>
+.first-run {
+  display: grid;
+  gap: var(--space-4);
+  width: 580px;
+  margin: auto;
+  padding: var(--space-6) var(--space-6) 8vh;
+}
+h2 {
+  font-size: var(--text-display);
+  letter-spacing: -0.01em;
+}
+.emblem {
+  display: flex;
+  align-self: start;
+  margin-bottom: var(--space-1);
+  padding: 10px;
+  border-radius: var(--radius-large);
+  background: var(--accent-soft);
+  color: var(--accent);
+}
+.emblem .lucide {
+  width: 24px;
+  height: 24px;
+}
+.card-row {
+  gap: var(--space-6);
+  padding: var(--space-3);
+}
+.button {
+  width: 156px;
+}
+</style>

@@ -1,0 +1,46 @@
+import PQueue from 'p-queue';
+import { defineStore } from 'pinia';
+import { shallowReactive, shallowRef } from 'vue';
+import { type ErrorData, toErrorData } from '../../api/errors.ts';
+import { call } from '../connection/engine.ts';
+import { useApp } from '../shell/app-store.ts';
+import { hasNewCertificate, type ShownBoard } from './board-state.ts';
+
+/** A board's handshake takes seconds, and its pairing window only a minute. */
+const PAIRINGS_AT_ONCE = 32;
+
+export const usePairing = defineStore('pairing', () => {
+  const app = useApp();
+  const queue = new PQueue({ concurrency: PAIRINGS_AT_ONCE });
+  const running = shallowReactive(new Set<string>());
+  const failures = shallowReactive(new Map<string, ErrorData>());
+  /** The board whose changed certificate the user is being asked about. */
+  const doubted = shallowRef<ShownBoard | null>(null);
+
+  async function adopt(boardId: string, trustNewCertificate: boolean): Promise<void> {
+    if (running.has(boardId)) return;
+    running.add(boardId);
+    failures.delete(boardId);
+    try {
+      await queue.add(() => call('fleet.adopt', { boardId, trustNewCertificate }));
+      // The first pairing decides where the key to the credentials lives.
+      if (app.info?.secretStore === 'unused') app.reloadInfo();
+    } catch (error) {
+      failures.set(boardId, toErrorData(error));
+    } finally {
+      running.delete(boardId);
+    }
+  }
+
+  function pair(board: ShownBoard): void {
+    if (hasNewCertificate(board)) doubted.value = board;
+    else void adopt(board.id, false);
+  }
+
+  function trustDoubted(): void {
+    if (doubted.value) void adopt(doubted.value.id, true);
+    doubted.value = null;
+  }
+
+  return { running, failures, doubted, pair, trustDoubted };
+});

@@ -1,0 +1,79 @@
+<script setup lang="ts">
+import { useVirtualizer } from '@tanstack/vue-virtual';
+import { computed, useTemplateRef, watch } from 'vue';
+import type { LogEntry } from '../../api/records.ts';
+import { t } from '../locales/i18n.ts';
+import LogLine from './LogLine.vue';
+
+const LINE_HEIGHT = 20;
+
+const props = defineProps<{ entries: LogEntry[] }>();
+/** Scrolling up stops following the newest line, and scrolling to the end resumes it. */
+const following = defineModel<boolean>('following', { required: true });
+
+const scroller = useTemplateRef('scroller');
+const virtualizer = useVirtualizer(
+  computed(() => {
+    const { entries } = props;
+    return {
+      count: entries.length,
+      getScrollElement: () => scroller.value,
+      getItemKey: (index: number) => entries[index]?.id ?? index,
+      estimateSize: () => LINE_HEIGHT,
+      overscan: 12,
+      paddingStart: 4,
+      paddingEnd: 4,
+      anchorTo: 'end' as const,
+    };
+  }),
+);
+const rows = computed(() =>
+  virtualizer.value.getVirtualItems().flatMap(({ index, start }) => {
+    const entry = props.entries[index];
+    return entry ? [{ entry, index, start }] : [];
+  }),
+);
+const height = computed(() => virtualizer.value.getTotalSize());
+
+watch(
+  [following, height, scroller, () => props.entries],
+  () => {
+    if (following.value) scroller.value?.scrollTo({ top: scroller.value.scrollHeight });
+  },
+  { flush: 'post' },
+);
+
+let lastTop = 0;
+function onScroll(): void {
+  if (!scroller.value) return;
+  const { scrollTop, scrollHeight, clientHeight } = scroller.value;
+  if (scrollHeight - scrollTop - clientHeight < LINE_HEIGHT / 2) following.value = true;
+  else if (scrollTop < lastTop) following.value = false;
+  lastTop = scrollTop;
+}
+</script>
+
+<template>
+  <div
+    ref="scroller"
+    class="scroll"
+    role="log"
+    aria-live="off"
+    tabindex="0"
+    :aria-label="t('board.tab.logs')"
+    @scroll="onScroll"
+  >
+    <div :style="{ height: `${height}px` }">
+      <div
+        v-for="{ entry, index, start } in rows"
+        :key="entry.id"
+        :ref="(element) => virtualizer.measureElement(element as Element | null)"
+        class="placed"
+        :data-index="index"
+        :style="{ transform: `translateY(${start}px)` }"
+      >
+        <LogLine :entry />
+      </div>
+    </div>
+  </div>
+</template>

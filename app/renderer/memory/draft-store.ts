@@ -1,0 +1,31 @@
+import { useLocalStorage } from '@vueuse/core';
+import { defineStore } from 'pinia';
+
+export interface Draft {
+  boardId: string;
+  path: string;
+  text: string;
+  /** The version that the edit began from; null for a new file. */
+  baseSha256: string | null;
+}
+
+/** Unsaved edits. They outlast their pane, and the window too. */
+export const useDrafts = defineStore('drafts', () => {
+  const drafts = useLocalStorage<Draft[]>('fileDrafts', [], { shallow: true });
+
+  const of = (boardId: string): Draft[] => drafts.value.filter((draft) => draft.boardId === boardId);
+  const find = (boardId: string, path: string): Draft | undefined =>
+    of(boardId).find((draft) => draft.path === path);
+
+  function discard(boardId: string, path: string): void {
+    const unwanted = find(boardId, path);
+    drafts.value = drafts.value.filter((draft) => draft !== unwanted);
+  }
+
+  function keep(draft: Draft): void {
+    discard(draft.boardId, draft.path);
+    drafts.value = [...drafts.value, draft];
+  }
+
+  return { of, find, keep, discard };
+});

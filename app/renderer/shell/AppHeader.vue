@@ -1,0 +1,48 @@
+<script setup lang="ts">
+import { FileUp, Plus, Radar } from '@lucide/vue';
+import { computed } from 'vue';
+import { connection } from '../connection/engine.ts';
+import { useFleet } from '../fleet/fleet-store.ts';
+import { t } from '../locales/i18n.ts';
+import { useApp } from './app-store.ts';
+
+const app = useApp();
+const fleet = useFleet();
+const adopted = computed(() => fleet.boards.filter((board) => board.adopted));
+const online = computed(() => adopted.value.filter((board) => board.status === 'online').length);
+</script>
+
+<template>
+  <header class="toolbar">
+    <span class="logo" />
+    <h1>{{ t('shell.product') }}</h1>
+    <template v-if="connection === 'open'">
+      <p v-if="adopted.length > 0" class="muted figure summary">
+        {{ t('shell.summary', { online: online.toLocaleString(), count: adopted.length }) }}
+      </p>
+      <!-- Nothing real is added to the demo, whose data is thrown away. -->
+      <div v-if="!app.isDemo" class="row push">
+        <button class="button quiet" @click="app.dialog = 'discovery'">
+          <Radar />{{ t('discovery.open') }}
+        </button>
+        <button class="button quiet" @click="app.dialog = 'import'"><FileUp />{{ t('import.open') }}</button>
+        <button class="button" @click="app.dialog = 'address'"><Plus />{{ t('address.open') }}</button>
+      </div>
+    </template>
+  </header>
+</template>
+
+<style scoped>
+.logo {
+  width: 20px;
+  height: 20px;
+  background: url('./logo.svg?no-inline');
+}
+h1 {
+  font-size: 14px;
+  letter-spacing: -0.01em;
+}
+.summary {
+  margin-left: var(--space-2);
+}
+</style>
