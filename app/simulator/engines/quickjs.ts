@@ -84,7 +84,7 @@ export async function quickJsEngine(bundle: Buffer): Promise<Engine> {
 
   /** The library wraps what the script threw, as `cause`. */
   function crashOf(error: unknown): Error {
-    const thrown: unknown = error instanceof Error && 'cause' in error ? error.cause : error;
+    const thrown = error instanceof Error && 'cause' in error ? error.cause : error;
     const { name = 'Error', message = String(thrown), stack = '' } = Object(thrown) as Partial<Error>;
     return isRunaway()
       ? Object.assign(new RunawayError('The script ran for too long without returning.'), { stack })
