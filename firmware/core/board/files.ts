@@ -36,13 +36,14 @@ export class Files {
     this.#flash = new Flash(host, state);
     this.#journal = new Journal(host, this.#flash);
     const interrupted = this.#journal.unfinished?.path;
-    if (interrupted === undefined) return;
     try {
+      this.#journal.removeOrphans();
       this.#finishInterrupted();
       this.#journal.clear();
-      log.warn('files', `Completed an interrupted write to ${interrupted}`);
+      if (interrupted) log.warn('files', `Completed an interrupted write to ${interrupted}`);
     } catch (error) {
-      log.error('files', `An interrupted write to ${interrupted} must wait: ${messageOf(error)}`);
+      // The board must still boot, or nobody could make room.
+      log.error('files', `Recovery must wait for the next write: ${messageOf(error)}`);
     }
   }
 

@@ -34,11 +34,14 @@ export class Journal {
     this.#flash = flash;
     const last = this.#lastRecord();
     if (last && this.#isUnderWay(last)) this.unfinished = last;
+  }
+
+  /** At boot, removes the drafts that nobody will commit. */
+  removeOrphans(): void {
     const draft = this.unfinished && 'draft' in this.unfinished ? this.unfinished.draft : null;
-    for (const name of [...flash.sizes.keys()]) {
-      if (name.startsWith(SCRATCH_PREFIX) && name !== JOURNAL && name !== draft) flash.remove(name);
+    for (const name of [...this.#flash.sizes.keys()]) {
+      if (name.startsWith(SCRATCH_PREFIX) && name !== JOURNAL && name !== draft) this.#flash.remove(name);
     }
-    this.clear();
   }
 
   apply(change: Change): void {

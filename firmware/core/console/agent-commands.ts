@@ -61,9 +61,9 @@ export const AGENT_COMMANDS: Commands = {
     },
   },
   cron_start: {
-    help: 'Confirm that scheduled jobs run. They start at boot.',
+    help: 'Check the scheduled jobs now. They run from boot anyway.',
     run({ parts }) {
-      parts();
+      parts().schedule.startCron();
       return 'Cron service started.';
     },
   },

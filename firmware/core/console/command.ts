@@ -1,13 +1,15 @@
 import type { Agent } from '../agent/agent.ts';
 import type { Board } from '../board/board.ts';
 import type { Cancellation } from '../board/cancellation.ts';
+import type { Channels } from '../channels/start.ts';
 import type { Pairings } from '../management/pairings.ts';
+import type { Schedule } from '../schedule/start.ts';
 
 /** The parts of the firmware that do not run in safe mode. */
 export interface AgentParts {
   agent: Agent;
-  channels: { send(channel: 'feishu', chatId: string, text: string): Promise<boolean> };
-  schedule: { triggerHeartbeat(): boolean };
+  channels: Channels;
+  schedule: Schedule;
 }
 
 export interface CommandContext {

@@ -66,7 +66,12 @@ export class Wifi {
       this.#trial = { fallback, failures: 0, stop };
     }
     log.info('wifi', `Joining ${wanted.ssid}${this.#trial ? ' on trial' : ''}`);
-    host.network.join(wanted.ssid, wanted.password);
+    try {
+      host.network.join(wanted.ssid, wanted.password);
+    } catch (error) {
+      // Stock stored whatever was typed, and that must not crash every boot.
+      log.fault('wifi', error);
+    }
   }
 
   #joined(): void {
