@@ -6,8 +6,8 @@ const pieces = fc.array(fc.constantFrom('a', '植', '🌱', ' ', '\n', '\r\n', '
   maxLength: 30,
 });
 
-test('a file that is opened and saved unchanged keeps every byte', () => {
-  fc.assert(
+test('a file that is opened and saved unchanged keeps every byte', async () => {
+  await fc.assert(
     fc.property(pieces, (parts) => {
       const bytes = new TextEncoder().encode(parts.join(''));
       const exact = decodeText(bytes)!;

@@ -5,7 +5,7 @@ import { renderMarkdown } from './markdown.ts';
 const HARMLESS_TAG =
   /^<(\/?(p|br|hr|em|s|strong|code|pre|blockquote|[ou]l|li|h\d|table|thead|tbody|tr|t[hd]|a)|ol start="\d+"|code class="[^"]*"|a href="https?:\/\/[^"]*" title="[^"]*" target="_blank" rel="noopener noreferrer")>$/;
 
-test('no text yields a tag or attribute that could run or fetch anything', () => {
+test('no text yields a tag or attribute that could run or fetch anything', async () => {
   const fragment = fc.constantFrom(
     ...[
       '<script>',
@@ -28,7 +28,7 @@ test('no text yields a tag or attribute that could run or fetch anything', () =>
     ],
     ...['"', ' "title"', '<', '>', '`', '```', '\n', '\n\n', '*', '- ', '# ', ' onclick=f()'],
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fragment, { maxLength: 12 }), (fragments) => {
       const tags = renderMarkdown(fragments.join('')).match(/<[^>]*>/g) ?? [];
       expect(tags.filter((tag) => !HARMLESS_TAG.test(tag))).toEqual([]);

@@ -9,6 +9,7 @@ markdown.validateLink = (url) => /^https?:\/\//i.test(url);
 // The title is the real destination, whatever the link's words or its own title claim.
 rules.link_open = (tokens, index) => {
   const url = escapeHtml(String(tokens[index]?.attrGet('href')));
+  if (url === '') return '<a>';
   return `<a href="${url}" title="${url}" target="_blank" rel="noopener noreferrer">`;
 };
 
