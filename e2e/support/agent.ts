@@ -62,3 +62,16 @@ export function calling(...rounds: { name: string; input: unknown }[][]): Script
     return calls ? { calls } : { text: 'done' };
   };
 }
+
+/** A board whose model makes one given call in each turn. `use` gives its result. */
+export async function startToolUser(options?: Parameters<typeof startAgent>[1]) {
+  let script = calling();
+  const agent = await startAgent((request) => script(request), options);
+  const use = async (name: string, input: unknown) => {
+    script = calling([{ name, input }]);
+    const { outcome, tools } = await agent.say(`Use ${name}`);
+    expect(outcome.type).toBe('done');
+    return tools[0].result;
+  };
+  return { ...agent, use };
+}
