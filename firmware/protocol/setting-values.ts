@@ -9,7 +9,7 @@ function refuse(reason: string): never {
   throw new BoardError('invalid', reason);
 }
 
-export const splitList = (value: string): string[] => value.split(/[\s,;，]+/).filter(Boolean);
+export const splitList = (value: string): string[] => value.split(/[\s,;，；]+/).filter(Boolean);
 
 /** For what goes into a header or a URL. */
 export const token: Normaliser = (value) =>
