@@ -10,8 +10,8 @@ const codec: ConsoleCodec = {
 };
 const anyFrame = fc.oneof(fc.string({ unit: 'grapheme' }), fc.uint8Array());
 
-test('a frame is found after a prompt or a frame that broke off', () => {
-  fc.assert(
+test('a frame is found after a prompt or a frame that broke off', async () => {
+  await fc.assert(
     fc.property(anyFrame, fc.constantFrom('', 'mimi>  ', '@mimi:TeyJq'), (frame, before) => {
       expect(decodeConsoleFrame(before + encodeConsoleFrame(frame, codec), codec)).toEqual(frame);
     }),
@@ -19,8 +19,8 @@ test('a frame is found after a prompt or a frame that broke off', () => {
   );
 });
 
-test('a line that lost any run of bytes is no frame', () => {
-  fc.assert(
+test('a line that lost any run of bytes is no frame', async () => {
+  await fc.assert(
     fc.property(anyFrame, fc.nat(), fc.integer({ min: 1, max: 8 }), (frame, place, count) => {
       const line = encodeConsoleFrame(frame, codec).trimEnd();
       const at = place % line.length;

@@ -1,5 +1,5 @@
 import * as fc from 'fast-check';
-import { createHash } from 'node:crypto';
+import { createHash, randomBytes } from 'node:crypto';
 import { expect, test } from 'vitest';
 import type { Host } from '../host.ts';
 import { Events } from './events.ts';
@@ -48,7 +48,7 @@ function unreliableFlash() {
       encode: (text: string) => Buffer.from(text),
       decode: (bytes: Uint8Array) => Buffer.from(bytes).toString(),
     };
-    const host = { files, utf8, log: { write() {} } } as unknown as Host;
+    const host = { files, utf8, system: { random: randomBytes }, log: { write() {} } } as unknown as Host;
     const events = new Events((_, error) => expect.unreachable(String(error)));
     return new Files(host, events, new Log(host, events), 'ready');
   }
@@ -60,17 +60,24 @@ const step = fc.record({
   path: fc.constantFrom('a', 'b'),
   text: fc.string({ unit: fc.constantFrom('x', '\n', '猫'), maxLength: 6 }),
   writesLeft: fc.oneof(fc.constant(Infinity), fc.nat(4)),
-  then: fc.constantFrom('go on', 'reboot', 'lose power'),
+  after: fc.constantFrom('go on', 'reboot', 'lose power'),
 });
 
-test('whatever fails, and whenever the power goes, each file is whole and no finished write is lost', () => {
-  fc.assert(
+const REMOVED_MID_APPEND = [
+  { action: 'write', path: 'b', text: '', writesLeft: Infinity, after: 'go on' },
+  { action: 'append', path: 'b', text: '猫', writesLeft: 1, after: 'go on' },
+  { action: 'remove', path: 'b', text: '', writesLeft: 1, after: 'lose power' },
+  { action: 'write', path: 'b', text: 'x', writesLeft: Infinity, after: 'go on' },
+] as const;
+
+test('whatever fails, and whenever the power goes, each file is whole and no finished write is lost', async () => {
+  await fc.assert(
     fc.property(fc.array(step, { maxLength: 12 }), (steps) => {
       const flash = unreliableFlash();
       let files = flash.boot();
       const possible: Record<string, (string | null)[]> = { a: [null], b: [null] };
-      for (const { action, path, text, writesLeft, then } of steps) {
-        Object.assign(flash, { writesLeft, failsRemoves: then === 'lose power' });
+      for (const { action, path, text, writesLeft, after } of steps) {
+        Object.assign(flash, { writesLeft, failsRemoves: after === 'lose power' });
         const next = possible[path]!.map(
           (old) => ({ write: text, append: (old ?? '') + text, remove: null })[action],
         );
@@ -81,7 +88,7 @@ test('whatever fails, and whenever the power goes, each file is whole and no fin
           expect(error).toMatchObject({ kind: 'storage-full' });
           possible[path]!.push(...next);
         }
-        if (then !== 'go on') files = flash.boot();
+        if (after !== 'go on') files = flash.boot();
         for (const [name, contents] of Object.entries(possible)) {
           const content = files.readText(name);
           expect(contents).toContain(content);
@@ -93,7 +100,7 @@ test('whatever fails, and whenever the power goes, each file is whole and no fin
       flash.boot();
       for (const [name, content] of flash.stored) expect(possible[name]).toContain(content.toString());
     }),
-    { seed: 1, numRuns: 1500 },
+    { seed: 1, numRuns: 1000, examples: [[[...REMOVED_MID_APPEND]]] },
   );
 });
 

@@ -6,7 +6,7 @@ import type { Events } from './events.ts';
 import { Flash } from './flash.ts';
 import { Journal } from './journal.ts';
 import type { Log } from './log.ts';
-import { messageOf } from './text.ts';
+import { messageOf, toHex } from './text.ts';
 
 /** A file's next content, written in pieces and unseen until `commit`. A call that throws discards it. */
 export interface Draft {
@@ -28,7 +28,6 @@ export class Files {
   readonly #journal: Journal;
   readonly #hashes = new Map<string, string>();
   readonly #syncedBytes = new Map<string, number>();
-  #drafts = 0;
 
   constructor(host: Host, events: Events, log: Log, state: StorageState) {
     this.#host = host;
@@ -122,7 +121,8 @@ export class Files {
     const problem = this.#locate(path) ? null : pathProblem(path);
     if (problem) throw new BoardError('invalid', problem);
     this.#finishInterrupted();
-    const name = `${SCRATCH_PREFIX}draft${++this.#drafts}`;
+    // Random, so that it meets no draft or journal record that an earlier boot left.
+    const name = `${SCRATCH_PREFIX}draft${toHex(this.#host.system.random(6))}`;
     const discard = (): void => {
       if (this.#locate(path)?.name !== name) this.#flash.remove(name);
     };
@@ -151,11 +151,11 @@ export class Files {
   remove(path: string): boolean {
     const file = this.#locate(path);
     if (!file) return false;
-    this.#flash.remove(file.name);
-    if (this.#journal.unfinished?.path === path) this.#journal.unfinished = null;
-    // The journal may hold the file's last lines.
+    // The journal may hold the file's last lines, and must not apply to a later file of that name.
     this.#journal.clear();
+    this.#flash.remove(file.name);
     this.#syncedBytes.delete(path);
+    if (this.#journal.unfinished?.path === path) this.#journal.abandon();
     this.#changed(path);
     return true;
   }
@@ -180,8 +180,7 @@ export class Files {
     if (!this.#flash.sizes.has(draft)) this.#flash.append(draft, new Uint8Array(0));
     this.#syncedBytes.delete(path);
     this.#hashes.delete(path);
-    if (this.#flash.sizes.has(path)) this.#journal.apply({ path, draft });
-    else this.#flash.rename(draft, path);
+    this.#journal.apply({ path, draft });
     this.#changed(path);
   }
 

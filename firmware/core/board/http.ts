@@ -8,7 +8,8 @@ export interface HttpOptions {
   method: HttpRequest['method'];
   url: string;
   headers?: Record<string, string>;
-  body?: string;
+  /** Give a large one as bytes: as one string it can take several times its size in heap. */
+  body?: string | Uint8Array;
   /** The longest silence, before the response and within it. */
   timeoutMs: number;
   cancellation?: Cancellation;
@@ -118,7 +119,7 @@ export class Http {
         throw new Error('a key or token holds a character that no header can carry');
       }
       const request = { method, url, headers, timeoutMs, proxy: this.#settings.proxy() };
-      return this.#host.http.request(request, this.#host.utf8.encode(body));
+      return this.#host.http.request(request, typeof body === 'string' ? this.#host.utf8.encode(body) : body);
     } catch (error) {
       throw new HttpError(url, 'connect', messageOf(error));
     }

@@ -28,6 +28,8 @@ export class Journal {
   unfinished: Change | null = null;
   readonly #host: Host;
   readonly #flash: Flash;
+  /** The last record may be torn, or be for a file that is gone, so it must go before any other change. */
+  #spoilt = true;
 
   constructor(host: Host, flash: Flash) {
     this.#host = host;
@@ -45,15 +47,15 @@ export class Journal {
   }
 
   apply(change: Change): void {
-    if ((this.#flash.sizes.get(JOURNAL) ?? 0) >= ROTATE_BYTES) this.clear();
+    if (this.#spoilt || (this.#flash.sizes.get(JOURNAL) ?? 0) >= ROTATE_BYTES) this.clear();
+    // A new file takes one rename, which is atomic.
+    if ('draft' in change && !this.#flash.sizes.has(change.path))
+      return this.#flash.rename(change.draft, change.path);
     const { bytes = new Uint8Array(0), ...place }: Omit<Header, 'length'> & { bytes?: Uint8Array } = change;
     const header = this.#host.utf8.encode(`${JSON.stringify({ ...place, length: bytes.length })}\n`);
-    try {
-      this.#flash.append(JOURNAL, concatBytes([header, bytes]));
-    } catch (error) {
-      this.clear();
-      throw error;
-    }
+    this.#spoilt = true;
+    this.#flash.append(JOURNAL, concatBytes([header, bytes]));
+    this.#spoilt = false;
     this.unfinished = change;
     try {
       this.finish();
@@ -74,6 +76,13 @@ export class Journal {
       this.#flash.rename(change.draft, change.path);
     }
     this.unfinished = null;
+  }
+
+  /** For an unfinished change whose file has been removed. */
+  abandon(): void {
+    this.unfinished = null;
+    this.#spoilt = true;
+    this.clear();
   }
 
   /** Drops the records, unless one is still needed. */

@@ -12,8 +12,8 @@ const utf8 = {
   decode: (bytes: Uint8Array) => Buffer.from(bytes).toString(),
 };
 
-test('a cut keeps the longest start that fits, in whole code points', () => {
-  fc.assert(
+test('a cut keeps the longest start that fits, in whole code points', async () => {
+  await fc.assert(
     fc.property(anyText, fc.nat(30), (text, limit) => {
       const fits = new TextEncoder().encodeInto(text, new Uint8Array(limit)).read;
       expect(cutUtf8(text, limit)).toBe(text.slice(0, fits));
@@ -23,8 +23,8 @@ test('a cut keeps the longest start that fits, in whole code points', () => {
   );
 });
 
-test('a line fits its limit, holds no control character and shows where it was cut', () => {
-  fc.assert(
+test('a line fits its limit, holds no control character and shows where it was cut', async () => {
+  await fc.assert(
     fc.property(anyText, fc.integer({ min: 3, max: 30 }), (text, limit) => {
       const line = oneLine(text, limit);
       expect(Buffer.byteLength(line)).toBeLessThanOrEqual(limit);
@@ -35,9 +35,9 @@ test('a line fits its limit, holds no control character and shows where it was c
   );
 });
 
-test('bytes decode the same wherever they are cut', () => {
+test('bytes decode the same wherever they are cut', async () => {
   const anyBytes = fc.oneof(anyText.map(utf8.encode), fc.uint8Array());
-  fc.assert(
+  await fc.assert(
     fc.property(anyBytes, fc.integer({ min: 1, max: 5 }), (bytes, size) => {
       const stream = new Utf8Stream(utf8);
       let text = '';

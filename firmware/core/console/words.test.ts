@@ -12,9 +12,9 @@ test.each([
   expect(splitWords(line)).toEqual({ words, unclosed: false });
 });
 
-test("any words survive stock's quoting rule", () => {
+test("any words survive stock's quoting rule", async () => {
   const word = fc.string({ unit: fc.constantFrom('a', ' ', '"', '\\', "'", '猫', '🐱') });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(word), (words) => {
       const line = words.map((each) => `"${each.replace(/[\\"]/g, '\\$&')}"`).join(' ');
       expect(splitWords(line)).toEqual({ words, unclosed: false });
