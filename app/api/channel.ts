@@ -1,4 +1,4 @@
-import type { ErrorData } from './errors.ts';
+import { type ErrorData, FleetError } from './errors.ts';
 import type { EventName } from './events.ts';
 
 /** A two-way stream of text messages: a local socket, a WebSocket, or the preload port. */
@@ -10,6 +10,11 @@ export interface TextChannel {
 }
 
 export type Answer = { result: unknown } | { error: ErrorData };
+
+export function unwrap(answer: Answer): unknown {
+  if ('error' in answer) throw new FleetError(answer.error.code, answer.error.message);
+  return answer.result;
+}
 
 export interface EngineSide {
   call(method: string, params: unknown): Promise<Answer>;

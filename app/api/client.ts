@@ -1,5 +1,4 @@
-import type { ClientSide, EngineSide, TextChannel } from './channel.ts';
-import { FleetError } from './errors.ts';
+import { type ClientSide, type EngineSide, type TextChannel, unwrap } from './channel.ts';
 import type { EventName, Events } from './events.ts';
 import type { Method, Params, Results } from './methods.ts';
 import { engineGone, openRpc } from './rpc.ts';
@@ -23,9 +22,7 @@ export function createClient(channel: TextChannel): FleetClient {
   return {
     async call<M extends Method>(method: M, params: Params<M>): Promise<Results[M]> {
       if (rpc.$closed) throw engineGone();
-      const answer = await rpc.$call('call', method, params);
-      if ('error' in answer) throw new FleetError(answer.error.code, answer.error.message);
-      return answer.result as Results[M];
+      return unwrap(await rpc.$call('call', method, params)) as Results[M];
     },
     on<E extends EventName>(wanted: E, listener: (payload: Events[E]) => void): () => void {
       const filter: ClientSide['emit'] = (event, payload) => {

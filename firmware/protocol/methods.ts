@@ -84,8 +84,8 @@ export interface BoardMethods {
 
 /** What a board sends unasked to its subscribed clients. */
 export interface BoardNotifications {
-  /** New lines and samples, at least every `HEARTBEAT_MS`. A jump in `seq` is a gap. */
-  telemetry: { uptimeMs: number; logs: LogLine[]; samples: HeapSample[] };
+  /** New lines and samples, at least every `HEARTBEAT_MS`. A jump in `seq` is a gap; `more`, a backlog. */
+  telemetry: { uptimeMs: number; logs: LogLine[]; samples: HeapSample[]; more?: boolean };
   status: Status;
   'files.changed': { paths: string[] };
   'gpio.changed': PinState;

@@ -1,0 +1,47 @@
+import { parseSessionLine, type SessionLine } from '../../../firmware/protocol/sessions.ts';
+import type { ChatItem, Turn } from '../../api/records.ts';
+
+/** A board whose clock is unset counts from 1970. */
+const EARLIEST_TRUE_SECONDS = Date.UTC(2020, 0) / 1000;
+const LATEST_TRUE_SECONDS = Date.UTC(2200, 0) / 1000;
+
+/**
+ * Joins a session file with this computer's own turns, which are oldest first. The file gives the order;
+ * a turn takes the place of its lines, or goes in by its time if it has none.
+ */
+export function joinHistory(sessionText: string, turns: Turn[]): ChatItem[] {
+  const lines = sessionText.split('\n').flatMap((line) => parseSessionLine(line) ?? []);
+  const byId = new Map(turns.map((turn) => [turn.id, { ...turn }]));
+  const inFile = new Set(lines.map((line) => line.turn));
+  const unplaced = turns.filter((turn) => !inFile.has(turn.id)).reverse();
+  const items: ChatItem[] = [];
+  const placed = new Set<Turn>();
+
+  const placeUpTo = (time: number): void => {
+    for (let turn = unplaced.at(-1); turn && turn.at < time; turn = unplaced.at(-1)) {
+      items.push({ kind: 'turn', turn });
+      unplaced.pop();
+    }
+  };
+
+  for (const line of lines) {
+    const turn = byId.get(line.turn ?? '');
+    const at = turn?.at ?? timeOf(line);
+    if (line.role === 'user') placeUpTo(at ?? 0);
+    if (!turn) items.push({ kind: 'message', role: line.role, text: line.content, at });
+    else {
+      if (!placed.has(turn)) items.push({ kind: 'turn', turn });
+      placed.add(turn);
+      // The link may have missed the turn's end, but a stored reply proves it.
+      if (line.role === 'assistant' && turn.state === 'failed') {
+        Object.assign(turn, { state: 'done', reply: line.content, error: null });
+      }
+    }
+  }
+  placeUpTo(Infinity);
+  return items;
+}
+
+function timeOf({ ts }: SessionLine): number | null {
+  return ts > EARLIEST_TRUE_SECONDS && ts < LATEST_TRUE_SECONDS ? ts * 1000 : null;
+}

@@ -1,0 +1,45 @@
+import { EventEmitter } from 'node:events';
+import type { ClientSide } from '../api/channel.ts';
+import type { EventName, Events } from '../api/events.ts';
+
+export interface Client {
+  emit: ClientSide['emit'];
+  watched: Set<string>;
+  liveHeap: boolean;
+  /** Aborts when the client leaves, which ends the waits made for it. */
+  left: AbortSignal;
+}
+
+/** Who is connected, and which boards each is watching. */
+export class Clients extends EventEmitter<{ 'live-heap': [boardId: string, wanted: boolean] }> {
+  readonly #all = new Set<Client>();
+
+  add(emit: ClientSide['emit'], left: AbortSignal): Client {
+    const client: Client = { emit, left, watched: new Set(), liveHeap: false };
+    this.#all.add(client);
+    left.addEventListener('abort', () => {
+      this.watch(client, [], false);
+      this.#all.delete(client);
+    });
+    return client;
+  }
+
+  watch(client: Client, boardIds: string[], liveHeap: boolean): void {
+    const before = new Map([...client.watched, ...boardIds].map((id) => [id, this.wantLiveHeap(id)]));
+    client.watched = new Set(boardIds);
+    client.liveHeap = liveHeap;
+    for (const [id, wanted] of before)
+      if (this.wantLiveHeap(id) !== wanted) this.emit('live-heap', id, !wanted);
+  }
+
+  wantLiveHeap(boardId: string): boolean {
+    return [...this.#all].some((client) => client.liveHeap && client.watched.has(boardId));
+  }
+
+  tell<E extends EventName>(event: E, payload: Events[E]): void {
+    const boardId = payload && 'boardId' in payload ? payload.boardId : undefined;
+    for (const client of this.#all) {
+      if (boardId === undefined || client.watched.has(boardId)) client.emit(event, payload);
+    }
+  }
+}

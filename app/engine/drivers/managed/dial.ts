@@ -1,0 +1,62 @@
+import { once } from 'node:events';
+import { createSecureContext, TLSSocket } from 'node:tls';
+import WebSocket, { type ClientOptions } from 'ws';
+import type { Hello } from '../../../../firmware/protocol/records.ts';
+import { FleetError, toErrorData } from '../../../api/errors.ts';
+import { RpcConnection } from './rpc-connection.ts';
+
+/** A board takes about 1.7 s over its TLS handshake, and does one at a time. */
+const HANDSHAKE_TIMEOUT_MS = 8000;
+const HELLO_TIMEOUT_MS = 5000;
+/** Far above a listing of the most files that a board's flash can hold. */
+const MAX_INCOMING_BYTES = 8 * 1024 * 1024;
+
+// A board's certificate is self-signed. The caller compares it with the pinned one before saying anything secret.
+const SOCKET_OPTIONS = {
+  secureContext: createSecureContext({ ca: [] }),
+  rejectUnauthorized: false,
+  perMessageDeflate: false,
+  handshakeTimeout: HANDSHAKE_TIMEOUT_MS,
+  maxPayload: MAX_INCOMING_BYTES,
+} as ClientOptions;
+
+export interface Greeting {
+  connection: RpcConnection;
+  address: string;
+  /** The SHA-256 fingerprint of the certificate whose key the peer has proved to hold. */
+  certificate: string;
+  hello: Hello;
+}
+
+/** Rejects with `offline` if nothing takes the call, and with `timeout` if only the script is silent. */
+export async function dial(address: string, signal: AbortSignal): Promise<Greeting> {
+  signal.throwIfAborted();
+  const socket = new WebSocket(`wss://${address}/`, SOCKET_OPTIONS);
+  const connection = new RpcConnection({
+    send: (frame) => socket.send(frame),
+    close: () => socket.terminate(),
+  });
+  const hangUp = (): void => connection.close();
+  let certificate = '';
+  socket.on('upgrade', ({ socket: tls }) => {
+    if (tls instanceof TLSSocket) certificate = tls.getPeerX509Certificate()?.fingerprint256 ?? '';
+  });
+  socket.on('message', (data: Buffer, binary) => connection.receive(binary ? data : data.toString()));
+  socket.on('error', hangUp).on('close', hangUp);
+  signal.addEventListener('abort', hangUp);
+  try {
+    await once(socket, 'open').catch((error: unknown) => {
+      throw new FleetError(
+        'offline',
+        `No board answers at ${address} (${toErrorData(error).message.trim()}).`,
+      );
+    });
+    const hello = await connection.call('hello', {}, { timeoutMs: HELLO_TIMEOUT_MS });
+    return { connection, address, certificate, hello };
+  } catch (error) {
+    hangUp();
+    throw error;
+  } finally {
+    signal.removeEventListener('abort', hangUp);
+  }
+}

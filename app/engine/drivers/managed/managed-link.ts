@@ -1,0 +1,40 @@
+import type { Status } from '../../../../firmware/protocol/records.ts';
+import type { Capability } from '../../../api/records.ts';
+import type { Link } from '../link.ts';
+import type { Greeting } from './dial.ts';
+
+/** Authenticates a connection whose certificate the caller has checked. Closes it on failure. */
+export async function openManagedLink({ connection, address }: Greeting, credential: string): Promise<Link> {
+  let status = await connection.call('auth', { credential }).catch((error: unknown) => {
+    connection.close();
+    throw error;
+  });
+  connection.events.on('status', (update) => (status = update));
+  return {
+    address,
+    bootedAt: Math.round(Date.now() - status.uptimeMs),
+    events: connection.events,
+    get status() {
+      return status;
+    },
+    get capabilities() {
+      return capabilitiesOf(status);
+    },
+    get heardAt() {
+      return connection.heardAt;
+    },
+    get closed() {
+      return connection.closed;
+    },
+    call: (method, params, options) => connection.call(method, params, options),
+    fetch: (method, params) => connection.fetch(method, params),
+    close: () => connection.close(),
+  };
+}
+
+function capabilitiesOf({ storage, safeMode }: Status): Capability[] {
+  const capabilities: Capability[] = ['heap', 'logs', 'gpio', 'settings', 'update', 'inbox'];
+  if (storage === 'ready') capabilities.push('files');
+  if (storage === 'ready' && !safeMode) capabilities.push('chat');
+  return capabilities;
+}

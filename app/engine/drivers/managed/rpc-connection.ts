@@ -1,0 +1,137 @@
+import { EventEmitter } from 'node:events';
+import { MAX_MESSAGE_BYTES } from '../../../../firmware/protocol/constants.ts';
+import { BoardError, type BoardErrorKind } from '../../../../firmware/protocol/errors.ts';
+import { decodeFrame, encodeFrame, type Frame, type Utf8 } from '../../../../firmware/protocol/frames.ts';
+import type {
+  BoardMethod,
+  BoardNotification,
+  BoardParams,
+  BoardResult,
+} from '../../../../firmware/protocol/methods.ts';
+import { type ErrorCode, FleetError } from '../../../api/errors.ts';
+import type { CallOptions, Connection, LinkEvents } from '../link.ts';
+import { NOTIFICATIONS, RESULTS } from './schemas.ts';
+
+/** As long as a silent link is kept, since flash work can stall a board. */
+const CALL_TIMEOUT_MS = 30_000;
+
+const UTF8: Utf8 = {
+  encode: (text) => Buffer.from(text),
+  decode: (bytes) => new TextDecoder().decode(bytes),
+};
+
+const ERROR_CODES: Record<BoardErrorKind, ErrorCode> = {
+  'bad-message': 'internal',
+  'unknown-method': 'unsupported',
+  invalid: 'invalid',
+  internal: 'internal',
+  unpaired: 'unpaired',
+  'pairing-closed': 'pairing-closed',
+  'not-found': 'not-found',
+  conflict: 'conflict',
+  'storage-full': 'storage-full',
+  busy: 'busy',
+  unavailable: 'unsupported',
+};
+
+export interface FrameTransport {
+  send(frame: Frame): void;
+  close(): void;
+}
+
+interface Reply {
+  result: unknown;
+  attachment: Uint8Array | undefined;
+}
+
+/** The management protocol over any transport, which feeds it through `receive` and ends it with `close`. */
+export class RpcConnection implements Connection {
+  readonly events = new EventEmitter<LinkEvents>();
+  heardAt = performance.now();
+  closed = false;
+  readonly #transport: FrameTransport;
+  readonly #waiting = new Map<unknown, PromiseWithResolvers<Reply>>();
+  #lastId = 0;
+
+  constructor(transport: FrameTransport) {
+    this.#transport = transport;
+  }
+
+  async call<M extends BoardMethod>(
+    method: M,
+    params: BoardParams<M>,
+    options?: CallOptions,
+  ): Promise<BoardResult<M>> {
+    const parsed = RESULTS[method].safeParse((await this.#request(method, params, options)).result);
+    if (parsed.success) return parsed.data;
+    throw new FleetError('internal', `The board's answer to ${method} is not what the protocol describes.`);
+  }
+
+  async fetch<M extends BoardMethod>(method: M, params: BoardParams<M>): Promise<Uint8Array> {
+    return (await this.#request(method, params)).attachment ?? new Uint8Array();
+  }
+
+  receive(frame: Frame): void {
+    let decoded: ReturnType<typeof decodeFrame>;
+    try {
+      decoded = decodeFrame(frame, UTF8);
+    } catch {
+      return this.close();
+    }
+    if (this.closed) return;
+    this.heardAt = performance.now();
+    const { id, method, params, result, error } = decoded.message;
+    if (typeof method === 'string') return this.#notify(method, params);
+    const call = this.#waiting.get(id);
+    if (error) call?.reject(refusal(error));
+    else call?.resolve({ result, attachment: decoded.attachment });
+  }
+
+  close(): void {
+    if (this.closed) return;
+    this.closed = true;
+    this.#transport.close();
+    for (const call of this.#waiting.values()) call.reject(linkLost());
+    this.events.emit('close');
+  }
+
+  async #request(method: BoardMethod, params: unknown, options: CallOptions = {}): Promise<Reply> {
+    if (this.closed) throw linkLost();
+    const id = ++this.#lastId;
+    const frame = encodeFrame({ jsonrpc: '2.0', id, method, params }, options.attachment, UTF8);
+    if (Buffer.byteLength(frame) > MAX_MESSAGE_BYTES) {
+      throw new FleetError('invalid', `A board takes at most ${MAX_MESSAGE_BYTES / 1024} KB in one request.`);
+    }
+    const call = Promise.withResolvers<Reply>();
+    const timeoutMs = options.timeoutMs ?? CALL_TIMEOUT_MS;
+    const deadline = setTimeout(() => {
+      call.reject(
+        new FleetError('timeout', `The board did not answer ${method} within ${timeoutMs / 1000} s.`),
+      );
+    }, timeoutMs);
+    this.#waiting.set(id, call);
+    try {
+      this.#transport.send(frame);
+      return await call.promise;
+    } finally {
+      clearTimeout(deadline);
+      this.#waiting.delete(id);
+    }
+  }
+
+  /** What a newer firmware adds is passed over. */
+  #notify(method: string, params: unknown): void {
+    if (!Object.hasOwn(NOTIFICATIONS, method)) return;
+    const parsed = NOTIFICATIONS[method as BoardNotification].safeParse(params);
+    if (parsed.success) (this.events as EventEmitter).emit(method, parsed.data);
+  }
+}
+
+function refusal({ code, message }: { code: number; message: unknown }): FleetError {
+  const error = BoardError.fromCode(code, typeof message === 'string' ? message : 'The board refused.');
+  return new FleetError(ERROR_CODES[error.kind], error.message);
+}
+
+function linkLost(): FleetError {
+  return new FleetError('offline', 'The link to the board was lost.');
+}

@@ -1,0 +1,108 @@
+import { z } from 'zod';
+import manifest from '../../package.json' with { type: 'json' };
+import type { TextChannel } from '../api/channel.ts';
+import { FleetError } from '../api/errors.ts';
+import { type Method, PARAMS } from '../api/methods.ts';
+import { answerCalls } from './answer-calls.ts';
+import { startChat } from './chat/chat.ts';
+import { startInbox } from './chat/inbox.ts';
+import { type Client, Clients } from './clients.ts';
+import { startDiscovery } from './discovery/discovery.ts';
+import type { Handlers, Services } from './feature.ts';
+import { startFleetFeature } from './fleet/fleet-feature.ts';
+import { Fleet } from './fleet/fleet.ts';
+import { startGpio } from './gpio/gpio.ts';
+import { startImages } from './images/images.ts';
+import { startMemory } from './memory/memory.ts';
+import { SecretStore } from './secrets/secret-store.ts';
+import { startSettings } from './setup/settings.ts';
+import { openStore } from './store/store.ts';
+import { startTelemetry } from './telemetry/telemetry.ts';
+import { startUpdates } from './updates/updates.ts';
+
+export interface EngineOptions {
+  /** It must exist, and be held by no other engine. */
+  dataFolder: string;
+  /** Confines mDNS to the interfaces with these addresses. */
+  interfaces?: string[];
+  demo?: boolean;
+}
+
+export interface Engine {
+  accept(channel: TextChannel): void;
+  /** Resolves once no update is under way, so that stopping leaves no board on trial. */
+  whenIdle(): Promise<void>;
+  stop(): Promise<void>;
+}
+
+type EngineMethod = Exclude<Method, `demo.${string}`>;
+
+export async function startEngine({ dataFolder, interfaces, demo = false }: EngineOptions): Promise<Engine> {
+  const { store, close: closeStore } = await openStore(dataFolder);
+  const secrets = new SecretStore(store, dataFolder, !demo && process.env['MIMIFLEET_KEYCHAIN'] !== 'off');
+  const clients = new Clients();
+  const fleet = new Fleet(store, secrets, clients);
+  const services: Services = { dataFolder, store, fleet, clients };
+
+  // Telemetry is first, so that its `subscribe` is a new link's first call and no notification is missed.
+  const telemetry = await startTelemetry(services);
+  const memory = startMemory(services);
+  const linkHandlers = {
+    ...telemetry.handlers,
+    ...memory.handlers,
+    ...(await startChat(services)).handlers,
+    ...(await startUpdates(services)).handlers,
+    ...startInbox(services).handlers,
+    ...startGpio(services).handlers,
+    ...startSettings(services).handlers,
+  };
+  await fleet.start();
+  const discovery = await startDiscovery(services, interfaces);
+
+  const handlers: Handlers<EngineMethod> = {
+    ...linkHandlers,
+    ...discovery.handlers,
+    ...startFleetFeature(services, secrets).handlers,
+    ...startImages(services).handlers,
+    'app.info': async () => {
+      const secretStore = (await secrets.place())?.kind ?? 'unused';
+      return { version: manifest.version, dataFolder, secretStore, demo };
+    },
+    'app.watch': ({ boardIds, liveHeap = false }, client) => {
+      clients.watch(client, boardIds, liveHeap);
+      return null;
+    },
+  };
+
+  return {
+    accept(channel) {
+      const left = new AbortController();
+      channel.onClose(() => left.abort());
+      const client: Client = clients.add(
+        answerCalls(channel, (method, params) => dispatch(handlers, method, params, client)),
+        left.signal,
+      );
+    },
+    async whenIdle() {
+      await fleet.until(() => fleet.all().every((member) => !member.update), fleet.stopping);
+    },
+    async stop() {
+      await discovery.stop?.();
+      await Promise.allSettled([fleet.stop(), memory.stop?.(), telemetry.stop?.()]);
+      await closeStore();
+    },
+  };
+}
+
+function dispatch(
+  handlers: Handlers<EngineMethod>,
+  method: string,
+  params: unknown,
+  client: Client,
+): unknown {
+  if (!Object.hasOwn(handlers, method)) throw new FleetError('usage', `The engine has no method ${method}.`);
+  const name = method as EngineMethod;
+  const parsed = PARAMS[name].safeParse(params);
+  if (!parsed.success) throw new FleetError('usage', `${method}: ${z.prettifyError(parsed.error)}`);
+  return handlers[name](parsed.data as never, client);
+}

@@ -1,0 +1,21 @@
+import type { Method, Params, Results } from '../api/methods.ts';
+import type { Client, Clients } from './clients.ts';
+import type { Fleet } from './fleet/fleet.ts';
+import type { Store } from './store/store.ts';
+
+export interface Services {
+  dataFolder: string;
+  store: Store;
+  fleet: Fleet;
+  clients: Clients;
+}
+
+export type Handlers<M extends Method> = {
+  [Name in M]: (params: Params<Name>, client: Client) => Results[Name] | Promise<Results[Name]>;
+};
+
+export interface Feature<M extends Method> {
+  handlers: Handlers<M>;
+  /** Called once the links have closed, and before the store does. */
+  stop?: () => void | Promise<void>;
+}

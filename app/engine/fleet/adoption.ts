@@ -1,0 +1,68 @@
+import { hostname } from 'node:os';
+import { FleetError } from '../../api/errors.ts';
+import type { Board } from '../../api/records.ts';
+import { parseAddress } from '../discovery/address.ts';
+import { dial, type Greeting } from '../drivers/managed/dial.ts';
+import { openManagedLink } from '../drivers/managed/managed-link.ts';
+import type { SecretStore } from '../secrets/secret-store.ts';
+import { CERTIFICATE_CHANGED } from './connect-paired.ts';
+import type { Fleet } from './fleet.ts';
+import type { Member } from './member.ts';
+
+const PROBE_WAIT_MS = 10_000;
+const MAX_PAIRING_NAME = 32;
+
+export async function addAddress(fleet: Fleet, typed: string): Promise<Board> {
+  const address = parseAddress(typed);
+  const { connection, hello } = await dial(address, fleet.stopping);
+  connection.close();
+  // Before pairing a board tells only its id and version, but no real one has a locally administered MAC.
+  fleet.sighted({ id: hello.id, address, version: hello.version, virtual: hello.id.startsWith('02') });
+  const member = fleet.get(hello.id);
+  await fleet.until(() => member.presence?.status !== 'offline', fleet.stopping, PROBE_WAIT_MS);
+  return member.describe();
+}
+
+export async function adopt(
+  fleet: Fleet,
+  secrets: SecretStore,
+  member: Member,
+  trustNewCertificate: boolean,
+): Promise<void> {
+  if (member.adopted && member.presence?.status !== 'unpaired') return;
+  // A board gives its credential once, so there must be somewhere to keep it before asking.
+  await secrets.unlock();
+  const leave = await fleet.dialQueue.enter(true);
+  const greeting = await greet(member, fleet.stopping).finally(leave);
+  const { record } = member;
+  try {
+    if (record.certificate && record.certificate !== greeting.certificate && !trustNewCertificate) {
+      throw new FleetError('certificate-changed', `${record.name} was refused. ${CERTIFICATE_CHANGED}`);
+    }
+    const { credential } = await greeting.connection.call('pair', {
+      name: hostname().slice(0, MAX_PAIRING_NAME),
+    });
+    record.sealedCredential = await secrets.seal(record.id, credential);
+    record.certificate = greeting.certificate;
+    record.address = greeting.address;
+    member.adopted = true;
+    await fleet.save([member]);
+    const link = await openManagedLink(greeting, credential).catch(() => undefined);
+    const keeper = fleet.keepLinked(member);
+    if (link) keeper.use(link);
+    else keeper.start();
+  } catch (error) {
+    greeting.connection.close();
+    throw error;
+  }
+}
+
+/** Finds the board itself at one of its addresses, which may have passed to another board. */
+async function greet(member: Member, signal: AbortSignal): Promise<Greeting> {
+  for (const address of member.presence?.addresses ?? []) {
+    const greeting = await dial(address, signal).catch(() => undefined);
+    if (greeting?.hello.id === member.id) return greeting;
+    greeting?.connection.close();
+  }
+  throw new FleetError('offline', `${member.record.name} does not answer.`);
+}

@@ -1,0 +1,45 @@
+import { toErrorData } from '../../api/errors.ts';
+import type { Link } from '../drivers/link.ts';
+import { dial } from '../drivers/managed/dial.ts';
+import { openManagedLink } from '../drivers/managed/managed-link.ts';
+import type { SecretStore } from '../secrets/secret-store.ts';
+import { type Failure, UNREACHABLE } from './link-keeper.ts';
+import type { BoardRecord } from './queries.ts';
+
+export const CERTIFICATE_CHANGED =
+  'It does not have the certificate that it was paired with. Either its flash was erased, or another ' +
+  'device is posing as it. Pair it again only if you know why.';
+
+/** Links to a paired board. Its credential goes to the holder of the pinned certificate and nobody else. */
+export async function connectPaired(
+  record: BoardRecord,
+  secrets: SecretStore,
+  address: string,
+  signal: AbortSignal,
+): Promise<Link | Failure> {
+  try {
+    if (!record.sealedCredential) return UNREACHABLE;
+    const credential = await secrets.open(record.id, record.sealedCredential);
+    const greeting = await dial(address, signal);
+    if (greeting.hello.id === record.id && greeting.certificate === record.certificate) {
+      return await openManagedLink(greeting, credential);
+    }
+    greeting.connection.close();
+    if (greeting.hello.id !== record.id) return UNREACHABLE;
+    return { status: 'unpaired', problem: { code: 'certificate-changed', message: CERTIFICATE_CHANGED } };
+  } catch (error) {
+    return failureOf(error);
+  }
+}
+
+function failureOf(error: unknown): Failure {
+  const { code, message } = toErrorData(error);
+  if (code === 'keychain') return { status: 'offline', problem: { code, message } };
+  if (code === 'unpaired') {
+    const problem = "It no longer accepts this computer's pairing. Pair it again.";
+    return { status: 'unpaired', problem: { code: 'pairing-revoked', message: problem } };
+  }
+  if (code === 'offline' || (error as Error).name === 'AbortError') return UNREACHABLE;
+  const problem = `It takes connections, but its firmware does not respond. ${message}`;
+  return { status: 'not-responding', problem: { code: 'no-answer', message: problem } };
+}

@@ -1,0 +1,57 @@
+import { FleetError } from '../../api/errors.ts';
+import type { Client } from '../clients.ts';
+import type { Feature, Services } from '../feature.ts';
+import type { SecretStore } from '../secrets/secret-store.ts';
+import { addAddress, adopt } from './adoption.ts';
+import { nameProblem } from './names.ts';
+import { Selection } from './selection.ts';
+
+type FleetMethod = `fleet.${'list' | 'survey' | 'select' | 'addAddress' | 'adopt' | 'rename'}`;
+
+export function startFleetFeature({ fleet }: Services, secrets: SecretStore): Feature<FleetMethod> {
+  const selection = new Selection(fleet);
+  return {
+    handlers: {
+      'fleet.list': () => fleet.list(),
+      'fleet.survey': async ({ waitMs }, client) => {
+        await within(waitMs, client, (signal) => selection.survey(signal));
+        return fleet.list();
+      },
+      'fleet.select': async (params, client) => {
+        const members = await within(params.waitMs, client, (signal) => selection.select(params, signal));
+        return members.map((member) => member.describe());
+      },
+      'fleet.addAddress': ({ address }) => addAddress(fleet, address),
+      'fleet.adopt': async ({ boardId, trustNewCertificate = false }) => {
+        const member = fleet.get(boardId);
+        await member.queue(() => adopt(fleet, secrets, member, trustNewCertificate));
+        return member.describe();
+      },
+      'fleet.rename': async ({ boardId, name }) => {
+        const member = fleet.get(boardId);
+        if (!member.adopted) throw new FleetError('unpaired', `Pair ${member.record.name} before naming it.`);
+        const others = fleet.all().filter((other) => other !== member);
+        const problem = nameProblem(name.trim(), others);
+        if (problem) throw new FleetError('invalid', problem);
+        member.record.name = name.trim();
+        fleet.changed(member);
+        await fleet.save([member]);
+        return member.describe();
+      },
+    },
+  };
+}
+
+async function within<Result>(
+  waitMs: number,
+  client: Client,
+  wait: (signal: AbortSignal) => Promise<Result>,
+): Promise<Result> {
+  const timeUp = new AbortController();
+  const timer = setTimeout(() => timeUp.abort(), waitMs);
+  try {
+    return await wait(AbortSignal.any([timeUp.signal, client.left]));
+  } finally {
+    clearTimeout(timer);
+  }
+}

@@ -1,0 +1,208 @@
+import { EventEmitter, once, setMaxListeners } from 'node:events';
+import { FleetError } from '../../api/errors.ts';
+import type { Board } from '../../api/records.ts';
+import { Batch } from '../batch.ts';
+import type { Clients } from '../clients.ts';
+import type { Sighting } from '../discovery/service-records.ts';
+import type { Link } from '../drivers/link.ts';
+import { dial } from '../drivers/managed/dial.ts';
+import type { SecretStore } from '../secrets/secret-store.ts';
+import type { Store } from '../store/store.ts';
+import { connectPaired } from './connect-paired.ts';
+import { DialQueue } from './dial-queue.ts';
+import { LinkKeeper } from './link-keeper.ts';
+import { Member } from './member.ts';
+import type { BoardRecord } from './queries.ts';
+import { acceptsConnections, StrangerProbe } from './stranger-probe.ts';
+
+const TICK_MS = 500;
+const PUBLISH_MS = 100;
+const SAVE_MS = 1000;
+/** More unpaired boards than this are a flood, and are passed over. */
+const MAX_BOARDS = 10_000;
+
+interface FleetEvents {
+  /** Features attach their listeners here, before the link has said anything. */
+  link: [member: Member, link: Link];
+  changed: [];
+}
+
+/** The boards that the engine knows of, and their presence. */
+export class Fleet extends EventEmitter<FleetEvents> {
+  readonly dialQueue = new DialQueue();
+  /** When discovery last turned up a new board, on `performance.now()`'s clock. */
+  lastFoundAt = 0;
+  readonly #members = new Map<string, Member>();
+  /** The last board said to be at each address. */
+  readonly #claims = new Map<string, string>();
+  readonly #stopping = new AbortController();
+  readonly #store: Store;
+  readonly #secrets: SecretStore;
+  readonly #published: Batch<string>;
+  readonly #unsaved: Batch<Member>;
+  #ticker: NodeJS.Timeout | undefined;
+
+  constructor(store: Store, secrets: SecretStore, clients: Clients) {
+    super();
+    setMaxListeners(0, this, this.stopping);
+    this.#store = store;
+    this.#secrets = secrets;
+    this.#published = new Batch('Publishing boards', PUBLISH_MS, (changes) => {
+      const ids = [...new Set(changes)];
+      const boards = ids.flatMap((id) => this.#members.get(id)?.describe() ?? []);
+      clients.tell('fleet.changed', { boards, removedIds: ids.filter((id) => !this.#members.has(id)) });
+    });
+    this.#unsaved = new Batch('Saving boards', SAVE_MS, (members) => this.save([...new Set(members)]));
+  }
+
+  get stopping(): AbortSignal {
+    return this.#stopping.signal;
+  }
+
+  async start(): Promise<void> {
+    for (const record of await this.#store.boards.all()) {
+      const member = this.add(record, true);
+      if (record.sealedCredential) this.keepLinked(member).start();
+    }
+    this.#ticker = setInterval(() => {
+      const now = performance.now();
+      for (const member of this.#members.values()) member.presence?.tick(now);
+    }, TICK_MS);
+  }
+
+  async stop(): Promise<void> {
+    clearInterval(this.#ticker);
+    for (const member of this.#members.values()) {
+      this.changed(member);
+      member.presence?.stop();
+    }
+    this.#stopping.abort();
+    await this.#unsaved.flush();
+  }
+
+  all(): Member[] {
+    return [...this.#members.values()];
+  }
+
+  find(id: string): Member | undefined {
+    return this.#members.get(id);
+  }
+
+  get(id: string): Member {
+    const member = this.#members.get(id);
+    if (!member) throw new FleetError('not-found', `There is no board ${id}.`);
+    return member;
+  }
+
+  /** A board that is only a record so far has no status to show. */
+  list(): Board[] {
+    return this.all()
+      .filter((member) => member.adopted || member.tried)
+      .map((member) => member.describe());
+  }
+
+  add(record: BoardRecord, adopted: boolean): Member {
+    const member = new Member(record, adopted);
+    this.#members.set(record.id, member);
+    return member;
+  }
+
+  save(members: Member[]): Promise<void> {
+    return this.#store.boards.save(members.map((member) => member.record));
+  }
+
+  sighted(sighting: Sighting): void {
+    const { id, address, version, virtual } = sighting;
+    if (this.stopping.aborted || (this.#members.size >= MAX_BOARDS && !this.#members.has(id))) return;
+    const member = this.#members.get(id) ?? this.#addStranger(sighting);
+    if (!member.adopted) Object.assign(member.record, { version, virtual });
+    member.presence?.hint(address);
+  }
+
+  /** Makes a paired board's presence that of its link. */
+  keepLinked(member: Member): LinkKeeper {
+    member.presence?.stop();
+    const keeper = new LinkKeeper({
+      address: member.record.address,
+      queue: this.dialQueue,
+      connect: (address, signal) => connectPaired(member.record, this.#secrets, address, signal),
+      onLink: (link) => {
+        this.#claims.set(link.address, member.id);
+        link.events.on('close', () => recordContact(member.record, link));
+        this.emit('link', member, link);
+      },
+      onChange: () => this.changed(member),
+    });
+    member.presence = keeper;
+    return keeper;
+  }
+
+  changed(member: Member): void {
+    const link = member.presence?.link;
+    if (link) recordContact(member.record, link);
+    if (member.adopted) this.#unsaved.add(member);
+    this.#published.add(member.id);
+    this.emit('changed');
+  }
+
+  /** Waits until the fleet is as wanted. False if the signal, the time limit or the engine's end came first. */
+  async until(isAsWanted: () => boolean, signal: AbortSignal, limitMs?: number): Promise<boolean> {
+    if (isAsWanted()) return true;
+    const timeUp = new AbortController();
+    const timer = limitMs === undefined ? undefined : setTimeout(() => timeUp.abort(), limitMs);
+    const options = { signal: AbortSignal.any([signal, this.stopping, timeUp.signal]) };
+    while (!options.signal.aborted && !isAsWanted())
+      await once(this, 'changed', options).catch(() => undefined);
+    clearTimeout(timer);
+    return isAsWanted();
+  }
+
+  #addStranger({ id, version, virtual }: Sighting): Member {
+    const member = this.add({ ...blankRecord(id), version, virtual }, false);
+    member.presence = new StrangerProbe({
+      probe: (address) => this.#isAt(id, address),
+      onChange: () => this.changed(member),
+      onGone: () => {
+        this.#members.delete(id);
+        member.presence?.addresses.forEach((address) => this.#claims.delete(address));
+        this.changed(member);
+      },
+    });
+    this.lastFoundAt = performance.now();
+    return member;
+  }
+
+  /** Only where two boards are said to share an address is it worth a handshake to ask which is there. */
+  async #isAt(id: string, address: string): Promise<boolean> {
+    if ((this.#claims.get(address) ?? id) === id) {
+      this.#claims.set(address, id);
+      return acceptsConnections(address);
+    }
+    const greeting = await dial(address, this.stopping).catch(() => undefined);
+    if (!greeting) return false;
+    greeting.connection.close();
+    this.#claims.set(address, greeting.hello.id);
+    return greeting.hello.id === id;
+  }
+}
+
+export function blankRecord(id: string): BoardRecord {
+  return {
+    id,
+    name: `mimi-${id.slice(-6)}`,
+    kind: 'managed',
+    virtual: false,
+    version: null,
+    imageSha256: null,
+    address: null,
+    lastSeen: null,
+    certificate: null,
+    sealedCredential: null,
+  };
+}
+
+function recordContact(record: BoardRecord, { status, address, heardAt }: Link): void {
+  const { version, imageSha256, virtual } = status;
+  const lastSeen = Math.round(Date.now() - (performance.now() - heardAt));
+  Object.assign(record, { version, imageSha256, virtual, address, lastSeen });
+}

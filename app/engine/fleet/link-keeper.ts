@@ -1,0 +1,167 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { HEARTBEAT_MS } from '../../../firmware/protocol/constants.ts';
+import type { Board, BoardStatus } from '../../api/records.ts';
+import type { Link } from '../drivers/link.ts';
+import type { DialQueue } from './dial-queue.ts';
+import { jittered, type Presence, withHint } from './presence.ts';
+
+/** After one missed heartbeat the board is looked for elsewhere, while the link may yet recover. */
+const QUIET_MS = HEARTBEAT_MS + 1500;
+/** With the fleet's tick, this shows a silent board as offline within 10 s. */
+const SILENT_MS = 9000;
+/** Flash work can stall a board for this long. */
+const ABANDON_MS = 30_000;
+
+const FIRST_RETRY_MS = 250;
+/** Short enough for a board to be online within 5 s of its return, even unannounced. */
+const LONGEST_RETRY_MS = 3500;
+/** A board that refuses us spends a handshake on each try. */
+const REFUSED_RETRY_MS = 30_000;
+/** A new round does not wait longer than this for the last one's calls, which go on meanwhile. */
+const ROUND_MS = 3000;
+
+export interface Failure {
+  status: Exclude<BoardStatus, 'online'>;
+  problem: Board['problem'];
+}
+
+export const UNREACHABLE: Failure = { status: 'offline', problem: null };
+
+export interface LinkKeeperOptions {
+  address: string | null;
+  queue: DialQueue;
+  connect: (address: string, signal: AbortSignal) => Promise<Link | Failure>;
+  onLink: (link: Link) => void;
+  onChange: () => void;
+}
+
+/** The presence of a paired board: one live link, and jittered rounds of calls while there is none. */
+export class LinkKeeper implements Presence {
+  link: Link | undefined;
+  tried = false;
+  readonly #options: LinkKeeperOptions;
+  readonly #failures = new Map<string, Failure>();
+  /** The last address that worked. Hints never push it out. */
+  #address: string | null;
+  #hints: string[] = [];
+  #silent = false;
+  #search: AbortController | undefined;
+  #stopped = false;
+  readonly #calledAt = new Map<string, number>();
+
+  constructor(options: LinkKeeperOptions) {
+    this.#options = options;
+    this.#address = options.address;
+  }
+
+  get status(): BoardStatus {
+    return this.link && !this.#silent ? 'online' : this.#failure.status;
+  }
+
+  get problem(): Board['problem'] {
+    return this.status === 'online' ? null : this.#failure.problem;
+  }
+
+  get addresses(): string[] {
+    return [...new Set([...this.#hints, ...(this.#address ? [this.#address] : [])])];
+  }
+
+  get #failure(): Failure {
+    const failures = this.addresses.map((address) => this.#failures.get(address));
+    return failures.find((failure) => failure?.problem) ?? UNREACHABLE;
+  }
+
+  start(): void {
+    if (this.#search || this.#stopped) return;
+    this.#search = new AbortController();
+    void this.#searchUntil(this.#search.signal);
+  }
+
+  use(link: Link): void {
+    if (this.#stopped) return link.close();
+    const old = this.link;
+    this.#endSearch();
+    this.link = link;
+    this.#address = link.address;
+    this.#hints = [];
+    this.#silent = false;
+    this.tried = true;
+    old?.close();
+    link.events.on('status', this.#options.onChange).on('close', () => this.#lost(link));
+    this.#options.onLink(link);
+    this.#options.onChange();
+    if (link.closed) this.#lost(link);
+  }
+
+  hint(address: string): void {
+    this.#hints = withHint(this.#hints, address);
+    for (const map of [this.#failures, this.#calledAt]) {
+      for (const known of map.keys()) if (!this.addresses.includes(known)) map.delete(known);
+    }
+    const signal = this.#search?.signal;
+    if (!signal || performance.now() - (this.#calledAt.get(address) ?? -Infinity) < ROUND_MS) return;
+    this.#calledAt.set(address, performance.now());
+    void this.#options.queue.enter(true).then((leave) => this.#call(address, signal).finally(leave));
+  }
+
+  tick(now: number): void {
+    if (!this.link) return;
+    const silence = now - this.link.heardAt;
+    if (silence > ABANDON_MS) return this.link.close();
+    if (silence > QUIET_MS) this.start();
+    else this.#endSearch();
+    if (this.#silent === silence > SILENT_MS) return;
+    this.#silent = !this.#silent;
+    this.#options.onChange();
+  }
+
+  stop(): void {
+    this.#stopped = true;
+    this.#endSearch();
+    this.link?.close();
+  }
+
+  #lost(link: Link): void {
+    if (this.link !== link) return;
+    this.link = undefined;
+    this.#options.onChange();
+    this.start();
+  }
+
+  #endSearch(): void {
+    if (!this.#search) return;
+    this.#search.abort();
+    this.#search = undefined;
+    this.#failures.clear();
+    this.#calledAt.clear();
+  }
+
+  async #searchUntil(signal: AbortSignal): Promise<void> {
+    const pause = (ms: number): Promise<unknown> => sleep(ms, undefined, { signal }).catch(() => undefined);
+    // A board that takes the link and drops it at once must not be called in a tight loop.
+    if (this.tried) await pause(jittered(FIRST_RETRY_MS));
+    for (let retryMs = FIRST_RETRY_MS; !signal.aborted; retryMs = Math.min(retryMs * 2, LONGEST_RETRY_MS)) {
+      this.addresses.forEach((address) => this.#calledAt.set(address, performance.now()));
+      const leave = await this.#options.queue.enter(false);
+      const calls = Promise.all(this.addresses.map((address) => this.#call(address, signal)));
+      void calls.then(leave).then(() => this.#markTried());
+      await Promise.all([pause(jittered(retryMs)), Promise.race([calls, pause(ROUND_MS)])]);
+      if (this.#failure.status === 'unpaired') await pause(jittered(REFUSED_RETRY_MS));
+    }
+  }
+
+  async #call(address: string, signal: AbortSignal): Promise<void> {
+    const outcome = await this.#options.connect(address, signal);
+    if ('events' in outcome) return signal.aborted ? outcome.close() : this.use(outcome);
+    if (signal.aborted) return;
+    const before = this.#failure;
+    this.#failures.set(address, outcome);
+    if (this.#failure.problem?.message !== before.problem?.message) this.#options.onChange();
+  }
+
+  #markTried(): void {
+    if (this.tried) return;
+    this.tried = true;
+    this.#options.onChange();
+  }
+}

@@ -1,0 +1,102 @@
+import { FleetError } from '../../api/errors.ts';
+import type { Board, Capability, UpdateProgress } from '../../api/records.ts';
+import type { Link } from '../drivers/link.ts';
+import type { Presence } from './presence.ts';
+import type { BoardRecord } from './queries.ts';
+
+/** One board that the engine knows of, adopted or merely seen. */
+export class Member {
+  readonly record: BoardRecord;
+  adopted: boolean;
+  /** An imported board has none. */
+  presence: Presence | undefined;
+  update: UpdateProgress | null = null;
+  #lastJob: Promise<unknown> = Promise.resolve();
+
+  constructor(record: BoardRecord, adopted: boolean) {
+    this.record = record;
+    this.adopted = adopted;
+  }
+
+  get id(): string {
+    return this.record.id;
+  }
+
+  get tried(): boolean {
+    return this.presence?.tried ?? true;
+  }
+
+  get liveLink(): Link | undefined {
+    return this.presence?.status === 'online' ? this.presence.link : undefined;
+  }
+
+  /** The live link, or an error that says why the board cannot do this now. */
+  linkFor(capability: Capability): Link {
+    const link = this.liveLink;
+    if (link?.capabilities.includes(capability)) return link;
+    const { name, status, problem } = this.describe();
+    const because = problem ? ` ${problem.message}` : '';
+    if (link) throw new FleetError('unsupported', `${name} cannot do that now.${because}`);
+    if (problem?.code === 'certificate-changed' || problem?.code === 'keychain') {
+      throw new FleetError(problem.code, `${name} cannot be used.${because}`);
+    }
+    if (status === 'unpaired') {
+      throw new FleetError('unpaired', `${name} is not paired with this computer.${because}`);
+    }
+    throw new FleetError(
+      'offline',
+      `${name} is ${this.presence ? 'offline' : 'a copy of a flash dump'}.${because}`,
+    );
+  }
+
+  /** Long jobs on one board run one at a time, in order. */
+  queue<Result>(job: () => Promise<Result>): Promise<Result> {
+    const result = this.#lastJob.then(job);
+    this.#lastJob = result.catch(() => undefined);
+    return result;
+  }
+
+  describe(): Board {
+    const { id, name, kind, virtual, version, imageSha256, address, lastSeen } = this.record;
+    const link = this.liveLink;
+    return {
+      id,
+      name,
+      status: this.presence?.status ?? 'offline',
+      kind,
+      adopted: this.adopted,
+      virtual,
+      version,
+      imageSha256,
+      address: this.adopted ? address : (this.presence?.addresses[0] ?? null),
+      lastSeen: link ? null : lastSeen,
+      bootedAt: link?.bootedAt ?? null,
+      capabilities: link?.capabilities ?? [],
+      problem: link ? this.#problemWhileOnline(link) : (this.presence?.problem ?? null),
+      inboxSize: link?.status.inboxSize ?? 0,
+      update: this.update,
+    };
+  }
+
+  #problemWhileOnline({ status }: Link): Board['problem'] {
+    if (status.safeMode) {
+      const crash = status.crash ? ` (${status.crash.summary})` : '';
+      return {
+        code: 'safe-mode',
+        message: `It crashed three times in a row${crash}, and runs without its agent.`,
+      };
+    }
+    if (status.storage !== 'ready') {
+      const cause =
+        status.storage === 'short-names' ? 'is in the layout of MimiClaw 0.1.0' : 'does not mount';
+      return { code: 'storage', message: `Its file system ${cause}, and has been left untouched.` };
+    }
+    if (status.onTrial && !this.update) {
+      return {
+        code: 'on-trial',
+        message: 'It runs an image on trial, and goes back unless that is confirmed.',
+      };
+    }
+    return null;
+  }
+}

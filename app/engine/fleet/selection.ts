@@ -1,0 +1,97 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { FleetError } from '../../api/errors.ts';
+import type { Params } from '../../api/methods.ts';
+import type { Fleet } from './fleet.ts';
+import type { Member } from './member.ts';
+import { foldId, foldName } from './names.ts';
+
+/** The second mDNS query, which makes up for a lost first, goes out after 1 s; the third after 3 s. */
+const SHORTEST_SURVEY_MS = 1250;
+const EMPTY_SURVEY_MS = 3250;
+const QUIET_MS = 250;
+
+/** Waits for the fleet to come to a state, for the commands that need one before they act. */
+export class Selection {
+  readonly #fleet: Fleet;
+  readonly #startedAt = performance.now();
+
+  constructor(fleet: Fleet) {
+    this.#fleet = fleet;
+  }
+
+  async survey(signal: AbortSignal): Promise<void> {
+    while (!signal.aborted) {
+      const shortest = this.#fleet.all().length > 0 ? SHORTEST_SURVEY_MS : EMPTY_SURVEY_MS;
+      const remaining =
+        Math.max(this.#startedAt + shortest, this.#fleet.lastFoundAt + QUIET_MS) - performance.now();
+      if (remaining <= 0) break;
+      await sleep(Math.min(remaining, QUIET_MS));
+    }
+    await this.#untilEach(this.#fleet.all(), (member) => member.tried, signal);
+  }
+
+  async select({ selector, scope, until }: Params<'fleet.select'>, signal: AbortSignal): Promise<Member[]> {
+    const terms = selector.split(',').map((term) => term.trim());
+    if (terms.includes(''))
+      throw new FleetError('usage', 'Name the boards: a name, an id or "all", joined by commas.');
+    const members = new Set<Member>();
+    for (const term of terms) {
+      for (const member of await this.#match(term, scope, signal)) members.add(member);
+    }
+    if (until === 'tried')
+      await this.#untilEach([...members], (member) => this.#hasHadItsChance(member), signal);
+    if (until === 'online') await this.#untilEach([...members], isAsLinkedAsItGets, signal);
+    return [...members];
+  }
+
+  async #match(term: string, scope: 'adopted' | 'found', signal: AbortSignal): Promise<Member[]> {
+    if (term.toLowerCase() === 'all') {
+      if (scope === 'found') await this.survey(signal);
+      const found = (member: Member): boolean => scope === 'found' && member.presence?.status === 'unpaired';
+      return this.#fleet.all().filter((member) => member.adopted || found(member));
+    }
+    await this.#fleet.until(() => this.#named(term).length > 0, signal);
+    const matches = this.#named(term);
+    if (matches.length === 0) throw new FleetError('not-found', `No board has the name or id "${term}".`);
+    if (matches.length > 1) {
+      const ids = matches.map((member) => member.id).join(', ');
+      throw new FleetError('usage', `Several boards are called "${term}". Give the id of one: ${ids}.`);
+    }
+    return matches;
+  }
+
+  /** An adopted board's name hides a stranger's. */
+  #named(term: string): Member[] {
+    const byId = this.#fleet.find(foldId(term));
+    if (byId) return [byId];
+    const name = foldName(term);
+    const named = this.#fleet.all().filter((member) => foldName(member.record.name) === name);
+    return named.some((member) => member.adopted) ? named.filter((member) => member.adopted) : named;
+  }
+
+  /** A board that is not at its old address gets the time that discovery needs to find its new one. */
+  #hasHadItsChance(member: Member): boolean {
+    return (
+      isAsLinkedAsItGets(member) || (member.tried && performance.now() > this.#startedAt + SHORTEST_SURVEY_MS)
+    );
+  }
+
+  async #untilEach(
+    members: Member[],
+    isReady: (member: Member) => boolean,
+    signal: AbortSignal,
+  ): Promise<void> {
+    for (const member of members) {
+      while (!isReady(member) && !signal.aborted && !this.#fleet.stopping.aborted) {
+        await this.#fleet.until(() => isReady(member), signal, QUIET_MS);
+      }
+    }
+  }
+}
+
+/** No wait helps a board that is unpaired or imported, or whose key is locked away. */
+function isAsLinkedAsItGets({ presence }: Member): boolean {
+  return (
+    !presence || ['online', 'unpaired'].includes(presence.status) || presence.problem?.code === 'keychain'
+  );
+}

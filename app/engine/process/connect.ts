@@ -1,0 +1,102 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readFile } from 'node:fs/promises';
+import { connect } from 'node:net';
+import { networkInterfaces } from 'node:os';
+import { extname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+import { createClient, type FleetClient } from '../../api/client.ts';
+import { FleetError, toErrorData } from '../../api/errors.ts';
+import { listInterfaces } from '../discovery/interfaces.ts';
+import { ADDRESS_FILE, LOG_FILE, prepareDataFolder, resolveDataFolder } from './data-folder.ts';
+import { socketChannel } from './socket-channel.ts';
+
+const START_TIMEOUT_MS = 60_000;
+const POLL_MS = 10;
+
+/** Starts a script in a process of its own, and gives its exit status. */
+export type Launcher = (script: string, args: string[]) => Promise<number | null>;
+
+export interface ConnectOptions {
+  dataFolder?: string;
+  interfaceAddress?: string;
+  launch?: Launcher;
+}
+
+/** Joins the engine that holds the data folder, starting one if there is none. */
+export async function connectToEngine(options: ConnectOptions): Promise<FleetClient> {
+  const { interfaceAddress, launch = launchDetached } = options;
+  const dataFolder = resolveDataFolder(options.dataFolder);
+  if (interfaceAddress) checkInterface(interfaceAddress);
+  await prepareDataFolder(dataFolder);
+  const script = fileURLToPath(new URL(`engine-process${extname(import.meta.url)}`, import.meta.url));
+  const child: { status: number | null | 'running' } = { status: 0 };
+
+  for (
+    const deadline = performance.now() + START_TIMEOUT_MS;
+    performance.now() < deadline;
+    await sleep(POLL_MS)
+  ) {
+    const client = await tryToJoin(dataFolder, interfaceAddress);
+    if (client) return client;
+    if (child.status === 'running') continue;
+    // Status 0: it found the folder held, by an engine that is about to listen or to end.
+    if (child.status !== 0) break;
+    child.status = 'running';
+    void launch(script, [dataFolder, interfaceAddress ?? '']).then((status) => (child.status = status));
+  }
+  throw new FleetError('engine-gone', `The engine did not start. ${join(dataFolder, LOG_FILE)} may say why.`);
+}
+
+async function tryToJoin(
+  dataFolder: string,
+  interfaceAddress: string | undefined,
+): Promise<FleetClient | null> {
+  let client: FleetClient;
+  try {
+    const socketPath = await readFile(join(dataFolder, ADDRESS_FILE), 'utf8');
+    if (socketPath === '') return null; // It is being written.
+    const socket = connect({ path: socketPath });
+    await once(socket, 'connect');
+    client = createClient(socketChannel(socket));
+  } catch {
+    return null;
+  }
+  try {
+    const { interfaces } = await client.call('discovery.get', {});
+    const inUse = interfaces.filter(({ enabled }) => enabled).map(({ address }) => address);
+    if (interfaceAddress && inUse.join() !== interfaceAddress) {
+      throw new FleetError(
+        'conflict',
+        `Mimi Fleet already runs on this data folder, and looks for boards on ${inUse.join(', ') || 'no interface'}. ` +
+          `Close it, or leave out the interface ${interfaceAddress}.`,
+      );
+    }
+    return client;
+  } catch (error) {
+    client.close();
+    if (toErrorData(error).code === 'engine-gone') return null;
+    throw error;
+  }
+}
+
+function checkInterface(address: string): void {
+  const addresses = listInterfaces(networkInterfaces()).map((local) => local.address);
+  if (addresses.includes(address)) return;
+  throw new FleetError(
+    'usage',
+    `No interface has the address ${address}. This computer has: ${addresses.join(', ')}.`,
+  );
+}
+
+/** Detached, so that Ctrl-C on one client does not end the engine under the others. */
+function launchDetached(script: string, args: string[]): Promise<number | null> {
+  const child = spawn(process.execPath, [script, ...args], {
+    detached: true,
+    stdio: 'ignore',
+    windowsHide: true,
+  });
+  child.unref();
+  return new Promise((resolve) => child.on('exit', resolve).on('error', () => resolve(null)));
+}

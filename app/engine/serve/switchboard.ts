@@ -1,0 +1,76 @@
+import type { TextChannel } from '../../api/channel.ts';
+import type { FleetClient } from '../../api/client.ts';
+import type { Method } from '../../api/methods.ts';
+import { answerCalls } from '../answer-calls.ts';
+import { inBackground } from '../background.ts';
+import type { Demo, StartDemoFleet } from '../demo.ts';
+
+export interface SwitchboardOptions {
+  connect: () => Promise<FleetClient>;
+  startDemoFleet: StartDemoFleet;
+}
+
+/**
+ * Stands between one page and the engine: it puts the page through to the user's engine or to a demo's, and
+ * to a new engine if that one dies. Resolves when the page has gone and its demo has been cleared away.
+ */
+export async function runSwitchboard(
+  page: TextChannel,
+  { connect, startDemoFleet }: SwitchboardOptions,
+): Promise<void> {
+  let own: Promise<FleetClient> | undefined;
+  let demo: Promise<Demo> | undefined;
+  let inDemo = false;
+
+  const ownEngine = (): Promise<FleetClient> =>
+    (own ??= connect().then(
+      (client) => {
+        client.onAny((event, payload) => inDemo || emit(event, payload));
+        client.onClose(() => {
+          own = undefined;
+          if (!inDemo) emit('app.switched', null);
+        });
+        return client;
+      },
+      (error: unknown) => {
+        own = undefined;
+        throw error;
+      },
+    ));
+
+  const enterDemo = async (): Promise<null> => {
+    demo ??= import('../demo.ts').then(({ openDemo }) => openDemo(startDemoFleet));
+    const { client } = await demo.catch((error: unknown) => {
+      demo = undefined;
+      throw error;
+    });
+    if (!inDemo) client.onAny((event, payload) => inDemo && emit(event, payload));
+    inDemo = true;
+    emit('app.switched', null);
+    return null;
+  };
+
+  const leaveDemo = async (): Promise<null> => {
+    const leaving = demo;
+    demo = undefined;
+    inDemo = false;
+    emit('app.switched', null);
+    await (await leaving)?.close();
+    return null;
+  };
+
+  const emit = answerCalls(page, async (method, params) => {
+    if (method === 'demo.enter') return enterDemo();
+    if (method === 'demo.leave') return leaveDemo();
+    const client = inDemo && demo ? (await demo).client : await ownEngine();
+    return client.call(method as Method, params as never);
+  });
+
+  await new Promise<void>((resolve) => page.onClose(resolve));
+  if (own)
+    inBackground(
+      'Leaving the engine',
+      own.then((client) => client.close()),
+    );
+  await leaveDemo().catch(() => undefined);
+}

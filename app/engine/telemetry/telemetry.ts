@@ -1,0 +1,109 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { inBackground } from '../background.ts';
+import { Batch } from '../batch.ts';
+import type { Link } from '../drivers/link.ts';
+import type { Feature, Services } from '../feature.ts';
+import type { HeapDelivery } from './heap-queries.ts';
+import { Intake } from './intake.ts';
+import type { LogDelivery } from './log-queries.ts';
+import { startRetention } from './retention.ts';
+
+const LOG_WRITE_MS = 100;
+/** Each write touches a page per board. A board holds ten minutes of samples, so a crash loses none. */
+const SAMPLE_WRITE_MS = 60_000;
+const CATCH_UP_MS = 3000;
+
+/** Stores every board's logs and heap samples, and passes them on to those watching. */
+export async function startTelemetry(
+  services: Services,
+): Promise<Feature<'heap.read' | 'heap.history' | 'logs.query'>> {
+  const { store, fleet, clients } = services;
+  const intakes = new Map<string, Intake>();
+  const intakeOf = (boardId: string): Intake => {
+    const intake = intakes.get(boardId) ?? new Intake(boardId);
+    intakes.set(boardId, intake);
+    return intake;
+  };
+  for (const cursor of await store.cursors.all()) intakeOf(cursor.boardId).restore(cursor);
+
+  const samples = new Batch<HeapDelivery>('Storing heap samples', SAMPLE_WRITE_MS, (all) =>
+    store.heap.add(all),
+  );
+  const logs = new Batch<LogDelivery>('Storing logs', LOG_WRITE_MS, async (deliveries) => {
+    const firstIds = await store.logs.add(deliveries);
+    deliveries.forEach(({ cursor: { boardId }, lines }, index) => {
+      const entries = lines.map((line, offset) => ({
+        ...line,
+        boardId,
+        id: (firstIds[index] ?? 0) + offset,
+      }));
+      clients.tell('logs.added', { boardId, entries });
+    });
+  });
+
+  const backlogs = new Map<string, Promise<unknown>>();
+  const afterBacklogs = (boardIds: string[]): Promise<unknown> =>
+    Promise.race([
+      Promise.all(boardIds.flatMap((id) => backlogs.get(id) ?? [])),
+      sleep(CATCH_UP_MS, undefined, { ref: false }),
+    ]);
+
+  const sampleFaster = (link: Link, on: boolean): void =>
+    inBackground('Setting the sample rate', link.call('heap.live', { on }));
+
+  fleet.on('link', ({ id: boardId }, link) => {
+    const { bootId } = link.status;
+    const intake = intakeOf(boardId);
+    const backlog = Promise.withResolvers<null>();
+    backlogs.set(boardId, backlog.promise);
+    link.events.on('close', () => backlog.resolve(null));
+    link.events.on('telemetry', (message) => {
+      const lines = intake.takeLogs(bootId, message, Date.now());
+      const heap = intake.takeSamples(bootId, message, Date.now());
+      if (lines) logs.add(lines);
+      if (heap) {
+        samples.add(heap);
+        const points = heap.samples.map(({ at, internalFree, psramFree }) => ({
+          at,
+          internalFree,
+          psramFree,
+        }));
+        clients.tell('heap.sampled', { boardId, points, marks: heap.marks });
+      }
+      if (!message.more) backlog.resolve(null);
+    });
+    const from = { afterLog: intake.position('logs', bootId), afterSample: intake.position('heap', bootId) };
+    inBackground('Subscribing', link.call('subscribe', { ...from, now: Date.now() }));
+    if (clients.wantLiveHeap(boardId)) sampleFaster(link, true);
+  });
+
+  clients.on('live-heap', (boardId, on) => {
+    const link = fleet.find(boardId)?.presence?.link;
+    if (link) sampleFaster(link, on);
+  });
+
+  const stopRetention = startRetention(services);
+
+  return {
+    handlers: {
+      'heap.read': async ({ boardId }) => {
+        const figures = await fleet.get(boardId).linkFor('heap').call('heap', {});
+        return { ...figures, totalFree: figures.internalFree + figures.psramFree };
+      },
+      'heap.history': async (query) => {
+        await afterBacklogs([query.boardId]);
+        await samples.flush(({ cursor }) => cursor.boardId === query.boardId);
+        return store.heap.history(query);
+      },
+      'logs.query': async (query) => {
+        await afterBacklogs(query.boardIds);
+        await logs.flush();
+        return store.logs.find(query);
+      },
+    },
+    stop: async () => {
+      stopRetention();
+      await Promise.all([logs.flush(), samples.flush()]);
+    },
+  };
+}
