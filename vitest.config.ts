@@ -5,6 +5,7 @@ const common = {
   // Generous, so that a busy machine slows a test and does not fail it.
   testTimeout: 60_000,
   hookTimeout: 60_000,
+  env: { MIMIFLEET_KEYCHAIN: 'off' },
   expect: { poll: { timeout: 20_000, interval: 25 } },
 };
 

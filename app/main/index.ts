@@ -1,0 +1,71 @@
+import { app, BrowserWindow, utilityProcess } from 'electron';
+import { join } from 'node:path';
+import type { FleetClient } from '../api/client.ts';
+import type { StartDemoFleet } from '../engine/demo.ts';
+import { connectToEngine, type Launcher } from '../engine/process/connect.ts';
+import { resolveDataFolder } from '../engine/process/data-folder.ts';
+import { holdEngine } from '../engine/process/hold.ts';
+import { runSwitchboard } from '../engine/serve/switchboard.ts';
+import { pageChannel } from './page-channel.ts';
+import { stayAwakeDuringUpdates } from './stay-awake.ts';
+import { createWindow } from './window.ts';
+
+const option = (name: string): string | undefined =>
+  app.commandLine.getSwitchValue(name) || process.env[`MIMIFLEET_${name.toUpperCase()}`];
+const dataFolder = resolveDataFolder(option('data'));
+
+/** Open windows, and an engine that still has clients or an update under way. The app ends after the last. */
+const unfinished = new Set<Promise<unknown>>();
+let connecting: Promise<unknown> = Promise.resolve();
+
+function outlive<Result>(work: Promise<Result>): Promise<Result> {
+  unfinished.add(work);
+  return work.finally(() => {
+    unfinished.delete(work);
+    if (unfinished.size === 0) app.quit();
+  });
+}
+
+const launch: Launcher = (script, args) => {
+  const engine = utilityProcess.fork(script, args, { serviceName: 'Mimi Fleet engine' });
+  return outlive(new Promise((resolve) => engine.once('exit', resolve)));
+};
+
+/** One at a time, so that two callers do not each start an engine. */
+function connect(): Promise<FleetClient> {
+  const client = connecting.then(() =>
+    connectToEngine({ dataFolder, interfaceAddress: option('interface'), launch }),
+  );
+  connecting = client.catch(() => undefined);
+  return client;
+}
+
+const startDemoFleet: StartDemoFleet = async () =>
+  (await import('../simulator/demo-fleet.ts')).startDemoFleet();
+
+async function runWindow(): Promise<void> {
+  // If the engine cannot start, the page's own calls fail too, and it shows why.
+  const holding = holdEngine(connect, stayAwakeDuringUpdates).catch(() => undefined);
+  await runSwitchboard(pageChannel(createWindow().webContents), { connect, startDemoFleet });
+  (await holding)?.();
+}
+
+function showWindow(): void {
+  const [window] = BrowserWindow.getAllWindows();
+  if (!window) return void outlive(runWindow());
+  if (window.isMinimized()) window.restore();
+  window.focus();
+}
+
+// The single-instance lock follows this folder, so each data folder has one window.
+app.setPath('userData', join(dataFolder, 'window'));
+if (app.requestSingleInstanceLock()) {
+  app.on('second-instance', showWindow).on('activate', showWindow);
+  app.on('window-all-closed', () => undefined); // Replaces Electron's default, which quits at once.
+  app.on('will-quit', (event) => {
+    if (unfinished.size > 0) event.preventDefault();
+  });
+  void app.whenReady().then(showWindow);
+} else {
+  app.quit();
+}

@@ -1,0 +1,22 @@
+import type { WebContents } from 'electron';
+import { EventEmitter } from 'node:events';
+import type { TextChannel } from '../api/channel.ts';
+import { WINDOW_CHANNEL } from '../api/window-port.ts';
+
+/** The preload port, from this side. It outlasts a reload, so that a demo does too. */
+export function pageChannel(contents: WebContents): TextChannel {
+  const events = new EventEmitter<{ close: [] }>();
+  contents.once('destroyed', () => events.emit('close'));
+  return {
+    send(message) {
+      if (!contents.isDestroyed()) contents.send(WINDOW_CHANNEL, message);
+    },
+    onMessage(listener) {
+      contents.ipc.on(WINDOW_CHANNEL, ({ senderFrame }, message: unknown) => {
+        if (senderFrame === contents.mainFrame && typeof message === 'string') listener(message);
+      });
+    },
+    onClose: (listener) => events.on('close', listener),
+    close: () => contents.reload(),
+  };
+}
