@@ -1,0 +1,56 @@
+import type { Command } from 'commander';
+import type { Board } from '../../api/records.ts';
+import { parseSeconds } from '../arguments.ts';
+import { WAIT_MS } from '../boards.ts';
+import { note } from '../output.ts';
+import { answer, connect } from '../session.ts';
+import { counted, formatTime, MISSING, table } from '../text.ts';
+
+export function addList(program: Command): void {
+  const command = program
+    .command('list')
+    .description('List the fleet, and the boards found on the network')
+    .option('--wait <seconds>', 'the longest to wait for discovery and links', parseSeconds, WAIT_MS / 1000)
+    .action(async ({ wait }: { wait: number }) => {
+      const client = await connect(command);
+      const boards = await client.call('fleet.survey', { waitMs: wait * 1000 });
+      answer(
+        command,
+        boards.map(({ id, name, status, kind, version, address }) => ({
+          id,
+          name,
+          status,
+          kind,
+          version,
+          address,
+        })),
+        boards.length > 0 ? describeBoards(boards) : [],
+      );
+      if (boards.length === 0)
+        note('No boards found. Add one with `mimifleet adopt ADDRESS`, or try `mimifleet demo`.');
+      else if (boards.some(({ status }) => status === 'unpaired'))
+        note('Pair with `mimifleet adopt BOARDS`.');
+    });
+}
+
+export function describeBoards(boards: Board[]): string[] {
+  return table([
+    ['NAME', 'ID', 'STATUS', 'KIND', 'VERSION', 'ADDRESS'],
+    ...boards.map((board) => [
+      board.name,
+      board.id,
+      board.status,
+      board.virtual ? `${board.kind}, virtual` : board.kind,
+      board.version ?? MISSING,
+      board.address ?? MISSING,
+      remarkOn(board),
+    ]),
+  ]);
+}
+
+function remarkOn({ update, problem, status, lastSeen, inboxSize }: Board): string {
+  if (update) return `updating to ${update.version}`;
+  if (problem) return problem.message;
+  if (status === 'offline' && lastSeen !== null) return `last seen ${formatTime(lastSeen)}`;
+  return inboxSize > 0 ? `${counted(inboxSize, 'item')} in its inbox` : '';
+}

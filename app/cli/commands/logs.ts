@@ -1,0 +1,89 @@
+import { type Command, Option } from 'commander';
+import type { FleetClient } from '../../api/client.ts';
+import type { Params } from '../../api/methods.ts';
+import type { Board, LogEntry, LogLevel } from '../../api/records.ts';
+import { wholeNumber } from '../arguments.ts';
+import { BOARDS_HELP, selectBoards } from '../boards.ts';
+import { note, printAll } from '../output.ts';
+import { answer, connect, globalsOf, untilStopped } from '../session.ts';
+import { counted, formatTime, oneLine, table } from '../text.ts';
+
+const MAX_LINES = 100_000;
+const LEVELS = { error: 'E', warning: 'W', info: 'I', debug: 'D' } satisfies Record<string, LogLevel>;
+
+interface LogOptions {
+  follow?: true;
+  search?: string;
+  level?: keyof typeof LEVELS;
+  last: number;
+}
+
+export function addLogs(program: Command): void {
+  const command = program
+    .command('logs')
+    .description('Show what boards have logged, also while they are off')
+    .argument('<boards>', BOARDS_HELP)
+    .option('--follow', 'go on showing new lines until stopped')
+    .option('--search <text>', 'only lines that hold this text')
+    .addOption(
+      new Option('--level <level>', 'only lines of this level or worse').choices(Object.keys(LEVELS)),
+    )
+    .option('--last <count>', 'how many stored lines to show', wholeNumber(1, MAX_LINES), 1000)
+    .action(async (selector: string, options: LogOptions) => {
+      const client = await connect(command);
+      const boards = await selectBoards(client, selector, 'tried');
+      for (const { name, status } of boards) {
+        if (status !== 'online') note(`${name} is ${status}; its newest lines may be missing.`);
+      }
+      const query = {
+        boardIds: boards.map(({ id }) => id),
+        search: options.search,
+        level: options.level && LEVELS[options.level],
+        limit: options.last,
+      };
+      const describe = logDescriber(boards);
+      if (options.follow) {
+        const format = globalsOf(command).json ? (entry: LogEntry) => JSON.stringify(entry) : describe;
+        return Promise.race([
+          untilStopped(),
+          follow(client, query, (entries) => printAll(entries.map(format))),
+        ]);
+      }
+      const entries = await client.call('logs.query', query);
+      answer(command, entries, entries.map(describe));
+      if (entries.length === options.last)
+        note(`These are the last ${counted(options.last, 'line')}. --last shows more.`);
+    });
+}
+
+/** Events only say when to ask again, so the engine does all filtering and no line is missed or doubled. */
+async function follow(
+  client: FleetClient,
+  query: Params<'logs.query'>,
+  show: (entries: LogEntry[]) => void,
+): Promise<never> {
+  let changed = Promise.withResolvers<undefined>();
+  // The query that this sets off reports the loss.
+  client.onClose(() => changed.resolve(undefined));
+  client.on('logs.added', () => changed.resolve(undefined));
+  await client.call('app.watch', { boardIds: query.boardIds });
+  for (let next = query; ; changed = Promise.withResolvers()) {
+    const entries = await client.call('logs.query', next);
+    show(entries);
+    next = { ...query, afterId: entries.at(-1)?.id ?? next.afterId, limit: MAX_LINES };
+    await changed.promise;
+  }
+}
+
+export function logDescriber(boards: Board[]): (entry: LogEntry) => string {
+  // The second column keeps the padding, which is the same on every line however long they are followed.
+  const labels = table(boards.map(({ name }) => [name, '|']));
+  const prefixes = new Map(
+    boards.map(({ id }, index) => [id, boards.length > 1 ? `${labels[index] ?? ''} ` : '']),
+  );
+  return ({ boardId, at, level, tag, text, lostBefore }) => {
+    const prefix = prefixes.get(boardId) ?? '';
+    const gap = lostBefore > 0 ? `${prefix}[${counted(lostBefore, 'line')} lost]\n` : '';
+    return `${gap}${prefix}${formatTime(at)}  ${level}  ${oneLine(tag ? `${tag}: ${text}` : text)}`;
+  };
+}

@@ -1,0 +1,33 @@
+import { createReadStream } from 'node:fs';
+import { buffer } from 'node:stream/consumers';
+import { getSystemErrorMap } from 'node:util';
+import { FleetError } from '../api/errors.ts';
+import { MAX_UPLOAD_BYTES } from '../api/limits.ts';
+
+/** Reads no further than the limit, so a pipe or a device without an end is refused too. */
+export async function readLocalFile(path: string): Promise<Buffer> {
+  const bytes = await buffer(createReadStream(path, { end: MAX_UPLOAD_BYTES, highWaterMark: 1 << 20 })).catch(
+    (error: unknown) => {
+      throw explainFailure(error, 'read', path);
+    },
+  );
+  if (bytes.length <= MAX_UPLOAD_BYTES) return bytes;
+  throw new FleetError(
+    'invalid',
+    `${path} is larger than ${MAX_UPLOAD_BYTES / 1024 ** 2} MB, the most that is read.`,
+  );
+}
+
+/** The file as the engine takes it. */
+export async function readUpload(path: string): Promise<string> {
+  return (await readLocalFile(path)).toString('base64');
+}
+
+/** Puts a failure of the file system, or of a path or value that the user gave, into plain words. */
+export function explainFailure(cause: unknown, action: 'read' | 'write' | 'use', given?: string): FleetError {
+  const { errno, code, message, path = given } = cause as NodeJS.ErrnoException;
+  if (cause instanceof RangeError) return new FleetError('usage', message, { cause });
+  const reason = code === 'EISDIR' ? 'it is a folder' : getSystemErrorMap().get(errno ?? 0)?.[1];
+  const text = reason && path ? `Cannot ${action} ${path}: ${reason}.` : message;
+  return new FleetError(code === 'ENOENT' ? 'not-found' : 'invalid', text, { cause });
+}

@@ -1,0 +1,71 @@
+import { Command, Option } from 'commander';
+import { parseInterface, parsePath } from './arguments.ts';
+import { addAdopt } from './commands/adopt.ts';
+import { addChat } from './commands/chat.ts';
+import { addConfig } from './commands/config.ts';
+import { addDemo } from './commands/demo.ts';
+import { addFiles } from './commands/files.ts';
+import { addFirmware } from './commands/firmware.ts';
+import { addGpio } from './commands/gpio.ts';
+import { addHeap } from './commands/heap.ts';
+import { addImport } from './commands/import.ts';
+import { addInbox } from './commands/inbox.ts';
+import { addInspect } from './commands/inspect.ts';
+import { addInterfaces } from './commands/interfaces.ts';
+import { addList } from './commands/list.ts';
+import { addLogs } from './commands/logs.ts';
+import { addName } from './commands/name.ts';
+import { addServe } from './commands/serve.ts';
+import { addSim } from './commands/sim.ts';
+import { addSync } from './commands/sync.ts';
+import { addUpdate } from './commands/update.ts';
+import { note } from './output.ts';
+import manifest from '../../package.json' with { type: 'json' };
+
+/** A command's file loads the engine or the simulator only once it runs, so that start-up stays quick. */
+const GROUPS = {
+  'Fleet:': [addList, addAdopt, addName, addInterfaces, addServe],
+  'Boards:': [addChat, addInbox, addHeap, addLogs, addGpio, addConfig],
+  'Memory:': [addSync, addFiles, addImport],
+  'Firmware:': [addUpdate, addFirmware, addInspect],
+  'Without a board:': [addDemo, addSim],
+};
+
+const FOOTER = `
+BOARD is a name or an id. BOARDS is also "all", or several joined by commas.
+Exit status: 0 done, 1 failed, 2 wrong usage or a confirmation is needed.
+
+Examples:
+  mimifleet demo
+  mimifleet adopt all
+  mimifleet chat kitchen "Remember that the bins go out on Tuesday"
+  mimifleet files cat kitchen memory/MEMORY.md`;
+
+export function createProgram(): Command {
+  const program = new Command('mimifleet')
+    .description('Find, update and look after MimiClaw boards.')
+    .addOption(new Option('--data <dir>', 'the data folder').env('MIMIFLEET_DATA').argParser(parsePath))
+    .addOption(
+      new Option('--interface <address>', 'confine discovery to the interface with this address')
+        .env('MIMIFLEET_INTERFACE')
+        .argParser(parseInterface),
+    )
+    .option('--json', 'print JSON')
+    .option('--yes', 'agree to what needs confirmation')
+    .version(manifest.version, '--version', 'print the version')
+    .helpOption('-h, --help', 'show help')
+    .helpCommand(false)
+    .configureHelp({
+      showGlobalOptions: true,
+      subcommandTerm: (command) => `${command.name()} ${command.usage().replace('[options]', '').trim()}`,
+    })
+    .configureOutput({ outputError: (text) => note(text.replace(/^error:/, 'mimifleet:').trimEnd()) })
+    .showHelpAfterError('Add --help to see how it is used.')
+    .addHelpText('after', FOOTER)
+    .exitOverride();
+  for (const [heading, commands] of Object.entries(GROUPS)) {
+    program.commandsGroup(heading);
+    for (const add of commands) add(program);
+  }
+  return program;
+}

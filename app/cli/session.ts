@@ -1,0 +1,53 @@
+import { createInterface } from 'node:readline/promises';
+import type { Command } from 'commander';
+import type { FleetClient } from '../api/client.ts';
+import { FleetError } from '../api/errors.ts';
+import { inert, outputClosed, printAll, printJson } from './output.ts';
+
+export interface GlobalOptions {
+  data?: string;
+  interface?: string;
+  json?: true;
+  yes?: true;
+}
+
+export function globalsOf(command: Command): GlobalOptions {
+  return command.optsWithGlobals<GlobalOptions>();
+}
+
+export function engineOptions(command: Command): { dataFolder?: string; interfaceAddress?: string } {
+  const options = globalsOf(command);
+  return { dataFolder: options.data, interfaceAddress: options.interface };
+}
+
+/** Joins or starts the engine. The connection ends with the process. */
+export async function connect(command: Command): Promise<FleetClient> {
+  const { connectToEngine } = await import('../engine/process/connect.ts');
+  return connectToEngine(engineOptions(command));
+}
+
+/** Prints a command's result: the document under `--json`, and otherwise the lines. */
+export function answer(command: Command, document: unknown, lines: string[]): void {
+  if (globalsOf(command).json) printJson(document);
+  else printAll(lines);
+}
+
+export async function confirm(command: Command, warning: string, question: string): Promise<boolean> {
+  if (globalsOf(command).yes) return true;
+  if (!process.stdin.isTTY || !process.stderr.isTTY) {
+    throw new FleetError('usage', `${warning} To go ahead without a terminal, add --yes.`);
+  }
+  const prompt = createInterface({ input: process.stdin, output: process.stderr });
+  // Ctrl-C and Ctrl-D reject, and mean no.
+  const reply = await prompt.question(inert(`${warning}\n${question} [y/N] `)).catch(() => '');
+  prompt.close();
+  return /^y(es)?$/i.test(reply.trim());
+}
+
+/** Resolves on Ctrl-C, a request to end, or the reader of the output leaving. The same signal again ends the process. */
+export function untilStopped(): Promise<void> {
+  return new Promise((resolve) => {
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => resolve());
+    void outputClosed.then(resolve);
+  });
+}
