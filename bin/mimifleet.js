@@ -2,12 +2,12 @@
 import { existsSync } from 'node:fs';
 
 // Checked before anything else is loaded: on an older Node, SQLite's native module crashes the process.
-const [major, minor] = process.versions.node.split('.').map(Number);
+const major = Number.parseInt(process.versions.node);
 const entry = new URL('../out/main/mimifleet.js', import.meta.url);
 
-if (major < 22 || (major === 22 && minor < 12)) {
+if (major < 24) {
   refuse(
-    `Mimi Fleet needs Node 22.12 or later, and this is Node ${process.versions.node}. ` +
+    `Mimi Fleet needs Node 24 or later, and this is Node ${process.versions.node}. ` +
       'In the checkout, `npx mimifleet` uses the Node that `npm ci` installed.',
   );
 } else if (!existsSync(entry)) {

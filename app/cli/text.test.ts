@@ -7,8 +7,8 @@ const unit = fc
   .oneof(fc.nat(0xa0), fc.constantFrom(0x202e, 0x2066, 0x53a8))
   .map((code) => String.fromCharCode(code));
 
-test('no control character but newline and tab gets through, and JSON keeps its meaning', () => {
-  fc.assert(
+test('no control character but newline and tab gets through, and JSON keeps its meaning', async () => {
+  await fc.assert(
     fc.property(fc.string({ unit }), (text) => {
       expect(inert(text).replace(/[\n\t]/g, '')).not.toMatch(/[\p{Cc}\u202e\u2066]/u);
       expect(JSON.parse(inert(JSON.stringify(text)))).toBe(text);

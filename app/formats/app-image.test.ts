@@ -13,8 +13,8 @@ const content = fc.record({
   segments: fc.array(segment, { maxLength: 15 }),
 });
 
-test('a built app reads back, with the caller’s bytes at 0x120', () => {
-  fc.assert(
+test('a built app reads back, with the caller’s bytes at 0x120', async () => {
+  await fc.assert(
     fc.property(content, ({ project, version, afterDescriptor, segments }) => {
       const bytes = buildAppImage({ project, version, afterDescriptor, segments });
       const image = parseAppImage(bytes);
@@ -36,8 +36,8 @@ test('a built app reads back, with the caller’s bytes at 0x120', () => {
   );
 });
 
-test('an image cut anywhere is invalid, and says so', () => {
-  fc.assert(
+test('an image cut anywhere is invalid, and says so', async () => {
+  await fc.assert(
     fc.property(content, fc.nat(), (app, at) => {
       const bytes = buildAppImage(app);
       const { valid, problems } = parseAppImage(bytes.subarray(0, at % bytes.length));
@@ -48,8 +48,8 @@ test('an image cut anywhere is invalid, and says so', () => {
   );
 });
 
-test('a changed bit anywhere leaves no matching digest', () => {
-  fc.assert(
+test('a changed bit anywhere leaves no matching digest', async () => {
+  await fc.assert(
     fc.property(content, fc.nat(), fc.nat(7), (app, at, bit) => {
       const bytes = buildAppImage(app);
       bytes[at % bytes.length] ^= 1 << bit;

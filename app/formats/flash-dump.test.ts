@@ -64,9 +64,9 @@ test('a dump that has lost its table is still taken for a dump', () => {
   expect(readFlashDump(bytes).problems).toEqual(['There is no partition table.']);
 });
 
-test('a dump cut before the end of its app says that something is wrong', () => {
+test('a dump cut before the end of its app says that something is wrong', async () => {
   const bytes = flash();
-  fc.assert(
+  await fc.assert(
     fc.property(fc.nat(0x20100), (length) => {
       expect(readFlashDump(bytes.subarray(0, length)).problems).not.toEqual([]);
     }),

@@ -50,8 +50,8 @@ const valuesOf = (bytes) => Object.fromEntries(readNvs(bytes).entries.map(({ key
 const value = fc.string({ unit: 'grapheme', maxLength: 20 }).filter((string) => !string.includes('\0'));
 const writes = fc.array(fc.tuple(fc.constantFrom('a', 'b', 'fifteen_chars_k'), value), { maxLength: 8 });
 
-test('the last write of a key wins, wherever its page lies', () => {
-  fc.assert(
+test('the last write of a key wins, wherever its page lies', async () => {
+  await fc.assert(
     fc.property(writes, fc.nat(), (history, turn) => {
       const pages = [page(0, [namespace]), ...history.map((write, at) => page(at + 1, [text(...write)]))];
       const cut = turn % pages.length;
@@ -63,10 +63,10 @@ test('the last write of a key wins, wherever its page lies', () => {
   );
 });
 
-test('a changed bit never gives a wrong value', () => {
+test('a changed bit never gives a wrong value', async () => {
   const stored = { ssid: 'Attic 阁楼', key: 'k'.repeat(70) };
   const items = [namespace, ...Object.entries(stored).map((entry) => text(...entry))];
-  fc.assert(
+  await fc.assert(
     fc.property(fc.nat(64 + 7 * 32), fc.nat(7), (at, bit) => {
       const bytes = page(0, items);
       bytes[at] ^= 1 << bit;

@@ -15,8 +15,8 @@ const table = fc
   .array(row, { minLength: 1, maxLength: 94 })
   .map((rows) => rows.map((partition, index) => ({ ...partition, offset: (index + 1) * 0x10000 })));
 
-test('a built table reads back', () => {
-  fc.assert(
+test('a built table reads back', async () => {
+  await fc.assert(
     fc.property(table, (partitions) => {
       expect(parsePartitionTable(buildPartitionTable(partitions))).toEqual({
         valid: true,
@@ -28,8 +28,8 @@ test('a built table reads back', () => {
   );
 });
 
-test('a changed bit in any row is noticed', () => {
-  fc.assert(
+test('a changed bit in any row is noticed', async () => {
+  await fc.assert(
     fc.property(table, fc.nat(), fc.nat(7), (partitions, at, bit) => {
       const bytes = buildPartitionTable(partitions);
       bytes[at % (partitions.length * 32)] ^= 1 << bit;

@@ -53,7 +53,7 @@ const size = fc.oneof(
   fc.constantFrom(87 * 251, 87 * 251 + 1, 103 * 251, 103 * 251 + 1, 212 * 251),
 );
 
-test.each([32, 64])('files read back when the name length is %i', (nameLength) => {
+test.each([32, 64])('files read back when the name length is %i', async (nameLength) => {
   const path = fc
     .string({
       unit: fc.constantFrom('a', '.', '/', '记'),
@@ -67,7 +67,7 @@ test.each([32, 64])('files read back when the name length is %i', (nameLength) =
     minLength: 1,
     maxLength: 4,
   });
-  fc.assert(
+  await fc.assert(
     fc.property(files, (stored) => {
       const { bytes } = layOut(stored, nameLength);
       const read = readSpiffs(bytes);
@@ -80,8 +80,8 @@ test.each([32, 64])('files read back when the name length is %i', (nameLength) =
   );
 });
 
-test('a file that has lost any one page is reported, and its neighbour stays whole', () => {
-  fc.assert(
+test('a file that has lost any one page is reported, and its neighbour stays whole', async () => {
+  await fc.assert(
     fc.property(fc.nat(), (pick) => {
       const { bytes, pages, markDeleted } = layOut([
         ['big', text(25_000)],

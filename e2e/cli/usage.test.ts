@@ -75,6 +75,6 @@ test('the launcher says what is missing: a newer Node, or the build', () => {
   const asNode20 = 'data:text/javascript,Object.defineProperty(process.versions,"node",{value:"20.20.0"})';
   expect(launch('--import', asNode20, BIN, '--version')).toMatchObject({
     status: 1,
-    stderr: expect.stringMatching(/needs Node 22.12 or later, and this is Node 20.20.0/),
+    stderr: expect.stringMatching(/needs Node 24 or later, and this is Node 20.20.0/),
   });
 });

@@ -70,7 +70,7 @@ test.each(['stock-board', 'spiffs-aged', 'spiffs-edge', 'spiffs-name32'])(
 test('import names a damaged file, and refuses what holds no files', async () => {
   const { problems } = await cli.json('import', fixturePath('spiffs-cut-overwrite-unreadable'));
   expect(problems).toEqual([expect.stringContaining('memory/MEMORY.md')]);
-  expect((await cli.failing(1, 'import', fixturePath('app-valid'))).error.code).toBe('invalid');
+  expect((await cli.failing(1, 'import', fixturePath('app-valid'))).error.code).toBe('bad-image');
 });
 
 const REFUSALS = {

@@ -31,7 +31,7 @@ function withEdits(bytes, edits, check) {
   }
 }
 
-test.each(fixtureNames())('%s, mutated and cut, gives every reader a bounded result', (name) => {
+test.each(fixtureNames())('%s, mutated and cut, gives every reader a bounded result', async (name) => {
   const { bytes } = readFixture(name);
   const place = fc
     .tuple(placesInUse(bytes), fc.nat(100))
@@ -40,7 +40,7 @@ test.each(fixtureNames())('%s, mutated and cut, gives every reader a bounded res
     maxLength: 200,
     size: 'max',
   });
-  fc.assert(
+  await fc.assert(
     fc.property(edits, fc.option(place, { freq: 2 }), (changes, cut) =>
       withEdits(bytes, changes, () => {
         const input = bytes.subarray(0, cut ?? bytes.length);
@@ -58,7 +58,7 @@ test.each(fixtureNames())('%s, mutated and cut, gives every reader a bounded res
 
 test.each(['spiffs-aged', 'spiffs-edge', 'spiffs-name32'])(
   'after losing a block or its end, %s gives no wrong file and admits the loss',
-  (name) => {
+  async (name) => {
     const { bytes } = readFixture(name);
     const original = new Map(readSpiffs(bytes).files.map(({ path, data }) => [path, data]));
     const check = (input) => {
@@ -66,7 +66,7 @@ test.each(['spiffs-aged', 'spiffs-edge', 'spiffs-name32'])(
       expect(files.filter(({ path, data }) => !original.get(path)?.equals(data))).toEqual([]);
       expect(problems).not.toEqual([]);
     };
-    fc.assert(
+    await fc.assert(
       fc.property(placesInUse(bytes, 4096), fc.constantFrom(0, 0x5a, 0xff), (block, fill) => {
         withEdits(bytes, [[block, Buffer.alloc(4096, fill)]], () => check(bytes));
         check(bytes.subarray(0, block + 1000));
@@ -76,11 +76,11 @@ test.each(['spiffs-aged', 'spiffs-edge', 'spiffs-name32'])(
   },
 );
 
-test.each(['nvs-stock', 'nvs-aged'])('%s never gives a value that was not stored', (name) => {
+test.each(['nvs-stock', 'nvs-aged'])('%s never gives a value that was not stored', async (name) => {
   const { bytes } = readFixture(name);
   const original = readNvs(bytes).entries;
   // A stray write to flash clears bits and sets none.
-  fc.assert(
+  await fc.assert(
     fc.property(placesInUse(bytes), fc.nat(255), fc.nat(255), (page, at, mask) =>
       withEdits(bytes, [[page + at, [bytes[page + at] & mask]]], () => {
         expect(original).toEqual(expect.arrayContaining(readNvs(bytes).entries));

@@ -22,7 +22,7 @@ export function addSim(program: Command): void {
     .usage('[options] [image]')
     .summary('Run virtual boards, or build an image for them')
     .description('Run virtual boards until stopped. They listen on loopback, or on --interface.')
-    .option('--count <boards>', 'how many boards; one unless given', wholeNumber(1, 5000))
+    .option('--count <boards>', 'how many; otherwise one, or all that --dir keeps', wholeNumber(1, 5000))
     .option('--from <dump>', 'start with the files and settings of a flash dump, gzipped or not', parsePath)
     .option('--dir <dir>', 'keep the boards in this folder between runs', parsePath)
     .option('--pairable', 'hold the pairing window open, as a virtual board has no BOOT button')
