@@ -35,6 +35,10 @@ export class BoardFolder {
     }
   }
 
+  count(): number {
+    return this.#db.prepare('SELECT count(*) FROM boards').pluck().get() as number;
+  }
+
   /** The first `count` boards, in the order in which they were made. */
   load(count: number): StoredBoard[] {
     return this.#db

@@ -1,6 +1,6 @@
-const PHRASES = 4096;
-/** With these two, DEFLATE leaves about 63%, as it does of an ESP32's machine code. */
-const NOVEL_SHARE = 0.42;
+const PHRASES = 2048;
+/** With these two, DEFLATE leaves a little under two thirds, as is usual for firmware. */
+const NOVEL_SHARE = 0.3;
 const PHRASE_SKEW = 3;
 
 /** Bytes that stand in for machine code: the same on every call, a mix of common phrases and novel operands. */

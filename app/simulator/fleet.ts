@@ -17,6 +17,7 @@ const MAX_LIGHT_BOARDS = 5000;
 const MAX_FULL_BOARDS = 500;
 
 export interface FleetOptions extends BoardOptions {
+  /** One unless given, or as many as `dir` keeps. */
   count?: number;
   onReady?: (board: VirtualBoard) => void;
 }
@@ -36,15 +37,16 @@ interface Shared {
 }
 
 export async function startVirtualFleet(options: FleetOptions = {}): Promise<VirtualFleet> {
-  const { count = 1, light, dir, mdns = true, interfaceAddress = '127.0.0.1' } = options;
-  if (!Number.isInteger(count) || count < 1 || count > (light ? MAX_LIGHT_BOARDS : MAX_FULL_BOARDS)) {
-    throw new RangeError(
-      `A fleet has 1 to ${MAX_FULL_BOARDS} boards, or up to ${MAX_LIGHT_BOARDS} light ones.`,
-    );
-  }
+  const { light, dir, mdns = true, interfaceAddress = '127.0.0.1' } = options;
   const cleanups = new AsyncDisposableStack();
   try {
     const folder = dir === undefined ? null : cleanups.adopt(new BoardFolder(dir), (open) => open.close());
+    const count = options.count ?? Math.max(1, folder?.count() ?? 0);
+    if (!Number.isInteger(count) || count < 1 || count > (light ? MAX_LIGHT_BOARDS : MAX_FULL_BOARDS)) {
+      throw new RangeError(
+        `A fleet has 1 to ${MAX_FULL_BOARDS} boards, or up to ${MAX_LIGHT_BOARDS} light ones.`,
+      );
+    }
     const kept = folder?.load(count) ?? [];
     const made = (await makeBoards(count - kept.length, options)).map((board) => folder?.add(board) ?? board);
     const createEngine = light ? lightEngines(options.bundle ?? (await readBuiltInBundle())) : quickJsEngine;

@@ -30,7 +30,12 @@ const GUEST = `(call, names, entry) => {
 type HostCall = (...values: unknown[]) => unknown;
 
 /** Starts the bundle that the context has evaluated, and gives its handler. */
-export function bridge(context: QuickJSContext, host: Host, entry: keyof Firmware): HostEventHandler {
+export function bridge(
+  context: QuickJSContext,
+  host: Host,
+  entry: keyof Firmware,
+  onCall: () => void,
+): HostEventHandler {
   const groups = Object.entries(host) as [string, Record<string, HostCall>][];
   const names = groups.flatMap(([group, calls]) => Object.keys(calls).map((name) => [group, name]));
   const calls = groups.flatMap(([, group]) => Object.values(group));
@@ -41,6 +46,7 @@ export function bridge(context: QuickJSContext, host: Host, entry: keyof Firmwar
       : context.newString(JSON.stringify(value));
 
   const native = context.newFunction('call', (index, json, bytesAt, bytes) => {
+    onCall();
     const values = JSON.parse(context.getString(json)) as unknown[];
     const at = context.getNumber(bytesAt);
     if (at >= 0) values[at] = context.getArrayBuffer(bytes).consume(({ value }) => value.slice());

@@ -26,6 +26,7 @@ const MAX_POLLS_PER_EVENT = 2000;
 /** For a loop of slow host calls, which polls seldom. */
 const MAX_EVENT_MS = 20_000;
 const JOBS_PER_BATCH = 1000;
+const EXHAUSTED_BYTES = 16 * 1024;
 
 let compiled: Promise<object> | undefined;
 
@@ -85,7 +86,10 @@ export async function quickJsEngine(bundle: Buffer): Promise<Engine> {
   /** The library wraps what the script threw, as `cause`. */
   function crashOf(error: unknown): Error {
     const thrown = error instanceof Error && 'cause' in error ? error.cause : error;
-    const { name = 'Error', message = String(thrown), stack = '' } = Object(thrown) as Partial<Error>;
+    // QuickJS throws null when it has no room even for an error.
+    const words =
+      thrown === null && arena.figures().lowest < EXHAUSTED_BYTES ? 'out of memory' : String(thrown);
+    const { name = 'Error', message = words, stack = '' } = Object(thrown) as Partial<Error>;
     return isRunaway()
       ? Object.assign(new RunawayError('The script ran for too long without returning.'), { stack })
       : Object.assign(new Error(message), { name, stack });
@@ -95,7 +99,7 @@ export async function quickJsEngine(bundle: Buffer): Promise<Engine> {
     start(host, entry) {
       const handler = run(() => {
         context.unwrapResult(context.evalCode(bundle.toString(), 'bundle.js', { type: 'global' })).dispose();
-        return bridge(context, host, entry);
+        return bridge(context, host, entry, () => arena.reviewCollection());
       });
       return (event, bytes) => run(() => handler(event, bytes));
     },

@@ -5,7 +5,7 @@ import type { Hardware } from '../hardware/hardware.ts';
 import { Link } from '../hardware/link.ts';
 import type { Wire } from '../hardware/wire.ts';
 import { CONNECT_TIMEOUT_MS, type Dialler, parseUrl } from './dial.ts';
-import { messageOf } from './host-error.ts';
+import { HostFailure, messageOf } from './host-error.ts';
 import type { ScriptLoop } from './script-loop.ts';
 import { handshake } from './servers.ts';
 
@@ -27,6 +27,12 @@ export interface Sockets {
   /** Callers of a server that the script has not asked for are turned away. */
   open(): void;
   acceptedCount(): number;
+}
+
+/** Those that may be sent (RFC 6455, section 7.4). */
+function isCloseCode(code: number): boolean {
+  const standard = code >= 1000 && code <= 1014 && ![1004, 1005, 1006].includes(code);
+  return Number.isInteger(code) && (standard || (code >= 3000 && code <= 4999));
 }
 
 export function createSockets(hardware: Hardware, loop: ScriptLoop, dialler: Dialler): Sockets {
@@ -121,6 +127,7 @@ export function createSockets(hardware: Hardware, loop: ScriptLoop, dialler: Dia
         });
       },
       close(id, code, reason) {
+        if (!isCloseCode(code)) throw new HostFailure('invalid', `${code} is not a WebSocket close code.`);
         const { read } = new TextEncoder().encodeInto(reason, new Uint8Array(MAX_REASON_BYTES));
         transmit(id, 0, (socket) => socket.close(code, reason.slice(0, read)));
         connections.delete(id);

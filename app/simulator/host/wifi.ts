@@ -1,9 +1,11 @@
 import type { AccessPoint, Host } from '../../../firmware/core/host.ts';
 import type { ServiceText } from '../../../firmware/protocol/constants.ts';
 import type { Hardware } from '../hardware/hardware.ts';
+import { HostFailure } from './host-error.ts';
 import type { ScriptLoop } from './script-loop.ts';
 
 const ACCESS_POINT: AccessPoint = { ssid: 'Virtual network', rssi: -52, channel: 6, auth: 3 };
+const MAX_TXT_BYTES = 255;
 const FIRST_RETRY_MS = 1000;
 const LONGEST_RETRY_MS = 30_000;
 
@@ -59,6 +61,9 @@ export function createWifi(hardware: Hardware, loop: ScriptLoop): Wifi {
       },
       scan: () => loop.post({ type: 'network-scan', accessPoints: [{ ...ACCESS_POINT }] }),
       advertise(next) {
+        if (Object.entries(next).some((pair) => Buffer.byteLength(pair.join('=')) > MAX_TXT_BYTES)) {
+          throw new HostFailure('invalid', `A TXT string holds up to ${MAX_TXT_BYTES} bytes.`);
+        }
         text = { ...next };
         publish();
       },

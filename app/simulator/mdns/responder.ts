@@ -12,6 +12,7 @@ const TRUNCATED = 1 << 9;
 /** A listener's default buffer holds a few hundred packets, so a large fleet answers in bursts. */
 const PACKETS_PER_BURST = 50;
 const BURST_GAP_MS = 10;
+const MAX_WAITING = 10_000;
 /** An announcement is sent twice, as one packet may be lost (RFC 6762, section 8.3). */
 const REPEAT_MS = 1000;
 /** How long to wait for the rest of a query's known answers (section 7.2). */
@@ -28,18 +29,30 @@ export interface Responder {
 }
 
 /** Answers for a whole fleet on one interface, with one packet per board. */
-export async function startResponder(interfaceAddress: string): Promise<Responder> {
+export async function startResponder(interfaceAddress: string, port = MDNS_PORT): Promise<Responder> {
   const subnet = subnetOf(interfaceAddress);
   // Bound to the interface's own address, the socket would hear no multicast.
-  const mdns = createMdns({ interface: interfaceAddress, bind: '0.0.0.0' });
+  const mdns = createMdns({ interface: interfaceAddress, bind: '0.0.0.0', port });
   await once(mdns, 'ready');
   const services = new Map<string, { service: Service; records: ServiceRecord[] }>();
   const unfinished = new Map<string, QueryPacket>();
   const outbox = new PQueue({ intervalCap: PACKETS_PER_BURST, interval: BURST_GAP_MS });
+  const waiting = new Set<string>();
   let open = true;
 
+  /** A packet that is already waiting is not queued again, so repeated queries cannot build a backlog. */
   function send(packet: ResponseOutgoingPacket, to?: RemoteInfo): void {
-    void outbox.add(() => new Promise((sent) => mdns.respond(packet, to, sent)));
+    const key = JSON.stringify([packet.id, packet.answers, to?.address, to?.port]);
+    if (waiting.has(key) || (to && waiting.size >= MAX_WAITING)) return;
+    waiting.add(key);
+    outbox
+      .add(() => {
+        waiting.delete(key);
+        return new Promise((sent) => mdns.respond(packet, to, sent));
+      })
+      .catch(() => {
+        // A one-shot reply repeats the question, which may not encode. The asker gets no answer.
+      });
   }
 
   function answer(query: QueryPacket, from: RemoteInfo): void {
@@ -50,7 +63,7 @@ export async function startResponder(interfaceAddress: string): Promise<Responde
       const answers = records.filter(isWanted);
       if (answers.length === 0) continue;
       const additionals = records.filter((record) => record.type !== 'PTR' && !answers.includes(record));
-      if (from.port === MDNS_PORT) send({ answers, additionals });
+      if (from.port === port) send({ answers, additionals });
       else send(oneShotReply(query, answers, additionals), from);
     }
   }
