@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { readBuiltInBundle } from '../../app/simulator/virtual-image.ts';
 import { HEARTBEAT_MS } from '../../firmware/protocol/constants.ts';
 import { type BoardClient, connect, pair } from '../support/board-client.ts';
 import { startBoard } from '../support/board.ts';
@@ -19,6 +20,8 @@ test('nothing is sent before subscribe is answered, then all that is held, in or
   await client.call('subscribe', FROM_START);
 
   await expect.poll(() => logsOf(client)).toEqual(board.logs());
+  const flags = client.notifications('telemetry').map(({ more }) => more);
+  expect(flags.slice(0, 2)).toEqual([true, undefined]);
   expect(frames.findIndex(({ method }) => method)).toBe(151);
   expect(samplesOf(client).map(({ seq }) => seq)).toEqual(counting(1, samplesOf(client).length));
   expect(samplesOf(client).length).toBeGreaterThanOrEqual(3);
@@ -56,6 +59,18 @@ test('the ring holds ten minutes of samples, and a live view gets one a second',
   await board.advance(20_000);
   await client.call('status');
   expect(samplesOf(client).filter((sample) => sample.uptimeMs > uptimeMs).length).toBeGreaterThanOrEqual(20);
+});
+
+test('an idle board wakes for little but its heartbeat', async () => {
+  const counted = `;firmware = ((inner) => ({ ...inner, start(host) {
+    const handle = inner.start(host);
+    return (event, bytes) => { if (event.type === 'timer') host.log.write('D', 'wake', ''); handle(event, bytes); };
+  } }))(firmware);`;
+  const board = await startBoard({ bundle: (await readBuiltInBundle()) + counted });
+  await board.advance(25 * HEARTBEAT_MS);
+  const wakes = board.logs().filter(({ tag }) => tag === 'wake');
+  expect(wakes.length).toBeGreaterThanOrEqual(24);
+  expect(wakes.length).toBeLessThanOrEqual(wakes.at(-1)!.uptimeMs / HEARTBEAT_MS + 3);
 });
 
 test("a board takes the app's time only while it has none", async () => {

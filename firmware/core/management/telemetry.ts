@@ -9,6 +9,8 @@ import type { Stop } from '../board/events.ts';
 interface Cursor {
   log: number;
   sample: number;
+  /** The first message goes out even if empty, to say that there is nothing to catch up on. */
+  answered?: true;
 }
 
 const RING_MS = 10 * 60_000;
@@ -114,14 +116,17 @@ export class Telemetry {
   #send(): void {
     const { host } = this.#board;
     for (const [client, cursor] of this.#cursors) {
-      const logs = host.log.read(cursor.log, BATCH_SIZE);
+      const waiting = host.log.read(cursor.log, BATCH_SIZE + 1);
+      const logs = waiting.slice(0, BATCH_SIZE);
       const start = Math.max(0, this.#samples.length - (this.#lastSeq - cursor.sample));
       const samples = this.#samples.slice(start, start + BATCH_SIZE);
-      if (logs.length + samples.length === 0) continue;
+      if (cursor.answered && logs.length + samples.length === 0) continue;
+      cursor.answered = true;
       cursor.log = logs.at(-1)?.seq ?? cursor.log;
       cursor.sample = samples.at(-1)?.seq ?? cursor.sample;
-      client.notify('telemetry', { uptimeMs: host.system.uptimeMs(), logs, samples });
-      if (logs.length === BATCH_SIZE || samples.length === BATCH_SIZE) this.#sendSoon(GATHER_MS);
+      const more = waiting.length > BATCH_SIZE || cursor.sample < this.#lastSeq;
+      client.notify('telemetry', { uptimeMs: host.system.uptimeMs(), logs, samples, ...(more && { more }) });
+      if (more) this.#sendSoon(GATHER_MS);
     }
   }
 }
