@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { afterAll, expect } from 'vitest';
+import { afterAll, expect, vi } from 'vitest';
 
 export const BIN = resolve(import.meta.dirname, '../../bin/mimifleet.js');
 
@@ -53,7 +53,7 @@ export function useCli() {
   /** Starts a command that runs until stopped, and waits for its first documents. */
   async function keep(count: number, ...args: string[]) {
     const command = start(...args, '--json');
-    await expect.poll(() => command.documents().length, { timeout: 45_000 }).toBe(count);
+    await vi.waitFor(() => expect(command.documents()).toHaveLength(count), { timeout: 45_000 });
     return command;
   }
 
