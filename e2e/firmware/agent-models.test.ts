@@ -125,6 +125,9 @@ test('an OpenAI-compatible server may send bad arguments, or ask for other param
   );
   expect(bad).toMatchObject({ tools: [{ result: 'Error: invalid JSON input' }], outcome: { type: 'done' } });
 
+  const terse = raw('data: {"choices":[{"delta":{"content":"Hi"}}]}\n\ndata: [DONE]\n\n');
+  expect((await ask(terse)).outcome).toEqual({ type: 'done', reply: 'Hi', usage: { input: 0, output: 0 } });
+
   const complaint = status(400, {}, { error: { message: "Use 'max_completion_tokens' instead." } });
   expect((await ask(complaint, { text: 'ok' })).outcome.type).toBe('done');
   expect(model.requests.slice(-2).map(({ body }) => [body.max_tokens, body.max_completion_tokens])).toEqual([

@@ -54,11 +54,6 @@ test('a power cut at every write of a turn leaves each file old or new, and lose
     expect(reported().length).toBeLessThanOrEqual(1);
     endings.add(ending);
   }
-  // Never stored; stored and then run; cut off and reported; answered before the cut.
-  expect([...endings]).toEqual([
-    ': unknown',
-    'user,assistant: done',
-    'user: failed',
-    'user,assistant: unknown',
-  ]);
+  // Never stored; stored and then run; cut off and reported.
+  expect([...endings]).toEqual([': unknown', 'user,assistant: done', 'user: failed']);
 });

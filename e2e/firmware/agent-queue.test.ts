@@ -9,7 +9,7 @@ test('the shipped bundle is under 192 KB', () => {
 });
 
 test('a full queue answers busy, and its turns run in order, each knowing the last', async () => {
-  const gate = Promise.withResolvers<void>();
+  const gate = Promise.withResolvers();
   const { model, client, send, finish } = await startAgent(({ userText }) =>
     gate.promise.then(() => ({ text: `re ${userText}` })),
   );
@@ -23,7 +23,7 @@ test('a full queue answers busy, and its turns run in order, each knowing the la
   );
   expect(await client.call('chat.outcome', { turnId: ids[15] })).toEqual({ type: 'running' });
 
-  gate.resolve();
+  gate.resolve(null);
   await finish(ids[15]);
   expect(model.requests).toHaveLength(16);
   const history = [5, 6, 7, 8, 9, 10, 11, 12, 13, 14].flatMap((index) => [`m${index}`, `re m${index}`]);
@@ -33,7 +33,7 @@ test('a full queue answers busy, and its turns run in order, each knowing the la
 });
 
 test('stop ends a streaming turn and a queued one, and the next turn does not take them up', async () => {
-  const hungUp = Promise.withResolvers<void>();
+  const hungUp = Promise.withResolvers();
   const { board, model, client, send, events, finish, say } = await startAgent(({ userText }) =>
     userText === 'next'
       ? { text: 'ok' }

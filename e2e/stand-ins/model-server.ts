@@ -1,3 +1,4 @@
+import type { SecureContextOptions } from 'node:tls';
 import { sendError, sendJson, serveLoopback } from '../../app/simulator/demo-model/loopback.ts';
 import type { LoopbackServer } from '../../app/simulator/demo-model/loopback.ts';
 import { anthropicDialect } from './anthropic.ts';
@@ -8,7 +9,7 @@ import { openAiDialect } from './openai.ts';
 export interface ModelOptions {
   /** Refuses any other key. */
   apiKey?: string;
-  tls?: { key: string; cert: string };
+  tls?: SecureContextOptions;
 }
 
 export interface ModelServer extends LoopbackServer {

@@ -13,13 +13,13 @@ test.each([
   expect(sessionPath({ channel, chatId })).toBe(path);
 });
 
-test('a file names its own chat, so no two chats share one', () => {
+test('a file names its own chat, so no two chats share one', async () => {
   const channel = fc.constantFrom('app', 'telegram', 'feishu', 'websocket', 'console', 'system');
   const chatId = fc.oneof(
     fc.string({ minLength: 1 }),
     fc.constantFrom('1', '-1', 'ou_a', 'oc_a', 'cron', 'heartbeat', 'main', 'tg_1', '1.jsonl'),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.record({ channel, chatId }), (chat) => {
       expect(parseSessionPath(sessionPath(chat))).toEqual({ ...chat });
     }),

@@ -4,6 +4,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { createServer as createTlsServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
 import { buffer } from 'node:stream/consumers';
+import type { SecureContextOptions } from 'node:tls';
 
 export interface LoopbackServer {
   url: string;
@@ -19,7 +20,7 @@ export type Handler = (
 /** Serves on a free port of 127.0.0.1. A handler that throws answers 400 with its message. */
 export async function serveLoopback(
   handle: Handler,
-  tls?: { key: string; cert: string },
+  tls?: SecureContextOptions,
 ): Promise<LoopbackServer> {
   const server = tls ? createTlsServer(tls) : createServer();
   // As long as the services that this stands in for, so that a board's next turn finds its connection.

@@ -17,7 +17,8 @@ export interface Agent {
   stop(turnId: string): void;
   /**
    * Says who hears of a channel's turns from before a reboot; call it while starting up. A turn that was
-   * cut off ends in `failed`, is noted in the inbox and is never rerun. One that was still queued runs.
+   * cut off ends in `failed`, is noted in the inbox and is never rerun. One that was still queued runs,
+   * and one whose reply was stored as the power went ends in `done`, perhaps for the second time.
    */
   resume(channel: Channel, listenerFor: (message: Message) => TurnListener): void;
 

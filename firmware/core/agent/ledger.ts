@@ -1,5 +1,5 @@
 import { BoardError } from '../../protocol/errors.ts';
-import { sessionPath, type Channel } from '../../protocol/sessions.ts';
+import { sessionPath, type Channel, type SessionLine } from '../../protocol/sessions.ts';
 import type { Board } from '../board/board.ts';
 import { Saved } from '../board/saved.ts';
 import { messageOf } from '../board/text.ts';
@@ -37,18 +37,19 @@ export class Ledger {
     this.#entries = this.#saved.read() ?? [];
   }
 
-  /** The turns that the last boot left open. */
-  recover(): { message: Accepted; started: boolean }[] {
+  /** The turns that the last boot left open. One with a `reply` was answered, perhaps without being heard. */
+  recover(): { message: Accepted; started: boolean; reply?: string }[] {
     return this.#entries.flatMap(([turnId, started, offset, channel, chatId, unattended, sentAt]) => {
       const entry = { turnId, channel, chatId, unattended, sentAt };
-      const { files } = this.#board;
       const path = sessionPath(entry);
-      const lines =
-        files.size(path) === null ? [] : parseLines(this.#board, files.read(path, offset, LINE_BYTES));
-      const [question, answer] = lines.filter(({ turn }) => turn === turnId);
-      // With no question it was never acknowledged, and with an answer it had ended.
-      if (question?.role === 'user' && !answer)
-        return { message: { ...entry, text: question.content }, started };
+      const [question] = findLines(this.#board, path, offset, turnId);
+      if (question?.role === 'user') {
+        const tailOffset = Math.max(offset, (this.#board.files.size(path) ?? 0) - LINE_BYTES);
+        const last = started ? findLines(this.#board, path, tailOffset, turnId).at(-1) : undefined;
+        const reply = last?.role === 'assistant' ? last.content : undefined;
+        return { message: { ...entry, text: question.content }, started, reply };
+      }
+      // The power went before its text was stored, so it was never acknowledged.
       this.end(turnId);
       return [];
     });
@@ -89,4 +90,9 @@ export class Ledger {
     }
     this.#entries = entries;
   }
+}
+
+function findLines(board: Board, path: string, offset: number, turnId: string): SessionLine[] {
+  if (board.files.size(path) === null) return [];
+  return parseLines(board, board.files.read(path, offset, LINE_BYTES)).filter(({ turn }) => turn === turnId);
 }

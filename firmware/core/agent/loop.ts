@@ -17,6 +17,8 @@ const MAX_CALLS_PER_REPLY = 24;
 const MAX_RESULT_BYTES = 64 * 1024;
 const LATE_MS = 15 * 60_000;
 
+const UNATTENDED =
+  '\n\nThe last message is a scheduled job that is due now, not a new request. Carry it out, and do not schedule it again.';
 const CUT_NOTE = "\n\n[Cut off at the model's length limit.]";
 const NO_WORDS = '[The model ran its tools and added no reply.]';
 
@@ -39,7 +41,7 @@ export interface Run {
 export async function converse(kit: Kit, run: Run, history: Opening['messages']): Promise<string> {
   const { message, emit, cancellation } = run;
   const opening: Opening = {
-    system: kit.prompt.build(),
+    system: kit.prompt.build() + (message.unattended ? UNATTENDED : ''),
     tools: kit.toolbox.describe(),
     messages: [...history, { role: 'user', content: message.text }],
   };

@@ -39,10 +39,10 @@ export class TurnQueue {
   #turns: Turn[] = [];
 
   constructor(kit: Kit) {
-    const { timers, inbox, log, events } = kit.board;
+    const { timers, events } = kit.board;
     this.#kit = kit;
     this.#ledger = new Ledger(kit.board);
-    for (const { message, started } of this.#ledger.recover()) {
+    for (const { message, started, reply } of this.#ledger.recover()) {
       // It counts as running until the channels have had their chance to call `resume`.
       const turn: Turn = {
         message,
@@ -51,12 +51,7 @@ export class TurnQueue {
         ...(started && { cancellation: new Cancellation() }),
       };
       this.#turns.push(turn);
-      if (!started) continue;
-      timers.after(0, () => {
-        log.warn('agent', `Turn cut off by a restart (${message.channel})`);
-        inbox.notice(`A turn in the ${message.channel} chat ${message.chatId} was cut off. ${CUT_OFF}`);
-        this.#end(turn, { type: 'failed', message: CUT_OFF, usage: { input: 0, output: 0 } });
-      });
+      if (started) timers.after(0, () => this.#report(turn, reply));
     }
     if (this.#turns.length === 0) return;
     timers.after(0, () => this.#runNext());
@@ -105,6 +100,17 @@ export class TurnQueue {
 
   outcome(turnId: string): TurnOutcome | { type: 'running' | 'unknown' } {
     return this.#outcomes.get(turnId) ?? { type: this.#find(turnId) ? 'running' : 'unknown' };
+  }
+
+  /** Ends a turn that was running when the board went down. Its tokens were not counted. */
+  #report(turn: Turn, reply: string | undefined): void {
+    const { log, inbox } = this.#kit.board;
+    const { channel, chatId } = turn.message;
+    const usage = { input: 0, output: 0 };
+    if (reply !== undefined) return this.#end(turn, { type: 'done', reply, usage });
+    log.warn('agent', `Turn cut off by a restart (${channel})`);
+    inbox.notice(`A turn in the ${channel} chat ${chatId} was cut off. ${CUT_OFF}`);
+    this.#end(turn, { type: 'failed', message: CUT_OFF, usage });
   }
 
   #find(turnId: string): Turn | undefined {

@@ -48,6 +48,8 @@ export interface ReplySink {
 export interface ReplyReader {
   /** Takes the data of one event of a stream. */
   event(data: object): void;
+  /** The stream has said `[DONE]`. */
+  done?(): void;
   /** Takes an answer that was not streamed. */
   whole(body: object): void;
   /** Adds the reply to the conversation. Null if it has not arrived in full. */

@@ -1,13 +1,14 @@
 import type { TokenUsage } from '../../protocol/records.ts';
 import type { Board } from '../board/board.ts';
 import type { Cancellation } from '../board/cancellation.ts';
-import { hostOf, HttpError, type HttpResponse } from '../board/http.ts';
+import { hostOf, HttpError } from '../board/http.ts';
 import { anthropicConversation } from './anthropic.ts';
 import type { CallResult, Conversation, Opening, Reply } from './conversation.ts';
+import { encodeJson } from './encode-json.ts';
 import { networkFailure, oversizedReply, statusFailure, TurnFailure } from './failure.ts';
 import { openAiConversation } from './openai.ts';
 import { providerWords } from './provider-error.ts';
-import { ReplyBody } from './reply-body.ts';
+import { openReplyBody } from './reply-body.ts';
 
 const TIMEOUT_MS = 120_000;
 const BACK_OFF_MS = [500, 2000, 8000];
@@ -101,13 +102,21 @@ export class Model {
       unsaid = unsaid.slice(whole.length);
       if (whole) this.#listener.text(whole.toWellFormed());
     };
-    const replyBody = new ReplyBody(reader, this.#host, this.#apiKey);
-    const { sent, answered } = this.#post((text) => {
-      replyBody.push(text);
-      say();
-    });
+    const replyBody = openReplyBody(reader, this.#host, this.#apiKey);
+    const body = encodeJson(conversation.body(), this.#board.host.utf8);
     try {
-      const response = await answered;
+      const response = await this.#board.http.request({
+        method: 'POST',
+        url: conversation.url,
+        headers: { ...conversation.headers, 'content-type': 'application/json' },
+        body,
+        timeoutMs: TIMEOUT_MS,
+        cancellation: this.#cancellation,
+        onText(text) {
+          replyBody.push(text);
+          say();
+        },
+      });
       if (response.ok) {
         const reply = replyBody.end();
         say();
@@ -119,25 +128,7 @@ export class Model {
         response.status === 429 && conversation.isOutOfCredit(response.headers, response.text);
       throw statusFailure(this.#host, response, providerWords(response.text, this.#apiKey), outOfCredit);
     } finally {
-      this.#listener.spent(usage, kept && Math.ceil((sent + kept) / CHARACTERS_PER_TOKEN));
+      this.#listener.spent(usage, kept && Math.ceil((body.length + kept) / CHARACTERS_PER_TOKEN));
     }
-  }
-
-  #post(onText: (text: string) => void): { sent: number; answered: Promise<HttpResponse> } {
-    const { url, headers } = this.#conversation;
-    // Providers refuse a lone surrogate, which a message or the model's own words may hold.
-    const body = JSON.stringify(this.#conversation.body(), (_key, value: unknown) =>
-      typeof value === 'string' ? value.toWellFormed() : value,
-    );
-    const answered = this.#board.http.request({
-      method: 'POST',
-      url,
-      headers: { ...headers, 'content-type': 'application/json' },
-      body,
-      timeoutMs: TIMEOUT_MS,
-      cancellation: this.#cancellation,
-      onText,
-    });
-    return { sent: body.length, answered };
   }
 }

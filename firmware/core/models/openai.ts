@@ -101,6 +101,10 @@ class OpenAiReader implements ReplyReader {
     for (const call of delta.tool_calls ?? []) this.#extendCall(call);
   }
 
+  done(): void {
+    this.#finishReason ??= 'stop';
+  }
+
   whole(body: object): void {
     const { choices, usage } = body as ChatCompletion;
     this.event({

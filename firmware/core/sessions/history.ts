@@ -28,11 +28,16 @@ export function readTail({ files }: Board, path: string, length: number): Uint8A
   return bytes.subarray(bytes.indexOf(NEWLINE) + 1 || bytes.length);
 }
 
+/** Decodes a line at a time, which takes far less heap than the whole would. */
 export function parseLines({ host }: Board, bytes: Uint8Array): SessionLine[] {
-  return host.utf8
-    .decode(bytes)
-    .split('\n')
-    .flatMap((line) => parseSessionLine(line.trim()) ?? []);
+  const lines: SessionLine[] = [];
+  for (let start = 0; start < bytes.length;) {
+    const end = bytes.indexOf(NEWLINE, start) + 1 || bytes.length;
+    const line = parseSessionLine(host.utf8.decode(bytes.subarray(start, end)).trim());
+    if (line) lines.push(line);
+    start = end;
+  }
+  return lines;
 }
 
 /** The last 20 messages, in whole exchanges, less those of the turns that are still `open`. */
