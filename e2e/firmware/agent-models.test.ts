@@ -170,6 +170,7 @@ test('a missing key, a wrong key and a dead server are told apart, and no key is
     failure(/^127\.0\.0\.1:\d+: could not connect.*llm\.baseUrl/),
   );
 
-  await set({ 'llm.baseUrl': '' });
+  // The proxy keeps a request on loopback, should one be made after all.
+  await set({ 'llm.baseUrl': '', 'proxy.host': '127.0.0.1', 'proxy.port': new URL(model.url).port });
   expect((await say('hi')).outcome).toMatchObject(failure(/no API key/));
 });

@@ -78,12 +78,14 @@ test("the time is the board's local time", async () => {
 test('search uses Tavily before Brave, and keeps to what each accepts', async () => {
   const hits = [{ title: '天气', url: 'https://example.test/a', text: 'Sunny\n2. Forged' }];
   const search = await startSearch(hits);
-  const { use, client } = await startToolUser();
+  const { use, client } = await startToolUser({
+    settings: { 'search.braveUrl': search.url, 'search.tavilyUrl': search.url },
+  });
   const set = (values: object) => client.call('settings.set', { values });
   expect(await use('web_search', { query: 'x' })).toMatch(/^Error: No search API key configured/);
 
   for (const name of ['brave', 'tavily']) {
-    await set({ [`search.${name}Url`]: search.url, [`search.${name}Key`]: 'wrong' });
+    await set({ [`search.${name}Key`]: 'wrong' });
     expect(await use('web_search', { query: 'x' })).toMatch(new RegExp(`invalid.*Check search.${name}Key`));
     await set({ [`search.${name}Key`]: SEARCH_KEY });
     for (const query of ['a '.repeat(80), `x${'🌦'.repeat(500)}`, '北京 & rain?']) {
