@@ -18,10 +18,7 @@ export type Handler = (
 ) => Promise<void> | void;
 
 /** Serves on a free port of 127.0.0.1. A handler that throws answers 400 with its message. */
-export async function serveLoopback(
-  handle: Handler,
-  tls?: SecureContextOptions,
-): Promise<LoopbackServer> {
+export async function serveLoopback(handle: Handler, tls?: SecureContextOptions): Promise<LoopbackServer> {
   const server = tls ? createTlsServer(tls) : createServer();
   // As long as the services that this stands in for, so that a board's next turn finds its connection.
   server.keepAliveTimeout = 90_000;
