@@ -83,7 +83,7 @@ async function startBoard(stored: StoredBoard, shared: Shared): Promise<VirtualB
   const machine = new Machine(hardware, createEngine);
   cleanups.defer(() => {
     machine.stop('sudden');
-    for (const port of [...Object.values(hardware.servers), hardware.usb]) port.close();
+    for (const part of [...Object.values(hardware.servers), hardware.tcp, hardware.usb]) part.close();
   });
   await bindPorts(hardware, stored.shelves.state);
   await machine.start({ reason: 'power' });

@@ -43,9 +43,9 @@ export class Machine {
 
   /** Only a planned stop lets connections close in good order, and keeps the outputs. */
   stop(how: 'planned' | 'sudden'): void {
-    const { servers, pins } = this.#hardware;
+    const { tcp, pins } = this.#hardware;
     this.#cancelReboot?.();
-    if (how === 'sudden') for (const listener of Object.values(servers)) listener.silence();
+    if (how === 'sudden') tcp.silence();
     pins.reset({ keepOutputs: how === 'planned' });
     this.loop?.stop();
     this.loop = null;
@@ -118,6 +118,7 @@ export class Machine {
       }
     });
     if (!loop.alive) return;
+    hardware.tcp.resetForgotten();
     nodeHost.openServers();
     this.#nextBoot.resolve(undefined);
     this.#nextBoot = Promise.withResolvers();

@@ -57,7 +57,7 @@ export class VirtualBoard {
     this.#machine.loop?.post({ type: 'button' });
   }
 
-  /** Connections to the board go silent without closing. */
+  /** Its connections go silent without closing. */
   cutPower(): void {
     this.#machine.stop('sudden');
   }
@@ -80,7 +80,10 @@ export class VirtualBoard {
   }: { host?: string; port?: number } = {}): Promise<void> {
     const { management, gateway } = this.#hardware.servers;
     this.cutPower();
-    if (host !== this.host || port !== this.port) await management.bind(host, port);
+    if (host !== this.host || port !== this.port) {
+      await management.bind(host, port);
+      this.#hardware.tcp.abandonForgotten();
+    }
     if (host !== this.host) await gateway.bind(host, this.gatewayPort);
     this.#hardware.address = host;
     await this.#machine.start({ reason: 'power' });

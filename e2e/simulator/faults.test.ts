@@ -1,6 +1,7 @@
 import { once } from 'node:events';
+import { type AddressInfo, createServer } from 'node:net';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { WebSocket } from 'ws';
 import { connectProbe, runOn, startProbe } from './probe.ts';
 
@@ -21,6 +22,23 @@ test('after a power cut a connection stays silent, and is reset once the board i
   const closed = once(socket, 'close');
   await board.powerOn();
   expect((await closed)[0]).toBe(1006);
+});
+
+test('a server that the board has called hears nothing of a power cut either', async () => {
+  const server = createServer();
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void server.close());
+  const board = await startProbe({ light: true });
+  const called = once(server, 'connection');
+  const { port } = server.address() as AddressInfo;
+  await runOn(board, `(host) => host.sockets.connect('ws://127.0.0.1:${port}/', null)`);
+  const [caller] = await called;
+  await once(caller, 'data');
+  await board.reset();
+  await turns();
+  expect([caller.readableEnded, caller.destroyed]).toEqual([false, false]);
+  caller.write('anyone there?');
+  expect((await once(caller, 'error'))[0].code).toBe('ECONNRESET');
 });
 
 test('a board comes back at another port', async () => {

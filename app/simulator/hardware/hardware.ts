@@ -13,6 +13,7 @@ import { Pins } from './pins.ts';
 import { SettingsStore } from './settings-store.ts';
 import type { Shelves } from './shelf.ts';
 import type { FactoryImage } from './slot.ts';
+import { TcpStack } from './tcp-stack.ts';
 import { UsbPort } from './usb-port.ts';
 
 /** What a board holds while it is off. */
@@ -43,6 +44,7 @@ export interface Hardware {
   bootloader: Bootloader;
   pins: Pins;
   link: Link;
+  tcp: TcpStack;
   servers: Record<ServerName, Listener>;
   usb: UsbPort;
   counters: Counters;
@@ -62,6 +64,7 @@ export function assembleHardware(
   const { paced = false, weakLink, clock, interfaceAddress = '127.0.0.1' } = options;
   const { rate, weakRate, oneWay } = PACE.wifi;
   const link = new Link(paced ? { rate: weakLink ? weakRate : rate, oneWay, air } : null);
+  const tcp = new TcpStack(link);
   let secureContext: Promise<SecureContext> | undefined;
   return {
     id,
@@ -73,7 +76,8 @@ export function assembleHardware(
     bootloader: new Bootloader(shelves, factory),
     pins: new Pins(),
     link,
-    servers: { management: new Listener(link), gateway: new Listener(link) },
+    tcp,
+    servers: { management: new Listener(tcp), gateway: new Listener(tcp) },
     usb: new UsbPort(paced),
     counters: { boots: 0, crashes: 0, tlsHandshakes: 0, flashBytesRead: 0, flashWrites: 0 },
     plannedCut: null,

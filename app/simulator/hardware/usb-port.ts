@@ -1,6 +1,7 @@
 import { PACE } from '../pace.ts';
 import { Link } from './link.ts';
 import { Listener } from './listener.ts';
+import { TcpStack } from './tcp-stack.ts';
 import type { Wire } from './wire.ts';
 
 /** A cable means possession, so the port is never offered beyond this computer. */
@@ -8,13 +9,15 @@ const HOST = '127.0.0.1';
 
 /** The board's USB socket, as a TCP port. Like a bridge chip's port, it stays open across resets. */
 export class UsbPort {
+  readonly #tcp: TcpStack;
   readonly #listener: Listener;
   readonly #computers = new Set<Wire>();
   /** Whatever runs on the board now. Input is lost while nothing does. */
   onInput: ((bytes: Buffer) => void) | null = null;
 
   constructor(paced: boolean) {
-    this.#listener = new Listener(new Link(paced ? PACE.usb : null));
+    this.#tcp = new TcpStack(new Link(paced ? PACE.usb : null));
+    this.#listener = new Listener(this.#tcp);
     this.#listener.serve((wire) => {
       this.#computers.add(wire);
       wire.on('data', (bytes: Buffer) => this.onInput?.(bytes));
@@ -41,5 +44,6 @@ export class UsbPort {
 
   close(): void {
     this.#listener.close();
+    this.#tcp.close();
   }
 }

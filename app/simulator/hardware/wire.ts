@@ -5,7 +5,7 @@ import type { Link } from './link.ts';
 const MAX_IN_TRANSIT = 256 * 1024;
 const MAX_UNREAD = 2 * 1024 * 1024;
 
-/** The board's end of an accepted TCP connection, as seen through its link. */
+/** The board's end of a TCP connection, as seen through its link. */
 export class Wire extends Duplex {
   readonly #socket: Socket;
   readonly #link: Link;

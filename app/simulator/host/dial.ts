@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { type IncomingMessage, request } from 'node:http';
 import { isIP, Socket } from 'node:net';
+import type { Duplex } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { connect as connectTls, createSecureContext, rootCertificates, type SecureContext } from 'node:tls';
 import { SocksClient } from 'socks';
@@ -13,11 +14,8 @@ import type { ScriptLoop } from './script-loop.ts';
 
 export const CONNECT_TIMEOUT_MS = 30_000;
 
-export interface Dialler {
-  /** Opens a connection to the URL's origin, with TLS if it asks for that. Fails with a `StagedError`. */
-  dial(url: URL, proxy: Proxy | null): Promise<Socket>;
-  openCount(): number;
-}
+/** Opens a connection to the URL's origin, with TLS if it asks for that. Fails with a `StagedError`. */
+export type Dial = (url: URL, proxy: Proxy | null) => Promise<Duplex>;
 
 export function parseUrl(text: string, protocols: string[]): URL {
   const url = URL.parse(text);
@@ -26,15 +24,20 @@ export function parseUrl(text: string, protocols: string[]): URL {
   return url;
 }
 
-export function createDialler(hardware: Hardware, loop: ScriptLoop, hasNetwork: () => boolean): Dialler {
+export function createDial(hardware: Hardware, loop: ScriptLoop, hasNetwork: () => boolean): Dial {
   const { online = false, paced, trustedCa } = hardware.options;
-  const sockets = new Set<Socket>();
+  const open = new Set<Duplex>();
   let secureContext: SecureContext | undefined;
   loop.onStop(() => {
-    for (const socket of sockets) socket.destroy(new Error('the board was reset'));
+    for (const stream of open) stream.destroy(new Error('the board was reset'));
   });
 
-  async function secure(socket: Socket, host: string): Promise<Socket> {
+  function track<Stream extends Duplex>(stream: Stream): Stream {
+    open.add(stream);
+    return stream.on('close', () => open.delete(stream));
+  }
+
+  async function secure(socket: Duplex, host: string): Promise<Duplex> {
     hardware.counters.tlsHandshakes++;
     if (trustedCa) secureContext ??= createSecureContext({ ca: [...rootCertificates, trustedCa] });
     const tls = connectTls({ socket, host, servername: isIP(host) ? undefined : host, secureContext });
@@ -45,25 +48,28 @@ export function createDialler(hardware: Hardware, loop: ScriptLoop, hasNetwork: 
     return tls;
   }
 
-  async function dial(url: URL, proxy: Proxy | null): Promise<Socket> {
+  async function dial(url: URL, proxy: Proxy | null): Promise<Duplex> {
     const host = url.hostname.replace(/^\[|\]$/g, '');
     const isSecure = url.protocol === 'https:' || url.protocol === 'wss:';
     const port = Number(url.port || (isSecure ? 443 : 80));
     if (proxy) checkTunnelTarget(host, online);
 
-    const socket = new Socket().setNoDelay();
-    sockets.add(socket);
-    socket.on('error', () => socket.destroy()).on('close', () => sockets.delete(socket));
+    const socket = track(new Socket({ allowHalfOpen: true }).setNoDelay());
+    hardware.tcp.own(socket);
     const deadline = setTimeout(() => socket.destroy(new Error('there was no answer')), CONNECT_TIMEOUT_MS);
     let stage: NetworkStage = proxy ? 'proxy' : 'connect';
     try {
       if (!hasNetwork()) throw new Error('the board has no network');
       const address = await resolveHost(proxy?.host ?? host, online);
-      if (!loop.alive) throw new Error('the board was reset');
+      await new Promise<void>((sent) => hardware.link.outbound.carry(0, sent));
+      if (!loop.alive || socket.destroyed) throw new Error('there was no answer');
       await once(socket.connect(proxy?.port ?? port, address), 'connect');
       if (proxy) await TUNNELS[proxy.type](socket, host, port);
       stage = 'tls';
-      return isSecure ? await secure(socket, host) : socket;
+      // From here the wire is what a reset ends, as only it can do so without telling the peer.
+      const wire = track(hardware.tcp.wire(socket));
+      open.delete(socket);
+      return isSecure ? await secure(wire, host) : wire;
     } catch (error) {
       socket.destroy();
       throw error instanceof StagedError && !proxy ? error : new StagedError(stage, messageOf(error));
@@ -72,7 +78,7 @@ export function createDialler(hardware: Hardware, loop: ScriptLoop, hasNetwork: 
     }
   }
 
-  return { dial, openCount: () => sockets.size };
+  return dial;
 }
 
 const TUNNELS: Record<Proxy['type'], (socket: Socket, host: string, port: number) => Promise<void>> = {

@@ -1,8 +1,9 @@
+import type { Socket } from 'node:net';
 import { Agent } from 'undici';
 import type { Host, HostEvent, HttpRequest, Proxy } from '../../../firmware/core/host.ts';
 import type { Hardware } from '../hardware/hardware.ts';
 import { StagedError } from './confinement.ts';
-import { type Dialler, parseUrl } from './dial.ts';
+import { type Dial, parseUrl } from './dial.ts';
 import { HostFailure, messageOf } from './host-error.ts';
 import type { ScriptLoop } from './script-loop.ts';
 
@@ -10,7 +11,7 @@ const KEEP_ALIVE_MS = 5 * 60_000;
 /** A board reads a response in small pieces, however the server wrote it. */
 const PIECE_BYTES = 4096;
 
-export function createHttp({ link, options }: Hardware, loop: ScriptLoop, dialler: Dialler): Host['http'] {
+export function createHttp({ options }: Hardware, loop: ScriptLoop, dial: Dial): Host['http'] {
   const agents = new Map<string, Agent>();
   const open = new Map<number, AbortController>();
   let lastId = 0;
@@ -28,8 +29,8 @@ export function createHttp({ link, options }: Hardware, loop: ScriptLoop, dialle
         headersTimeout: 0,
         bodyTimeout: 0,
         connect({ protocol, host, hostname }, done) {
-          dialler.dial(new URL(`${protocol}//${host ?? hostname}`), proxy).then(
-            (socket) => done(null, socket),
+          dial(new URL(`${protocol}//${host ?? hostname}`), proxy).then(
+            (socket) => done(null, socket as Socket),
             (error: unknown) => done(error as StagedError, null),
           );
         },
@@ -50,18 +51,14 @@ export function createHttp({ link, options }: Hardware, loop: ScriptLoop, dialle
     /** Resolves once the script has the event, so that a fast server cannot fill the queue. */
     const pass = (event: HostEvent, bytes?: Uint8Array): Promise<void> =>
       new Promise((resolve) => {
-        link.inbound.carry(bytes?.length ?? 0, () => {
-          silence.refresh();
-          loop.post(event, bytes, () => {
-            resolve();
-            return open.has(id);
-          });
+        silence.refresh();
+        loop.post(event, bytes, () => {
+          resolve();
+          return open.has(id);
         });
       });
 
     try {
-      await new Promise<void>((sent) => link.outbound.carry(body.length, sent));
-      controller.signal.throwIfAborted();
       const response = await agentFor(request.proxy).request({
         origin: url.origin,
         path: url.pathname + url.search,
@@ -85,7 +82,7 @@ export function createHttp({ link, options }: Hardware, loop: ScriptLoop, dialle
       end({ type: 'http-end', request: id });
     } catch (error) {
       const stage = error instanceof StagedError ? error.stage : 'response';
-      link.inbound.carry(0, () => end({ type: 'http-error', request: id, stage, message: messageOf(error) }));
+      end({ type: 'http-error', request: id, stage, message: messageOf(error) });
     } finally {
       clearTimeout(silence);
     }

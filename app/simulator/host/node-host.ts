@@ -3,7 +3,7 @@ import type { BootReport, Host } from '../../../firmware/core/host.ts';
 import type { Engine } from '../engines/engine.ts';
 import type { Hardware } from '../hardware/hardware.ts';
 import { codec, utf8 } from './codec.ts';
-import { createDialler } from './dial.ts';
+import { createDial } from './dial.ts';
 import { createFiles } from './files.ts';
 import { accessFlash } from './flash-access.ts';
 import { createHeapGauge } from './heap.ts';
@@ -42,8 +42,8 @@ export function createNodeHost({ hardware, loop, engine, report, restart }: Boot
   const flash = accessFlash(hardware, loop);
   const wifi = createWifi(hardware, loop);
   const hasNetwork = (): boolean => wifi.network.status().connected;
-  const dialler = createDialler(hardware, loop, hasNetwork);
-  const sockets = createSockets(hardware, loop, dialler);
+  const dial = createDial(hardware, loop, hasNetwork);
+  const sockets = createSockets(hardware, loop, dial);
   const setPin = (pin: number, mode: 0 | 1 | 'input'): void => {
     if (loop.alive) pins.set(pin, mode);
   };
@@ -54,7 +54,7 @@ export function createNodeHost({ hardware, loop, engine, report, restart }: Boot
     system: {
       boot: () => structuredClone(report),
       uptimeMs,
-      heap: createHeapGauge(engine, () => sockets.acceptedCount() + dialler.openCount()),
+      heap: createHeapGauge(engine, () => hardware.tcp.connectionCount),
       random(length) {
         checkRange(0, length, MAX_RANDOM_BYTES);
         return getRandomValues(new Uint8Array(length));
@@ -75,7 +75,7 @@ export function createNodeHost({ hardware, loop, engine, report, restart }: Boot
     },
     gpio: { read: (pin) => pins.read(pin), drive: setPin, release: (pin) => setPin(pin, 'input') },
     slots: createSlots(hardware, flash),
-    http: createHttp(hardware, loop, dialler),
+    http: createHttp(hardware, loop, dial),
     sockets: sockets.sockets,
     console: { write: (bytes) => print(Buffer.from(bytes)) },
     network: wifi.network,
