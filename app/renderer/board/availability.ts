@@ -6,7 +6,9 @@ import { t } from '../locales/i18n.ts';
 export function whyUnavailable(board: ShownBoard, capability: Capability): string | null {
   if (board.capabilities.includes(capability)) return null;
   if (board.update) return t('unavailable.updating');
+  // The pane states the problem itself, above every tab.
+  if (board.problem) return t('unavailable.problem');
   if (board.status === 'offline' && board.address === null) return t('unavailable.neverReached');
   if (board.status !== 'online') return t(`unavailable.${board.status}`);
-  return board.problem?.message ?? t('unavailable.unsupported');
+  return t('unavailable.unsupported');
 }

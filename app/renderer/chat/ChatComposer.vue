@@ -44,7 +44,7 @@ defineExpose({
 
 <template>
   <div class="stack composer">
-    <ErrorNotice :error="composer.error" :lead="t('chat.notSent')" />
+    <ErrorNotice :error="composer.error" />
     <ErrorNotice :error="runningTurnId ? stop.error : null" />
     <NoticeBar v-if="unavailable">{{ unavailable }}</NoticeBar>
     <div class="box">

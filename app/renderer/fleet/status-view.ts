@@ -34,6 +34,6 @@ export function statusView(board: ShownBoard): StatusView {
   if (pairing.running.has(board.id)) return working(t('pairing.running'));
   const failure = canPair(board) ? pairing.failures.get(board.id) : undefined;
   if (failure?.code === 'pairing-closed') return troubled(t('pairing.pressBoot'));
-  if (board.problem && board.status !== 'offline') return troubled(t(`fleet.problem.${board.problem.code}`));
+  if (board.problem) return troubled(t(`fleet.problem.${board.problem.code}`));
   return { label: t(`fleet.status.${board.status}`), ...LOOKS[board.status] };
 }

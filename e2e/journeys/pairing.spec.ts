@@ -1,0 +1,36 @@
+import { startVirtualBoard } from '../../app/simulator/board.ts';
+import { addAddress, button, details, rowOf } from './support/steps.ts';
+import { expect, test } from './support/test.ts';
+
+test('a board is added by address, paired after a press of BOOT, renamed and found by keyboard', async ({
+  keep,
+  launch,
+}) => {
+  const [board, { page }] = await Promise.all([keep(startVirtualBoard()), launch()]);
+
+  await addAddress(page, `${board.host}:99999`);
+  await expect(page.getByRole('dialog').getByRole('alert')).toContainText(/port/i);
+  await page.keyboard.press('Escape');
+
+  await addAddress(page, `${board.host}:${board.port}`);
+  await button(details(page), 'Pair').click();
+  await expect(page.getByText('1 board is not open for pairing')).toBeVisible();
+  await expect(rowOf(page, board)).toContainText('Press BOOT');
+  board.pressBoot();
+  await button(details(page), 'Pair').click();
+  await expect(rowOf(page, board)).toContainText('Online');
+  await expect(page.getByText('not open for pairing')).toBeHidden();
+
+  await button(page, 'Rename').click();
+  await page.getByRole('textbox', { name: 'Name' }).fill('温室 <b>');
+  await page.keyboard.press('Enter');
+  await expect(rowOf(page, board)).toContainText('温室 <b>');
+  await button(page, 'Close board').click();
+
+  await page.keyboard.press('/');
+  await page.keyboard.type('attic');
+  await expect(page.getByText('No board matches')).toBeVisible();
+  await page.keyboard.press('Escape');
+  await page.getByRole('grid').press('ArrowDown');
+  await expect(details(page).getByRole('heading', { name: '温室 <b>' })).toBeVisible();
+});
