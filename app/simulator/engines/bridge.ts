@@ -2,21 +2,31 @@ import type { QuickJSContext, QuickJSHandle } from 'quickjs-emscripten-core';
 import type { Firmware, Host, HostEventHandler } from '../../../firmware/core/host.ts';
 import { HostFailure, messageOf } from '../host/host-error.ts';
 
+/** Stands in the place of an argument that was sent ahead. Pieces without it are left from a call that failed. */
+const AHEAD = '\0ahead';
+
 /**
  * The script's side of the bridge. It builds `host` from a list of names, each a call of one native function
- * with the arguments as JSON, apart from the one that may be bytes. The answer is bytes or JSON too.
+ * with the arguments as JSON. The answer is bytes or JSON.
+ *
+ * Bytes and long texts go ahead of the call in pieces. A whole copy would count against the script's heap,
+ * which it does not on a board.
  */
-const GUEST = `(call, names, entry) => {
+const GUEST = `(call, put, names, entry) => {
+  const PIECE = 8192;
+  const sendAhead = (value, place) => {
+    const isBytes = value instanceof Uint8Array;
+    if (!isBytes && !(typeof value === 'string' && value.length > PIECE)) return value;
+    for (let at = 0; at === 0 || at < value.length; at += PIECE) {
+      const piece = value.slice(at, at + PIECE);
+      put(place, at, isBytes ? piece.buffer : JSON.stringify(piece));
+    }
+    return ${JSON.stringify(AHEAD)};
+  };
   const host = {};
   JSON.parse(names).forEach(([group, name], index) => {
     (host[group] ??= {})[name] = (...values) => {
-      const at = values.findIndex((value) => value instanceof Uint8Array);
-      let bytes = values[at];
-      if (bytes) {
-        values[at] = null;
-        bytes = (bytes.length === bytes.buffer.byteLength ? bytes : bytes.slice()).buffer;
-      }
-      const answer = call(index, JSON.stringify(values), at, bytes);
+      const answer = call(index, JSON.stringify(values.map(sendAhead)));
       if (typeof answer !== 'string') return new Uint8Array(answer);
       const { value, code, message } = JSON.parse(answer);
       if (code) throw Object.assign(new Error(message), { code });
@@ -45,11 +55,26 @@ export function bridge(
       ? context.newArrayBuffer(new Uint8Array(value).buffer)
       : context.newString(JSON.stringify(value));
 
-  const native = context.newFunction('call', (index, json, bytesAt, bytes) => {
+  const ahead = new Map<number, (Uint8Array | string)[]>();
+  const put = context.newFunction('put', (placeHandle, at, piece) => {
+    const place = context.getNumber(placeHandle);
+    const pieces = context.getNumber(at) === 0 ? [] : (ahead.get(place) ?? []);
+    ahead.set(place, pieces);
+    pieces.push(
+      context.typeof(piece) === 'string'
+        ? (JSON.parse(context.getString(piece)) as string)
+        : context.getArrayBuffer(piece).consume(({ value }) => value.slice()),
+    );
+  });
+
+  const call = context.newFunction('call', (index, json) => {
     onCall();
     const values = JSON.parse(context.getString(json)) as unknown[];
-    const at = context.getNumber(bytesAt);
-    if (at >= 0) values[at] = context.getArrayBuffer(bytes).consume(({ value }) => value.slice());
+    for (const [place, pieces] of ahead) {
+      if (values[place] !== AHEAD) continue;
+      values[place] = typeof pieces[0] === 'string' ? pieces.join('') : Buffer.concat(pieces as Uint8Array[]);
+    }
+    ahead.clear();
     let answer: unknown;
     try {
       const value = calls[context.getNumber(index)]?.(...values);
@@ -67,6 +92,6 @@ export function bridge(
   }
 
   const guest = context.unwrapResult(context.evalCode(GUEST, 'bridge.js', { type: 'global' }));
-  const handler = invoke(guest, [native, toGuest(names), context.newString(entry)]);
+  const handler = invoke(guest, [call, put, toGuest(names), context.newString(entry)]);
   return (event, bytes) => invoke(handler, (bytes ? [event, bytes] : [event]).map(toGuest)).dispose();
 }

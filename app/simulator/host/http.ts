@@ -30,6 +30,7 @@ export function createHttp({ options }: Hardware, loop: ScriptLoop, dial: Dial):
         bodyTimeout: 0,
         connect({ protocol, host, hostname }, done) {
           dial(new URL(`${protocol}//${host ?? hostname}`), proxy).then(
+            // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- undici works on any Duplex.
             (socket) => done(null, socket as Socket),
             (error: unknown) => done(error as StagedError, null),
           );

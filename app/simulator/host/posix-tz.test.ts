@@ -15,7 +15,7 @@ const ZONES = {
 };
 const HALF_HOUR_MS = 1_800_000;
 
-test.each(Object.entries(ZONES))('agrees with the time zone database on %s', (timeZone, zone) => {
+test.each(Object.entries(ZONES))('agrees with the time zone database on %s', async (timeZone, zone) => {
   const format = new Intl.DateTimeFormat('en', { timeZone, timeZoneName: 'longOffset' });
   function expected(instant: number) {
     const [, sign, hours = 0, minutes = 0] = /GMT(?:([+-])(\d+):(\d+))?/.exec(format.format(instant))!;
@@ -31,7 +31,7 @@ test.each(Object.entries(ZONES))('agrees with the time zone database on %s', (ti
       }
     }
   };
-  fc.assert(fc.property(fc.integer({ min: 2025, max: 2060 }), checkYear), { seed: 1, numRuns: 2 });
+  await fc.assert(fc.property(fc.integer({ min: 2025, max: 2060 }), checkYear), { seed: 1, numRuns: 2 });
 });
 
 test('a Julian day skips 29 February, and a plain day counts it', () => {

@@ -16,6 +16,14 @@ export const dataCases: Case[] = [
     },
   },
   {
+    name: 'a long text keeps every surrogate pair',
+    run({ host: { utf8 } }) {
+      const text = `a${'😀'.repeat(20_000)}`;
+      const bytes = utf8.encode(text);
+      equal([bytes.length, utf8.decode(bytes) === text], [80_001, true]);
+    },
+  },
+  {
     name: 'bad UTF-8 and lone surrogates become U+FFFD',
     run({ host: { utf8 } }) {
       equal(utf8.encode('\ud83da'), Uint8Array.of(239, 191, 189, 97));
