@@ -18,10 +18,13 @@ export default defineConfig({
           ...common,
           name: 'main',
           include: ['{app,firmware,scripts,e2e}/**/*.test.ts'],
-          exclude: ['e2e/peers/**'],
+          exclude: ['e2e/{peers,campaigns}/**'],
         },
       },
       { test: { ...common, name: 'peers', include: ['e2e/peers/**/*.test.ts'] } },
+      {
+        test: { ...common, name: 'campaigns', include: ['e2e/campaigns/**/*.test.ts'], testTimeout: 600_000 },
+      },
     ],
   },
 });

@@ -138,6 +138,7 @@ export class Fleet extends EventEmitter<FleetEvents> {
   }
 
   changed(member: Member): void {
+    if (this.stopping.aborted) return;
     const link = member.presence?.link;
     if (link) recordContact(member.record, link);
     if (member.adopted) this.#unsaved.add(member);

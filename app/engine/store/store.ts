@@ -35,9 +35,11 @@ export async function openStore(dataFolder: string): Promise<{ store: Store; clo
       timeout: -1,
     },
   );
-  worker.on('error', (error: Error) =>
-    rpc.$close(new FleetError('data-folder', `The database stopped: ${error.message}`)),
-  );
+  let closedBy = new FleetError('engine-gone', 'The engine is stopping.');
+  worker.on('error', (error: Error) => {
+    closedBy = new FleetError('data-folder', `The database stopped: ${error.message}`);
+    rpc.$close(closedBy);
+  });
 
   try {
     unwrap(await rpc.$call('open'));
@@ -46,17 +48,21 @@ export async function openStore(dataFolder: string): Promise<{ store: Store; clo
     throw error;
   }
 
+  const run = async (group: string, name: string, args: unknown[]): Promise<unknown> => {
+    if (rpc.$closed) throw closedBy;
+    return unwrap(await rpc.$call('run', group, name, args));
+  };
   const store = byName((group) =>
     byName(
       (name) =>
-        async (...args: unknown[]) =>
-          unwrap(await rpc.$call('run', group, name, args)),
+        (...args: unknown[]) =>
+          run(group, name, args),
     ),
   ) as Store;
   const close = async (): Promise<void> => {
     const closed = rpc.$call('close');
     await closed.finally(() => {
-      rpc.$close(new FleetError('engine-gone', 'The engine is stopping.'));
+      rpc.$close(closedBy);
       return worker.terminate();
     });
   };

@@ -1,0 +1,72 @@
+import { EventEmitter } from 'node:events';
+import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import type { Link } from '../drivers/link.ts';
+import { DialQueue } from './dial-queue.ts';
+import { LinkKeeper, UNREACHABLE } from './link-keeper.ts';
+
+vi.mock('node:timers/promises', () => ({
+  setTimeout: (ms: number) => new Promise((resolve) => setTimeout(resolve, ms)),
+}));
+beforeEach(() => void vi.useFakeTimers());
+afterEach(() => void vi.useRealTimers());
+
+/** A keeper on a virtual clock, whose board is at `world.at`. Calls to any other address hang, then fail. */
+async function startKeeper() {
+  const world = { at: 'old' as string | null, calls: 0 };
+  const connect = async (address: string) => {
+    world.calls++;
+    if (address !== world.at)
+      return new Promise((resolve) => setTimeout(resolve, 8000)).then(() => UNREACHABLE);
+    const link = { address, heardAt: performance.now(), events: new EventEmitter(), closed: false };
+    return Object.assign(link, { close: () => link.events.emit('close') }) as unknown as Link;
+  };
+  const nothing = () => undefined;
+  const keeper = new LinkKeeper({
+    address: 'old',
+    queue: new DialQueue(),
+    connect,
+    onLink: nothing,
+    onChange: nothing,
+  });
+  keeper.start();
+  setInterval(() => keeper.tick(performance.now()), 500);
+  await vi.advanceTimersByTimeAsync(1);
+  world.at = null;
+  return { keeper, world };
+}
+
+test('a silent board is online through two heartbeats, offline within 10 s, and keeps its link for 30 s', async () => {
+  const { keeper } = await startKeeper();
+  await vi.advanceTimersByTimeAsync(8500);
+  expect(keeper.status).toBe('online');
+  await vi.advanceTimersByTimeAsync(1400);
+  expect(keeper.status).toBe('offline');
+  await vi.advanceTimersByTimeAsync(20_000);
+  expect(keeper.link).toBeDefined();
+  await vi.advanceTimersByTimeAsync(1000);
+  expect(keeper.link).toBeUndefined();
+});
+
+test.for([11_000, 29_000, 31_300, 62_700, 600_100])(
+  'a board that returns after %i ms is online within 5 s',
+  async (away) => {
+    for (const address of ['old', 'new']) {
+      const { keeper, world } = await startKeeper();
+      await vi.advanceTimersByTimeAsync(away);
+      world.at = address;
+      if (address === 'new') keeper.hint(address);
+      await vi.advanceTimersByTimeAsync(4500);
+      expect([keeper.status, keeper.link?.address]).toEqual(['online', address]);
+      keeper.stop();
+    }
+  },
+);
+
+test('a repeated record causes no more calls than a single one', async () => {
+  const { keeper, world } = await startKeeper();
+  await vi.advanceTimersByTimeAsync(40_000);
+  const before = world.calls;
+  for (let count = 0; count < 100; count++) keeper.hint('new');
+  await vi.advanceTimersByTimeAsync(1);
+  expect(world.calls - before).toBe(1);
+});

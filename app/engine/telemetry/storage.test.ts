@@ -1,0 +1,64 @@
+import Sqlite from 'better-sqlite3';
+import { expect, test } from 'vitest';
+import { migrate } from '../store/migrations.ts';
+import { prepareQueries } from '../store/queries.ts';
+import { Intake } from './intake.ts';
+
+function openQueries() {
+  const db = new Sqlite(':memory:');
+  migrate(db);
+  return prepareQueries(db);
+}
+
+const lines = (...seqs: number[]) => ({
+  uptimeMs: 1000,
+  samples: [],
+  logs: seqs.map((seq) => ({
+    seq,
+    uptimeMs: seq,
+    level: 'I' as const,
+    tag: 'test',
+    text: `${seq}% of line_${seq}`,
+  })),
+});
+
+test('repeated lines are dropped, missing ones are counted, and a new boot counts from 1', () => {
+  const { logs } = openQueries();
+  const intake = new Intake('board');
+  const messages = [
+    ['one', lines(1, 2)],
+    ['one', lines(2, 6)],
+    ['two', lines(1)],
+  ] as const;
+  logs.add(messages.map(([bootId, message]) => intake.takeLogs(bootId, message, 5000)!));
+  expect(logs.find({ boardIds: ['board'], limit: 9 }).map(({ at, lostBefore }) => [at, lostBefore])).toEqual([
+    [4001, 0],
+    [4002, 0],
+    [4006, 3],
+    [4001, 0],
+  ]);
+  const found = (search: string) => logs.find({ boardIds: ['board', 'other'], search, limit: 9 }).length;
+  expect(['6%', '%6', 'E_2', '_%', '\\'].map(found)).toEqual([1, 0, 1, 0, 0]);
+
+  expect(logs.trim(1, 100)).toBe(false);
+  expect(logs.find({ boardIds: ['board'], limit: 9 })).toMatchObject([{ id: 4 }]);
+});
+
+test('a dip survives both zooming out and thinning', () => {
+  const { heap } = openQueries();
+  const figures = { internalLowest: 1, internalLargest: 1, psramFree: 9, psramLowest: 1, psramLargest: 1 };
+  const samples = Array.from({ length: 900 }, (_, n) => ({
+    ...figures,
+    at: n * 4000,
+    internalFree: n === 400 ? 5 : 100,
+  }));
+  heap.add([{ cursor: { boardId: 'board', stream: 'heap', bootId: 'one', seq: 900 }, samples, marks: [] }]);
+  const free = (maxPoints: number) =>
+    heap
+      .history({ boardId: 'board', from: 0, to: 3_600_000, maxPoints })
+      .points.map((point) => point.internalFree);
+
+  expect(free(3)).toEqual([100, 5, 100]);
+  heap.thin('board', 3_600_000, 300_000);
+  expect(free(1000)).toEqual([100, 100, 100, 100, 5, 100, 100, 100, 100, 100, 100]);
+});
