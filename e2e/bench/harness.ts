@@ -1,0 +1,91 @@
+import { type ChildProcess, fork, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+import type { FleetClient } from '../../app/api/client.ts';
+import { connectToEngine } from '../../app/engine/process/connect.ts';
+
+export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+export const LOOPBACK = '127.0.0.1';
+const CLI = join(ROOT, 'bin/mimifleet.js');
+const GIVE_UP_MS = 120_000;
+
+process.env['MIMIFLEET_KEYCHAIN'] = 'off';
+process.env['MIMIFLEET_INTERFACE'] = LOOPBACK;
+
+export function scratchFolder(): string {
+  const folder = mkdtempSync(join(tmpdir(), 'mimifleet-bench-'));
+  process.on('exit', () => rmSync(folder, { recursive: true, force: true, maxRetries: 10 }));
+  return folder;
+}
+
+export async function secondsFor(work: () => Promise<unknown>): Promise<number> {
+  const start = performance.now();
+  await work();
+  return (performance.now() - start) / 1000;
+}
+
+export async function until(isDone: () => boolean | Promise<boolean>): Promise<void> {
+  for (const deadline = performance.now() + GIVE_UP_MS; !(await isDone()); await sleep(10)) {
+    if (performance.now() > deadline) throw new Error(`Gave up waiting for: ${isDone.toString()}`);
+  }
+}
+
+/** Runs the built CLI, and gives what it printed. */
+export async function runCli(...args: string[]): Promise<string> {
+  const child = spawn(process.execPath, [CLI, ...args], { stdio: ['ignore', 'pipe', 'ignore'] });
+  const [chunks, [status]] = await Promise.all([
+    child.stdout.toArray(),
+    once(child, 'exit') as Promise<[number]>,
+  ]);
+  if (status !== 0) throw new Error(`mimifleet ${args.join(' ')} ended with status ${status}.`);
+  return Buffer.concat(chunks as Buffer[]).toString();
+}
+
+/** Runs `sim` in a process of its own, which ends with this one at the latest. */
+export async function startSim(count: number, ...flags: string[]): Promise<ChildProcess> {
+  const args = [CLI, 'sim', '--json', '--count', String(count), ...flags];
+  const child = spawn(process.execPath, args, { stdio: ['ignore', 'pipe', 'inherit'] });
+  process.on('exit', () => child.kill());
+  let ready = 0;
+  createInterface(child.stdout).on('line', () => ready++);
+  await until(() => ready === count);
+  return child;
+}
+
+export interface MeasuredEngine {
+  client: FleetClient;
+  usage(): Promise<{ cpuMs: number; residentBytes: number }>;
+  stop(): Promise<unknown>;
+}
+
+/** Starts the built engine as a client would, but where its use of the machine can be read. */
+export async function startMeasuredEngine(dataFolder: string): Promise<MeasuredEngine> {
+  const started = Promise.withResolvers<ChildProcess>();
+  const client = await connectToEngine({
+    dataFolder,
+    interfaceAddress: LOOPBACK,
+    launch: async (_source, args) => {
+      const execArgv = ['--import', new URL('usage-reporter.ts', import.meta.url).href];
+      const child = fork(join(ROOT, 'out/main/engine-process.js'), args, { execArgv });
+      started.resolve(child);
+      return ((await once(child, 'exit')) as [number | null])[0];
+    },
+  });
+  const child = await started.promise;
+  return {
+    client,
+    async usage() {
+      child.send('usage');
+      return ((await once(child, 'message')) as [Awaited<ReturnType<MeasuredEngine['usage']>>])[0];
+    },
+    stop() {
+      client.close();
+      return once(child, 'exit');
+    },
+  };
+}
