@@ -55,6 +55,8 @@ export async function startTelegram({
       telegram.unconfirmed.push({ update_id: nextUpdateId++, message } as Update);
       answerPoll?.(ok(telegram.unconfirmed));
     },
+    /** As when a poll's time is up. */
+    endPoll: () => answerPoll?.(ok([])),
     migrate: (from: number, to: number) => migrations.set(`${from}`, to),
     /** As after an idle week, when Telegram picks the next id at random. */
     restartIdsAt: (id: number) => (nextUpdateId = id),

@@ -58,7 +58,7 @@ export class Cron {
     if (now === 0 || !this.#board.host.network.status().connected) return this.#checkAfter(RETRY_MS);
 
     const timetable = enabled()
-      .map((job) => ({ job, due: this.dueAt(job) ?? Infinity }))
+      .map((job) => ({ job, due: Math.floor(this.dueAt(job) ?? Infinity) }))
       .sort((a, b) => a.due - b.due);
     for (const { job, due } of timetable) {
       if (due > now) return this.#checkAfter(Math.min(due * 1000 - this.#board.clock.now(), LONGEST_WAIT_MS));

@@ -1,0 +1,125 @@
+import { expect, test } from 'vitest';
+import { openGateway, OWNER } from '../support/channel-board.ts';
+import { cronFile, epoch, NOON, startScheduleBoard, stockJob } from '../support/schedule-board.ts';
+
+const MINUTE = 60_000;
+const BERLIN = { timezone: 'CET-1CEST,M3.5.0,M10.5.0/3' };
+const TEA = { name: 'tea', message: 'tea is ready' };
+
+test.each([
+  ['an ordinary day', '2027-02-01T12:00+01:00'],
+  ['the change to summer time', '2027-03-28T01:58+01:00'],
+  ['the change back', '2027-10-31T02:58+02:00'],
+])('a five-minute reminder survives a reboot and fires once, across %s', async (_, start) => {
+  const { board, tool, fired, jobs } = await startScheduleBoard({ clock: Date.parse(start), values: BERLIN });
+  await tool('cron_add', { ...TEA, schedule_type: 'at', delay_s: 300 });
+  await board.advance(MINUTE);
+  await board.reset();
+  await board.advance(3 * MINUTE);
+  expect(await fired()).toEqual([]);
+  await board.advance(MINUTE);
+  expect(await fired()).toEqual(['echo: tea is ready']);
+  await board.reset();
+  await board.advance(120 * MINUTE);
+  expect(await fired()).toHaveLength(1);
+  expect(jobs()).toEqual([]);
+});
+
+test('a power cut at any write while a reminder fires neither loses nor repeats it', async () => {
+  const { board, model, telegram, tool, jobs, notices } = await startScheduleBoard();
+  const runsOf = (message: string) => model.requests.filter(({ userText }) => userText === message).length;
+  const isQuiet = () => !board.settings.get('mimi_state', 'out_telegram');
+  async function schedule(message: string) {
+    await tool('cron_add', { name: 'tea', message, schedule_type: 'at', delay_s: 300 });
+    await expect.poll(isQuiet).toBe(true);
+  }
+  await schedule('counted');
+  const before = board.counters.flashWrites;
+  await board.advance(5 * MINUTE);
+  await expect.poll(() => telegram.texts(OWNER).includes('echo: counted') && isQuiet()).toBe(true);
+  const writes = board.counters.flashWrites - before;
+  expect(writes).toBeGreaterThan(4);
+
+  for (let write = 1; write <= writes; write++) {
+    const message = `reminder ${write}.`;
+    const heard = () => telegram.texts(OWNER).filter((text) => text.includes(message));
+    await schedule(message);
+    await Promise.all([board.cutPowerAtWrite(write), board.advance(5 * MINUTE)]);
+    await board.powerOn();
+    await expect.poll(async () => `${heard()} ${await notices()}`).toContain(message);
+    await expect.poll(jobs).toEqual([]);
+    await schedule('drains the queue');
+    await tool('cron_remove', { job_id: jobs()[0].id });
+    expect(Math.max(runsOf(message), heard().length), message).toBeLessThan(2);
+  }
+});
+
+test('every day at 8 stays at 8 across summer time', async () => {
+  const clock = Date.parse('2027-03-27T07:50+01:00');
+  const { board, tool, fired, jobs } = await startScheduleBoard({ clock, values: BERLIN });
+  await tool('cron_add', { ...TEA, schedule_type: 'every', interval_s: 86400, local_time: '08:00' });
+  expect(jobs()[0].next_run).toBe(epoch('2027-03-27T08:00+01:00'));
+  await board.advance(10 * MINUTE);
+  expect(await fired()).toHaveLength(1);
+  expect(jobs()[0].next_run).toBe(epoch('2027-03-28T08:00+02:00'));
+});
+
+test('jobs wait for the clock, and one that missed a week of runs fires once', async () => {
+  const files = cronFile(stockJob({ next_run: NOON - 7 * 86400 }));
+  const { board, app, tool, fired, jobs } = await startScheduleBoard({ clock: 'unset', files });
+  await board.advance(MINUTE);
+  expect(await fired()).toEqual([]);
+  expect(await tool('cron_add', { ...TEA, schedule_type: 'at', delay_s: 5 })).toContain(
+    'does not know the time',
+  );
+  await (await app()).call('subscribe', { afterLog: 0, afterSample: 0, now: NOON * 1000 });
+  expect(await fired()).toEqual(['echo: water the plants']);
+  expect(jobs()[0].next_run).toBe(NOON + 3600);
+});
+
+test.each([
+  [10, 'output'],
+  [16, 'unset'],
+])('a job that is %i minutes late leaves its pin as %s', async (minutes, mode) => {
+  const job = stockJob({ message: 'gpio_write {"pin":4,"state":1}', next_run: NOON - minutes * 60 });
+  const { board, inbox } = await startScheduleBoard({ files: cronFile(job) });
+  await expect.poll(async () => board.pins.read(4).level + (await inbox('confirmation')).length).toBe(1);
+  expect(board.pins.read(4).mode).toBe(mode);
+});
+
+test('a Telegram message that waited over 15 minutes sets no pin unconfirmed', async () => {
+  const { board, telegram, inbox } = await startScheduleBoard();
+  telegram.receive(OWNER, 'gpio_write {"pin":4,"state":1}', { date: NOON - 16 * 60 });
+  await expect.poll(() => inbox('confirmation')).toHaveLength(1);
+  expect(board.pins.read(4).mode).toBe('unset');
+});
+
+test('a reminder still arrives when the model fails', async () => {
+  const script = () => Promise.reject(new Error('no credit'));
+  const { telegram } = await startScheduleBoard({ script, files: cronFile(stockJob({ next_run: NOON })) });
+  await expect
+    .poll(() => telegram.texts(OWNER))
+    .toEqual([expect.stringMatching(/water the plants.*no credit/s)]);
+});
+
+test('a job for a chat that is not allowed calls no model, and the owner is told', async () => {
+  const { model, notices } = await startScheduleBoard({
+    files: cronFile(stockJob({ chat_id: '42', next_run: NOON })),
+  });
+  await expect.poll(notices).toMatch(/42 is not in telegram.allow.*water the plants/);
+  expect(model.requests).toEqual([]);
+});
+
+test("a gateway client's job comes back to it, or to the inbox once it has left", async () => {
+  const { board, notices } = await startScheduleBoard({ values: { 'gateway.open': 'true' } });
+  const [asker, other] = [await openGateway(board), await openGateway(board)];
+  asker.say(`cron_add ${JSON.stringify({ ...TEA, schedule_type: 'every', interval_s: 600 })}`);
+  await expect.poll(asker.replies).toHaveLength(1);
+  await board.advance(10 * MINUTE);
+  await expect.poll(() => asker.replies()[1]).toBe('echo: tea is ready');
+  asker.socket.close();
+  await asker.closed;
+  await board.advance(10 * MINUTE);
+  await expect.poll(notices).toContain('echo: tea is ready');
+  expect(other.frames).toEqual([]);
+});
