@@ -90,12 +90,12 @@ test('changing chat_id loses no reply, and a Telegram id does not open that hist
   const { board, model } = await startChannelBoard({ values: OPEN, files });
   const client = await openGateway(board);
   client.say('one', '42');
-  client.say('two', '../b');
+  client.say('two', 'b');
   await expect
     .poll(() => client.frames.filter(({ content }) => content.startsWith('echo')))
     .toMatchObject([
       { content: 'echo: one', chat_id: '42' },
-      { content: 'echo: two', chat_id: '../b' },
+      { content: 'echo: two', chat_id: 'b' },
     ]);
   expect(JSON.stringify(model.requests[0]!.messages)).not.toContain('private');
 });

@@ -91,14 +91,15 @@ test('a reply that cannot be delivered goes to the inbox, and the next one is se
   expect(await notices()).toMatch(/blocked by the user.*echo: one/);
 });
 
-test('a full queue answers busy, and every message gets one answer', async () => {
+test('a backlog beyond the queue is answered busy, and every message gets one answer', async () => {
   const { script, release } = heldEcho();
   const { telegram } = await startTelegramBoard({ script });
-  for (let count = 0; count < 20; count++) telegram.receive(OWNER, `${count}`);
+  for (let count = 0; count < 50; count++) telegram.receive(OWNER, `${count}`);
   await expect.poll(() => telegram.unconfirmed).toEqual([]);
   await expect.poll(() => telegram.texts(OWNER)[0]).toContain('busy');
   release();
-  await expect.poll(() => telegram.sent).toHaveLength(20);
+  await expect.poll(() => telegram.sent).toHaveLength(50);
+  expect(telegram.texts(OWNER).filter((text) => text.startsWith('echo'))).toHaveLength(16);
 });
 
 test('a picture and an overlong text are each told why they were not read', async () => {

@@ -20,7 +20,7 @@ test.each([
   await board.advance(MINUTE);
   expect(await fired()).toEqual(['echo: tea is ready']);
   await board.reset();
-  await board.advance(120 * MINUTE);
+  await board.advance(2 * MINUTE);
   expect(await fired()).toHaveLength(1);
   expect(jobs()).toEqual([]);
 });

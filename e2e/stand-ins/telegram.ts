@@ -53,7 +53,7 @@ export async function startTelegram({
         ...more,
       };
       telegram.unconfirmed.push({ update_id: nextUpdateId++, message } as Update);
-      answerPoll?.(ok(telegram.unconfirmed));
+      answerPoll?.(ok([...telegram.unconfirmed]));
     },
     /** As when a poll's time is up. */
     endPoll: () => answerPoll?.(ok([])),

@@ -67,7 +67,7 @@ export class Messenger {
       const text = closingText(event, message);
       if (text === null) return;
       this.#open.delete(message);
-      this.outbox.post(message.chatId, text);
+      this.outbox.post(message.chatId, text, message.turnId);
     };
   }
 

@@ -4,15 +4,18 @@ import { cutUtf8, messageOf } from '../board/text.ts';
 import { isAllowed } from './allow-list.ts';
 import { backOffMs, isFinal, Refusal, SERVICE_TITLES, type Service } from './service.ts';
 
-const MAX_WAITING = 24;
+/** Counted apart, so that a flood of `busy` answers cannot keep out a reply. */
+const MAX_REPLIES = 16;
+const MAX_REMARKS = 8;
 /** With the back-off, about seven minutes. Time without a network does not count. */
 const MAX_ATTEMPTS = 12;
 /** What NVS keeps of the waiting texts, in all. The whole of each reply is in its chat's history. */
-const SAVED_TEXT_BYTES = 1200;
+const SAVED_TEXT_BYTES = 1000;
 
 interface Letter {
   chatId: string;
   text: string;
+  turnId?: string;
   /** Some of it may have arrived, so it is not sent again after a reboot. */
   underWay: boolean;
 }
@@ -23,26 +26,48 @@ export class Outbox {
   readonly #service: Service;
   readonly #saved: Saved<Letter[]>;
   readonly #letters: Letter[];
+  readonly #restoredTurns: (string | undefined)[];
 
   constructor(board: Board, service: Service) {
     this.#board = board;
     this.#service = service;
     this.#saved = new Saved(board.host, `out_${service.name}`);
     this.#letters = this.#saved.read() ?? [];
-    if (this.#letters.length > 0) board.log.background(service.name, this.#drain());
+    this.#restoredTurns = this.#letters.map(({ turnId }) => turnId);
+    if (this.#letters.length > 0) this.#startSending();
   }
 
-  post(chatId: string, text: string): void {
-    const letter = { chatId, text, underWay: false };
-    if (this.#letters.length >= MAX_WAITING) return this.#report(letter, `${MAX_WAITING} others are waiting`);
-    if (this.#letters.push(letter) > 1) this.#save();
-    else this.#board.log.background(this.#service.name, this.#drain());
+  /** On return the message is in NVS. `turnId` names the turn that it ends, if any. */
+  post(chatId: string, text: string, turnId?: string): void {
+    // The agent repeats an outcome that a reboot may have kept from us.
+    if (turnId !== undefined && this.#restoredTurns.includes(turnId)) return;
+    const letter = { chatId, text, turnId, underWay: false };
+    const room = turnId === undefined ? this.roomForRemarks() : MAX_REPLIES - this.#replies();
+    if (room <= 0) return this.#report(letter, 'too many others are waiting');
+    this.#letters.push(letter);
+    this.#save();
+    if (this.#letters.length === 1) this.#startSending();
+  }
+
+  /** How many more messages that end no turn can be queued. */
+  roomForRemarks(): number {
+    return MAX_REMARKS - (this.#letters.length - this.#replies());
   }
 
   /** One try, ahead of the queue. */
   async sendNow(chatId: string, text: string): Promise<void> {
     this.#requireAllowed(chatId);
     for (const step of this.#service.prepare(chatId, text)) await step();
+  }
+
+  #replies(): number {
+    return this.#letters.filter(({ turnId }) => turnId !== undefined).length;
+  }
+
+  /** Not at once, so that the agent has closed the turn before its reply can arrive. */
+  #startSending(): void {
+    const { timers, log } = this.#board;
+    timers.after(0, () => log.background(this.#service.name, this.#drain()));
   }
 
   async #drain(): Promise<void> {
@@ -78,7 +103,6 @@ export class Outbox {
   }
 
   #waitForNetwork(): Promise<void> {
-    this.#save();
     return new Promise((resolve) => {
       const stop = this.#board.events.on('network-up', () => {
         stop();
@@ -102,7 +126,7 @@ export class Outbox {
     const share = SAVED_TEXT_BYTES / this.#letters.length;
     const letters = this.#letters.map((letter) => {
       const start = cutUtf8(letter.text, share);
-      return start === letter.text ? letter : { ...letter, text: `${start}…` };
+      return start === letter.text ? letter : { ...letter, text: `${start}… [cut by a restart]` };
     });
     try {
       this.#saved.write(letters.length > 0 ? letters : null);

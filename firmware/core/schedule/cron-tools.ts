@@ -3,6 +3,7 @@ import type { Tool, ToolContext, ToolInput } from '../agent/agent.ts';
 import type { Board } from '../board/board.ts';
 import { toHex } from '../board/text.ts';
 import type { Channels } from '../channels/start.ts';
+import { requireChatId } from '../sessions/sessions.ts';
 import { readJob } from './cron-input.ts';
 import type { Cron } from './cron.ts';
 import { CHANNELS, chatOf, type Job } from './job.ts';
@@ -22,6 +23,7 @@ function addTool(board: Board, cron: Cron, channels: Channels): Tool {
       throw new BoardError('unavailable', 'the board does not know the time yet; try again shortly');
     const job = { id: toHex(board.host.system.random(4)), ...readJob(input, chat, now, cron.zone) };
     const target = chatOf(job);
+    requireChatId(target);
     if (!channels.mayWriteTo(target)) {
       throw new BoardError('invalid', `chat ${target.chatId} is not in ${target.channel}.allow`);
     }

@@ -50,15 +50,17 @@ export function startGateway(board: Board, agent: Agent): (message: Message) => 
       );
     }
     if (request.type !== 'message') return;
+    let { chatId } = client;
     try {
       const named = request.chat_id ?? '';
-      if (named !== '') client.chatId = check.text(MAX_CHAT_ID_BYTES)(named, 'chat_id').toWellFormed();
+      if (named !== '') chatId = check.text(MAX_CHAT_ID_BYTES)(named, 'chat_id');
       const text = check.text(MAX_CHAT_BYTES)(request.content, 'content');
-      const message: Message = { channel: 'websocket', chatId: client.chatId, text };
+      const message: Message = { channel: 'websocket', chatId, text };
       if (agent.submit(message, listenerFor(message, client)) === 'busy') throw new BoardError('busy', BUSY);
-      respond(client, client.chatId, WORKING);
+      client.chatId = chatId;
+      respond(client, chatId, WORKING);
     } catch (error) {
-      respond(client, client.chatId, messageOf(error), error instanceof BoardError ? error.kind : 'internal');
+      respond(client, chatId, messageOf(error), error instanceof BoardError ? error.kind : 'internal');
     }
   }
 

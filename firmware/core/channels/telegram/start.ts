@@ -14,6 +14,7 @@ const POLL_TIMEOUT_MS = (POLL_SECONDS + 15) * 1000;
 const UPDATES_PER_POLL = 4;
 /** For a relay that answers at once in place of holding the poll. */
 const SHORTEST_IDLE_POLL_MS = 1000;
+const CROWDED_WAIT_MS = 100;
 
 export function startTelegram(board: Board, agent: Agent): Messenger {
   const offset = new UpdateOffset(board.host);
@@ -26,6 +27,10 @@ export function startTelegram(board: Board, agent: Agent): Messenger {
   board.settings.watch(['telegram.token'], () => offset.forget());
   stayConnected(board, 'telegram', ['telegram.token'], async (cancellation, onWorking) => {
     for (;;) {
+      // Each message may need a `busy` answer. Until there is room for those, a backlog is safest with Telegram.
+      while (messenger.outbox.roomForRemarks() < UPDATES_PER_POLL) {
+        await board.timers.sleep(CROWDED_WAIT_MS, cancellation);
+      }
       const sent = offset.toSend();
       const startedMs = board.host.system.uptimeMs();
       const updates = await callTelegram(
