@@ -32,8 +32,8 @@ const utf8 = {
   decode: (bytes: Uint8Array) => Buffer.from(bytes).toString(),
 };
 
-test('any Markdown becomes messages that Telegram takes, with its Chinese and emoji intact', () => {
-  fc.assert(
+test('any Markdown becomes messages that Telegram takes, with its Chinese and emoji intact', async () => {
+  await fc.assert(
     fc.property(fc.array(fc.constantFrom(...MARKS, ...LETTERS), { maxLength: 150, size: 'max' }), (parts) => {
       const pieces = toTelegramPieces(parts.join(''));
       for (const { html } of pieces) {
@@ -49,9 +49,9 @@ test('any Markdown becomes messages that Telegram takes, with its Chinese and em
   );
 });
 
-test('a Feishu frame from a protobuf library is read, and acknowledged with its 64-bit ids exact', () => {
+test('a Feishu frame from a protobuf library is read, and acknowledged with its 64-bit ids exact', async () => {
   const id = fc.bigInt(0n, 2n ** 64n - 1n).map(String);
-  fc.assert(
+  await fc.assert(
     fc.property(
       id,
       id,

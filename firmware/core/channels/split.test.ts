@@ -5,8 +5,8 @@ import { splitText } from './split.ts';
 const CHARACTERS = ['a', ' ', '\n', '你', '。', '𠮷', '😀', '👍🏽', '👨‍👩‍👧‍👦', '❤️', '1️⃣', 'e\u0301'];
 const characters = (text: string) => [...new Intl.Segmenter().segment(text)].map(({ segment }) => segment);
 
-test('Chinese and emoji come through every cut whole', () => {
-  fc.assert(
+test('Chinese and emoji come through every cut whole', async () => {
+  await fc.assert(
     fc.property(
       fc.array(fc.constantFrom(...CHARACTERS), { maxLength: 120, size: 'max' }),
       fc.integer({ min: 12, max: 60 }),

@@ -59,9 +59,9 @@ test('a job at a local time follows a change of zone', () => {
   expect(dueAt(job, 0, zoneOf('Asia/Shanghai'))).toBe(at('2027-01-05T08:00+08:00'));
 });
 
-test('however late a daily job ran, its next run is the next time the clock shows its hour', () => {
+test('however late a daily job ran, its next run is the next time the clock shows its hour', async () => {
   const zones = ['Europe/Berlin', 'America/Los_Angeles', 'Australia/Lord_Howe', 'Asia/Kolkata'].map(zoneOf);
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.constantFrom(...zones),
       fc.nat(23),
