@@ -30,12 +30,12 @@ test('a power cut at any write while a reminder fires neither loses nor repeats 
   const runsOf = (message: string) => model.requests.filter(({ userText }) => userText === message).length;
   const isQuiet = () => !board.settings.get('mimi_state', 'out_telegram');
   async function schedule(message: string) {
-    await tool('cron_add', { name: 'tea', message, schedule_type: 'at', delay_s: 300 });
+    await tool('cron_add', { name: 'tea', message, schedule_type: 'at', delay_s: 30 });
     await expect.poll(isQuiet).toBe(true);
   }
   await schedule('counted');
   const before = board.counters.flashWrites;
-  await board.advance(5 * MINUTE);
+  await board.advance(30_000);
   await expect.poll(() => telegram.texts(OWNER).includes('echo: counted') && isQuiet()).toBe(true);
   const writes = board.counters.flashWrites - before;
   expect(writes).toBeGreaterThan(4);
@@ -44,12 +44,12 @@ test('a power cut at any write while a reminder fires neither loses nor repeats 
     const message = `reminder ${write}.`;
     const heard = () => telegram.texts(OWNER).filter((text) => text.includes(message));
     await schedule(message);
-    await Promise.all([board.cutPowerAtWrite(write), board.advance(5 * MINUTE)]);
+    await Promise.all([board.cutPowerAtWrite(write), board.advance(30_000)]);
     await board.powerOn();
     await expect.poll(async () => `${heard()} ${await notices()}`).toContain(message);
     await expect.poll(jobs).toEqual([]);
-    await schedule('drains the queue');
-    await tool('cron_remove', { job_id: jobs()[0].id });
+    await expect.poll(isQuiet).toBe(true);
+    expect(await tool('cron_list')).toBe('No cron jobs scheduled.');
     expect(Math.max(runsOf(message), heard().length), message).toBeLessThan(2);
   }
 });
@@ -94,12 +94,20 @@ test('a Telegram message that waited over 15 minutes sets no pin unconfirmed', a
   expect(board.pins.read(4).mode).toBe('unset');
 });
 
-test('a reminder still arrives when the model fails', async () => {
+test('a reminder still arrives when the model fails, but not every minute', async () => {
   const script = () => Promise.reject(new Error('no credit'));
-  const { telegram } = await startScheduleBoard({ script, files: cronFile(stockJob({ next_run: NOON })) });
+  const files = cronFile(stockJob({ interval_s: 60, next_run: NOON }));
+  const { board, model, telegram } = await startScheduleBoard({ script, files });
+  await expect.poll(() => telegram.sent).toHaveLength(1);
+  await board.advance(MINUTE);
+  await expect.poll(() => model.requests).toHaveLength(2);
+  telegram.receive(OWNER, 'hi');
   await expect
     .poll(() => telegram.texts(OWNER))
-    .toEqual([expect.stringMatching(/water the plants.*no credit/s)]);
+    .toEqual([
+      expect.stringMatching(/water the plants.*no credit/s),
+      expect.stringMatching(/^Sorry.*no credit/s),
+    ]);
 });
 
 test('a job for a chat that is not allowed calls no model, and the owner is told', async () => {

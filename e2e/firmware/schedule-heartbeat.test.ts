@@ -26,8 +26,8 @@ test.each([
   ['is switched off', { files: TASK, values: { 'heartbeat.minutes': '0' } }],
   ['has no clock', { files: TASK, clock: 'unset' as const }],
 ])('a heartbeat that %s spends no credit', async (_, options) => {
-  const { board, fired } = await startScheduleBoard(options);
-  await board.advance(HALF_HOUR + 10_000);
+  const { board, fired } = await startScheduleBoard({ values: { 'heartbeat.minutes': '1' }, ...options });
+  await board.advance(70_000);
   await fired();
   expect(board.files.paths()).not.toContain('sessions/tg_heartbeat.jsonl');
 });

@@ -65,7 +65,8 @@ export class Messenger {
   listenerFor(message: Message): TurnListener {
     return (event) => {
       const text = closingText(event, message);
-      if (text === null) return;
+      // A scheduled job becomes known here, by its first sign of life, and can then be stopped too.
+      if (text === null) return void this.#open.add(message);
       this.#open.delete(message);
       this.outbox.post(message.chatId, text, message.turnId);
     };

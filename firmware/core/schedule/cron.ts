@@ -12,6 +12,8 @@ import { dueAt, runAfter, type Zone } from './timing.ts';
 /** SNTP sets and corrects the clock without an event, so no wait is longer. */
 const LONGEST_WAIT_MS = 60_000;
 const RETRY_MS = 5000;
+/** In seconds. A job that runs each minute would otherwise flood its chat once the daily cap is reached. */
+const FAILURE_QUIET_TIME = 3600;
 
 /** Starts a turn for each job that is due. It holds a timer only while some job is enabled. */
 export class Cron {
@@ -23,6 +25,7 @@ export class Cron {
   readonly #running = new Set<string>();
   /** When each job was first seen, which starts the count of one that was written without `next_run`. */
   readonly #firstSeen = new WeakMap<Job, number>();
+  readonly #failureToldAt = new Map<string, number>();
   #stopTimer: Stop | null = null;
 
   constructor(board: Board, agent: Agent, channels: Channels) {
@@ -92,7 +95,8 @@ export class Cron {
       const deliver = this.#channels.listenerFor(message);
       const verdict = this.#agent.submit(message, (event) => {
         if (isOutcome(event)) this.#running.delete(id);
-        deliver(event);
+        if (event.type === 'done') this.#failureToldAt.delete(id);
+        if (event.type !== 'failed' || this.#shouldTellFailure(id, due)) deliver(event);
       });
       if (verdict === 'accepted') {
         this.#running.add(id);
@@ -103,6 +107,15 @@ export class Cron {
       this.#board.inbox.notice(`The job "${name}" did not run. ${messageOf(error)} It says: ${job.message}`);
       return true;
     }
+  }
+
+  #shouldTellFailure(id: string, due: number): boolean {
+    for (const [other, toldAt] of this.#failureToldAt) {
+      if (due - toldAt >= FAILURE_QUIET_TIME) this.#failureToldAt.delete(other);
+    }
+    if (this.#failureToldAt.has(id)) return false;
+    this.#failureToldAt.set(id, due);
+    return true;
   }
 
   #afterRun(job: Job, due: number, now: number): Job | null {
