@@ -110,12 +110,14 @@ test('a reminder still arrives when the model fails, but not every minute', asyn
     ]);
 });
 
-test('a job for a chat that is not allowed calls no model, and the owner is told', async () => {
-  const { model, notices } = await startScheduleBoard({
-    files: cronFile(stockJob({ chat_id: '42', next_run: NOON })),
-  });
-  await expect.poll(notices).toMatch(/42 is not in telegram.allow.*water the plants/);
-  expect(model.requests).toEqual([]);
+test('a job from stock waits, unspent, until its chat is allowed', async () => {
+  const files = cronFile(stockJob({ chat_id: '42', kind: 'at', at_epoch: NOON, delete_after_run: true }));
+  const { board, telegram, fired, notices, set } = await startScheduleBoard({ files });
+  await fired();
+  expect(await notices()).toBe('The jobs of chat 42, such as "water", wait until it is in telegram.allow.');
+  expect(board.files.text('cron.json')).toBe(files['cron.json']);
+  await set({ 'telegram.allow': '42' });
+  await expect.poll(() => telegram.texts(42)).toEqual(['echo: water the plants']);
 });
 
 test("a gateway client's job comes back to it, or to the inbox once it has left", async () => {

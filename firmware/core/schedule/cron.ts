@@ -1,4 +1,3 @@
-import { BoardError } from '../../protocol/errors.ts';
 import type { Agent, Message } from '../agent/agent.ts';
 import type { Board } from '../board/board.ts';
 import type { Stop } from '../board/events.ts';
@@ -26,6 +25,7 @@ export class Cron {
   /** When each job was first seen, which starts the count of one that was written without `next_run`. */
   readonly #firstSeen = new WeakMap<Job, number>();
   readonly #failureToldAt = new Map<string, number>();
+  readonly #reportedChats = new Set<string>();
   #stopTimer: Stop | null = null;
 
   constructor(board: Board, agent: Agent, channels: Channels) {
@@ -37,7 +37,7 @@ export class Cron {
     this.file = new CronFile(board, checkSoon);
     board.events.on('clock-set', checkSoon);
     board.events.on('network-up', checkSoon);
-    board.settings.watch(['timezone'], checkSoon);
+    board.settings.watch(['timezone', 'telegram.allow', 'feishu.allow'], checkSoon);
     this.check();
   }
 
@@ -54,13 +54,13 @@ export class Cron {
   }
 
   check(): void {
-    const enabled = (): Job[] => this.file.jobs.filter((job) => job.enabled !== false);
-    if (enabled().length === 0) return;
+    const jobs = this.file.jobs.filter((job) => job.enabled !== false && this.#hasAllowedChat(job));
+    if (jobs.length === 0) return;
     const now = this.now();
     // Without a network the turn would only fail, and the job be spent.
     if (now === 0 || !this.#board.host.network.status().connected) return this.#checkAfter(RETRY_MS);
 
-    const timetable = enabled()
+    const timetable = jobs
       .map((job) => ({ job, due: Math.floor(this.dueAt(job) ?? Infinity) }))
       .sort((a, b) => a.due - b.due);
     for (const { job, due } of timetable) {
@@ -70,6 +70,19 @@ export class Cron {
       this.file.recordRun(job, this.#afterRun(job, due, now));
     }
     this.#checkAfter(0);
+  }
+
+  /** A board fresh from stock has jobs but no allow-list. They stay due until the owner has made one. */
+  #hasAllowedChat(job: Job): boolean {
+    const chat = chatOf(job);
+    if (this.#channels.mayWriteTo(chat)) return true;
+    if (!this.#reportedChats.has(chat.chatId)) {
+      this.#reportedChats.add(chat.chatId);
+      this.#board.inbox.notice(
+        `The jobs of chat ${chat.chatId}, such as "${job.name}", wait until it is in ${chat.channel}.allow.`,
+      );
+    }
+    return false;
   }
 
   #checkAfter(ms: number): void {
@@ -89,9 +102,6 @@ export class Cron {
       sentAt: due * 1000,
     };
     try {
-      if (!this.#channels.mayWriteTo(message)) {
-        throw new BoardError('invalid', `Its chat ${message.chatId} is not in ${message.channel}.allow.`);
-      }
       const deliver = this.#channels.listenerFor(message);
       const verdict = this.#agent.submit(message, (event) => {
         if (isOutcome(event)) this.#running.delete(id);
