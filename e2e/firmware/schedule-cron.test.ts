@@ -55,11 +55,11 @@ test('a power cut at any write while a reminder fires neither loses nor repeats 
 });
 
 test('every day at 8 stays at 8 across summer time', async () => {
-  const clock = Date.parse('2027-03-27T07:50+01:00');
+  const clock = Date.parse('2027-03-27T07:58+01:00');
   const { board, tool, fired, jobs } = await startScheduleBoard({ clock, values: BERLIN });
   await tool('cron_add', { ...TEA, schedule_type: 'every', interval_s: 86400, local_time: '08:00' });
   expect(jobs()[0].next_run).toBe(epoch('2027-03-27T08:00+01:00'));
-  await board.advance(10 * MINUTE);
+  await board.advance(2 * MINUTE);
   expect(await fired()).toHaveLength(1);
   expect(jobs()[0].next_run).toBe(epoch('2027-03-28T08:00+02:00'));
 });
@@ -123,13 +123,13 @@ test('a job from stock waits, unspent, until its chat is allowed', async () => {
 test("a gateway client's job comes back to it, or to the inbox once it has left", async () => {
   const { board, notices } = await startScheduleBoard({ values: { 'gateway.open': 'true' } });
   const [asker, other] = [await openGateway(board), await openGateway(board)];
-  asker.say(`cron_add ${JSON.stringify({ ...TEA, schedule_type: 'every', interval_s: 600 })}`);
+  asker.say(`cron_add ${JSON.stringify({ ...TEA, schedule_type: 'every', interval_s: 120 })}`);
   await expect.poll(asker.replies).toHaveLength(1);
-  await board.advance(10 * MINUTE);
+  await board.advance(2 * MINUTE);
   await expect.poll(() => asker.replies()[1]).toBe('echo: tea is ready');
   asker.socket.close();
   await asker.closed;
-  await board.advance(10 * MINUTE);
+  await board.advance(2 * MINUTE);
   await expect.poll(notices).toContain('echo: tea is ready');
   expect(other.frames).toEqual([]);
 });

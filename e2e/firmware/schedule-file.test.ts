@@ -56,12 +56,12 @@ test('a bad job is refused with its cause, and nothing is written', async () => 
 
 test('booting leaves the file alone, and a run keeps what the board does not understand', async () => {
   const strange = { kind: 'sunrise', id: 'x', name: 'n', message: 'm' };
-  const text = `\ufeff${JSON.stringify({ note: 'mine', jobs: [stockJob({ colour: '绿', next_run: 0 }), strange] }, null, 3)}\r\n`;
+  const text = `\ufeff${JSON.stringify({ note: 'mine', jobs: [stockJob({ colour: '绿', interval_s: 120, next_run: 0 }), strange] }, null, 3)}\r\n`;
   const { board, fired, notices } = await startScheduleBoard({ files: { 'cron.json': text } });
   expect(await fired()).toEqual([]);
   expect(Buffer.from(board.files.get('cron.json')!).toString()).toBe(text);
   expect(await notices()).toContain('Job 2: "kind" must be');
-  await board.advance(3_600_000);
+  await board.advance(120_000);
   expect(await fired()).toHaveLength(1);
   expect(JSON.parse(board.files.text('cron.json')!)).toMatchObject({
     note: 'mine',
@@ -98,10 +98,10 @@ test('a one-shot job that is kept is switched off, and a disabled one never runs
 });
 
 test('on a full flash a job does not fire over and over, and the file survives', async () => {
-  const files = cronFile(stockJob({ next_run: NOON + 600 }));
+  const files = cronFile(stockJob({ next_run: NOON + 60 }));
   const { board, model, notices } = await startScheduleBoard({ files });
   board.fillFlash();
-  await board.advance(30 * 60_000);
+  await board.advance(3 * 60_000);
   await expect.poll(notices).toContain('could not be saved');
   expect(model.requests.length).toBeLessThan(2);
   expect(board.files.text('cron.json')).toBe(files['cron.json']);

@@ -75,7 +75,8 @@ export async function startFeishu({ tls }: { tls?: Tls } = {}) {
         }),
       ).reverse();
       unacknowledged.set(SeqID, frames);
-      const [socket] = sockets.clients;
+      // The newest, as an older one may belong to a board that has lost power.
+      const socket = [...sockets.clients].at(-1);
       frames.forEach((frame) => socket?.send(frame));
     },
   };
