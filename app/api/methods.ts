@@ -37,6 +37,12 @@ export const PARAMS = {
   /** Pairs, harmlessly if repeated. A board whose certificate has changed needs `trustNewCertificate`. */
   'fleet.adopt': board.extend({ trustNewCertificate: z.boolean().optional() }),
   'fleet.rename': board.extend({ name: z.string().max(1024) }),
+  /** Changes every board or none. */
+  'fleet.tag': z.object({
+    boardIds: z.array(boardId),
+    add: z.array(z.string().max(1024)).max(1024),
+    remove: z.array(z.string().max(1024)).max(1024),
+  }),
 
   /** The app's own conversation comes first, and is always there. */
   'chat.conversations': board,
@@ -109,6 +115,7 @@ export interface Results {
   'fleet.addAddress': Records.Board;
   'fleet.adopt': Records.Board;
   'fleet.rename': Records.Board;
+  'fleet.tag': Records.Board[];
   'chat.conversations': Records.Conversation[];
   'chat.history': { items: Records.ChatItem[]; hasEarlier: boolean };
   'chat.send': Records.Turn;

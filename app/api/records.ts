@@ -54,6 +54,8 @@ export interface UpdateRecord {
 export interface Board {
   id: string;
   name: string;
+  /** Sorted, and in lower case. */
+  tags: string[];
   status: BoardStatus;
   kind: BoardKind;
   /** It is part of the fleet, and not merely seen on the network. */

@@ -11,7 +11,7 @@ import { answer } from './session.ts';
 export const WAIT_MS = 10_000;
 
 export const BOARD_HELP = 'a name or an id';
-export const BOARDS_HELP = 'a name, an id or "all", or several joined by commas';
+export const BOARDS_HELP = 'a name, an id, "tag:NAME" or "all", or several joined by commas';
 
 type Selection = Params<'fleet.select'>;
 

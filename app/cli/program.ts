@@ -18,13 +18,14 @@ import { addName } from './commands/name.ts';
 import { addServe } from './commands/serve.ts';
 import { addSim } from './commands/sim.ts';
 import { addSync } from './commands/sync.ts';
+import { addTag } from './commands/tag.ts';
 import { addUpdate } from './commands/update.ts';
 import { note } from './output.ts';
 import manifest from '../../package.json' with { type: 'json' };
 
 /** A command's file loads the engine or the simulator only once it runs, so that start-up stays quick. */
 const GROUPS = {
-  'Fleet:': [addList, addAdopt, addName, addInterfaces, addServe],
+  'Fleet:': [addList, addAdopt, addName, addTag, addInterfaces, addServe],
   'Boards:': [addChat, addInbox, addHeap, addLogs, addGpio, addConfig],
   'Memory:': [addSync, addFiles, addImport],
   'Firmware:': [addUpdate, addFirmware, addInspect],
@@ -32,7 +33,7 @@ const GROUPS = {
 };
 
 const FOOTER = `
-BOARD is a name or an id. BOARDS is also "all", or several joined by commas.
+BOARD is a name or an id. BOARDS is also "tag:NAME" or "all", or several joined by commas.
 Exit status: 0 done, 1 failed, 2 wrong usage or a confirmation is needed.
 
 Examples:

@@ -5,8 +5,9 @@ import type { SecretStore } from '../secrets/secret-store.ts';
 import { addAddress, adopt } from './adoption.ts';
 import { nameProblem } from './names.ts';
 import { Selection } from './selection.ts';
+import { changeTags } from './tags.ts';
 
-type FleetMethod = `fleet.${'list' | 'survey' | 'select' | 'addAddress' | 'adopt' | 'rename'}`;
+type FleetMethod = `fleet.${'list' | 'survey' | 'select' | 'addAddress' | 'adopt' | 'rename' | 'tag'}`;
 
 export function startFleetFeature({ fleet }: Services, secrets: SecretStore): Feature<FleetMethod> {
   const selection = new Selection(fleet);
@@ -37,6 +38,20 @@ export function startFleetFeature({ fleet }: Services, secrets: SecretStore): Fe
         fleet.changed(member);
         await fleet.save([member]);
         return member.describe();
+      },
+      'fleet.tag': async ({ boardIds, add, remove }) => {
+        const members = boardIds.map((id) => fleet.get(id));
+        const changes = members.map((member) => {
+          if (!member.adopted)
+            throw new FleetError('unpaired', `Pair ${member.record.name} before tagging it.`);
+          return { member, tags: changeTags(member.record.tags, add, remove) };
+        });
+        for (const { member, tags } of changes) {
+          member.record.tags = tags;
+          fleet.changed(member);
+        }
+        await fleet.save(members);
+        return members.map((member) => member.describe());
       },
     },
   };

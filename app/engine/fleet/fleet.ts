@@ -191,6 +191,7 @@ export function blankRecord(id: string): BoardRecord {
   return {
     id,
     name: `mimi-${id.slice(-6)}`,
+    tags: [],
     kind: 'managed',
     virtual: false,
     version: null,

@@ -57,11 +57,12 @@ export class Member {
   }
 
   describe(): Board {
-    const { id, name, kind, virtual, version, imageSha256, address, lastSeen } = this.record;
+    const { id, name, tags, kind, virtual, version, imageSha256, address, lastSeen } = this.record;
     const link = this.liveLink;
     return {
       id,
       name,
+      tags,
       status: this.presence?.status ?? 'offline',
       kind,
       adopted: this.adopted,

@@ -4,6 +4,7 @@ import type { Params } from '../../api/methods.ts';
 import type { Fleet } from './fleet.ts';
 import type { Member } from './member.ts';
 import { foldId, foldName } from './names.ts';
+import { tagIn } from './tags.ts';
 
 /** The second mDNS query, which makes up for a lost first, goes out after 1 s; the third after 3 s. */
 const SHORTEST_SURVEY_MS = 1250;
@@ -33,7 +34,7 @@ export class Selection {
   async select({ selector, scope, until }: Params<'fleet.select'>, signal: AbortSignal): Promise<Member[]> {
     const terms = selector.split(',').map((term) => term.trim());
     if (terms.includes(''))
-      throw new FleetError('usage', 'Name the boards: a name, an id or "all", joined by commas.');
+      throw new FleetError('usage', 'Name the boards: a name, an id, "tag:NAME" or "all", joined by commas.');
     const members = new Set<Member>();
     for (const term of terms) {
       for (const member of await this.#match(term, scope, signal)) members.add(member);
@@ -49,6 +50,12 @@ export class Selection {
       if (scope === 'found') await this.survey(signal);
       const found = (member: Member): boolean => scope === 'found' && member.presence?.status === 'unpaired';
       return this.#fleet.all().filter((member) => member.adopted || found(member));
+    }
+    const tag = tagIn(term);
+    if (tag !== null) {
+      const tagged = this.#fleet.all().filter((member) => member.record.tags.includes(tag));
+      if (tagged.length === 0) throw new FleetError('not-found', `No board has the tag "${tag}".`);
+      return tagged;
     }
     await this.#fleet.until(() => this.#named(term).length > 0, signal);
     const matches = this.#named(term);

@@ -4,6 +4,7 @@ CREATE TABLE preferences (key TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
 CREATE TABLE boards (
   id TEXT PRIMARY KEY,
   name TEXT NOT NULL,
+  tags TEXT NOT NULL, -- A JSON array.
   kind TEXT NOT NULL,
   virtual INTEGER NOT NULL,
   version TEXT,
