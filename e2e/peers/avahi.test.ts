@@ -19,11 +19,13 @@ async function besideAvahi(script: string) {
   return (name: string) => readFileSync(join(cwd, name), 'utf8');
 }
 
-test('Avahi sees our boards, with their address, port and text', async () => {
+test('Avahi sees our boards, with their address, port and text, and drops them after a clean stop', async () => {
   const read = await besideAvahi(`
-    mimifleet --interface 10.77.0.1 sim --light --count 3 >boards &
+    "$NODE" "$CLI" --json --interface 10.77.0.1 sim --light --count 3 >boards &
     until [ "$(cat boards | wc -l)" = 3 ]; do sleep 0.1; done
-    until [ "$(avahi-browse -rtp _mimiclaw._tcp | tee browsed | grep -c ^=)" = 3 ]; do sleep 0.2; done`);
+    until [ "$(avahi-browse -rtp _mimiclaw._tcp | tee browsed | grep -c ^=)" = 3 ]; do sleep 0.2; done
+    kill $!
+    until [ -z "$(avahi-browse -tp _mimiclaw._tcp)" ]; do sleep 0.2; done`);
   const resolved = read('browsed').split('\n');
   const boards = read('boards').trim().split('\n');
   expect(boards).toHaveLength(3);
