@@ -24,8 +24,8 @@ defineProps<{ board: ShownBoard; narrow: boolean }>();
     </span>
   </div>
   <div role="gridcell" class="row">
-    <BoardStatus :board />
-    <PairButton v-if="canPair(board) && !narrow" :board class="compact push" />
+    <BoardStatus :board :class="{ aligned: !narrow }" />
+    <PairButton v-if="canPair(board) && !narrow" :board class="compact" />
   </div>
   <template v-if="!narrow">
     <div role="gridcell" class="clip mono">{{ board.version ?? MISSING }}</div>
@@ -38,6 +38,9 @@ defineProps<{ board: ShownBoard; narrow: boolean }>();
 </template>
 
 <style scoped>
+.aligned {
+  min-width: 100px;
+}
 .name {
   font-weight: 500;
 }

@@ -66,7 +66,7 @@ function sortBy(column: Column): void {
 
 <style scoped>
 .table {
-  --columns: minmax(180px, 1.2fr) 216px minmax(64px, 0.5fr) 156px 96px minmax(100px, 1.2fr);
+  --columns: minmax(180px, 1.2fr) 200px minmax(64px, 0.5fr) 156px 96px minmax(100px, 1.2fr);
   isolation: isolate;
 }
 .narrow {

@@ -1,8 +1,7 @@
 <script setup lang="ts">
-import { Radar } from '@lucide/vue';
+import { Radar, X } from '@lucide/vue';
 import { computed } from 'vue';
 import { t } from '../locales/i18n.ts';
-import ErrorNotice from '../shared/ErrorNotice.vue';
 import NoticeBar from '../shared/NoticeBar.vue';
 import { canPair, isNew } from './board-state.ts';
 import { useFleet } from './fleet-store.ts';
@@ -15,7 +14,7 @@ const found = computed(() => fleet.boards.filter(isNew));
 const failures = computed(() =>
   fleet.boards.filter(canPair).flatMap(({ id }) => pairing.failures.get(id) ?? []),
 );
-const closed = computed(() => failures.value.filter(({ code }) => code === 'pairing-closed'));
+const closed = computed(() => failures.value.filter(({ code }) => code === 'pairing-closed').length);
 const others = computed(() => failures.value.filter(({ code }) => code !== 'pairing-closed'));
 </script>
 
@@ -32,8 +31,21 @@ const others = computed(() => failures.value.filter(({ code }) => code !== 'pair
       </button>
     </template>
   </NoticeBar>
-  <NoticeBar v-if="closed.length > 0" tone="warning" flush>
-    <strong>{{ t('pairing.closed', { count: closed.length }) }}</strong> {{ t('pairing.closedHelp') }}
+  <NoticeBar v-if="failures.length > 0" :tone="others.length > 0 ? 'danger' : 'warning'" flush>
+    <p v-if="closed > 0">
+      <strong>{{ t('pairing.closed', { count: closed }) }}</strong> {{ t('pairing.closedHelp') }}
+    </p>
+    <p v-if="others[0]">
+      <strong>{{ t('pairing.failed', { count: others.length }) }}</strong> {{ others[0].message }}
+    </p>
+    <template #actions>
+      <button
+        class="button quiet compact icon"
+        :title="t('common.dismiss')"
+        @click="pairing.failures.clear()"
+      >
+        <X />
+      </button>
+    </template>
   </NoticeBar>
-  <ErrorNotice :error="others[0] ?? null" :lead="t('pairing.failed', { count: others.length })" flush />
 </template>

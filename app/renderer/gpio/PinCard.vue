@@ -8,7 +8,12 @@ const emit = defineEmits<{ set: [level: 0 | 1 | null] }>();
 </script>
 
 <template>
-  <div class="card stack pin" role="group" :aria-label="t('gpio.pin', { pin: pin.pin })">
+  <div
+    class="card stack pin"
+    :class="{ driven: pin.mode === 'output' }"
+    role="group"
+    :aria-label="t('gpio.pin', { pin: pin.pin })"
+  >
     <div class="row">
       <strong class="figure">{{ t('gpio.pin', { pin: pin.pin }) }}</strong>
       <span class="small muted clip">{{ t(`gpio.mode.${pin.mode}`) }}</span>
@@ -38,6 +43,9 @@ const emit = defineEmits<{ set: [level: 0 | 1 | null] }>();
 <style scoped>
 .pin {
   padding: var(--space-2) 10px 10px;
+}
+.driven {
+  border-color: var(--accent);
 }
 .segments button {
   flex: 1;

@@ -1,6 +1,6 @@
 import uPlot from 'uplot';
 import type { HeapMark } from '../../api/records.ts';
-import { formatBytes, formatDay, formatMinute, formatSecond } from '../shared/format.ts';
+import { formatDay, formatKilobytes, formatMinute, formatSecond } from '../shared/format.ts';
 import { turnSpans } from './series.ts';
 
 const MINUTE = 60_000;
@@ -43,7 +43,13 @@ export function plotOptions({ element, span, marks, onCursor }: PlotSource): uPl
         space: 90,
         values: (_plot, times, _axis, _space, step) => times.map(timeFormat(step)),
       },
-      { ...axis, size: 72, space: 32, incrs: BYTE_STEPS, values: (_plot, sizes) => sizes.map(formatBytes) },
+      {
+        ...axis,
+        size: 72,
+        space: 32,
+        incrs: BYTE_STEPS,
+        values: (_plot, sizes) => sizes.map(formatKilobytes),
+      },
     ],
     series: [
       {},

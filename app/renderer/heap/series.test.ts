@@ -9,6 +9,11 @@ test('the line breaks only between points that are further apart than a step', (
   expect(toSeries(history, 'psram')[1]).toEqual([2, 12, null, 23]);
 });
 
+test('the line breaks at a reboot, however quick', () => {
+  const history = { points: [0, 5, 10].map(point), marks: [{ at: 3, kind: 'boot' }], maxStepMs: 10 };
+  expect(toSeries(history, 'internal')[1]).toEqual([1, null, 6, 11]);
+});
+
 test('live samples that the history already holds are not drawn twice', () => {
   const marks = [{ at: 10, kind: 'boot' }];
   const extended = extend(

@@ -2,13 +2,19 @@ import type { HeapHistory, HeapMark, HeapPoint } from '../../api/records.ts';
 
 export type Region = 'internal' | 'psram';
 
-/** Times and values for a graph. A null between two distant points keeps the line from bridging them. */
-export function toSeries({ points, maxStepMs }: HeapHistory, region: Region): [number[], (number | null)[]] {
+/** Times and values for a graph. A null keeps the line from bridging a silence or a reboot. */
+export function toSeries(
+  { points, marks, maxStepMs }: HeapHistory,
+  region: Region,
+): [number[], (number | null)[]] {
+  const boots = marks.filter(({ kind }) => kind === 'boot');
+  const isBroken = (from: number, to: number): boolean =>
+    to - from > maxStepMs || boots.some(({ at }) => at > from && at <= to);
   const times: number[] = [];
   const values: (number | null)[] = [];
   for (const point of points) {
     const previous = times.at(-1);
-    if (previous !== undefined && point.at - previous > maxStepMs) {
+    if (previous !== undefined && isBroken(previous, point.at)) {
       times.push((previous + point.at) / 2);
       values.push(null);
     }

@@ -7,6 +7,7 @@ import { extend } from './series.ts';
 
 const MINUTE = 60_000;
 export const RANGES = {
+  minute: MINUTE,
   fiveMinutes: 5 * MINUTE,
   hour: 60 * MINUTE,
   day: 1440 * MINUTE,

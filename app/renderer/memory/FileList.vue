@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { FileText, Pencil } from '@lucide/vue';
-import { computed } from 'vue';
+import { computed, useTemplateRef, watch } from 'vue';
 import { t } from '../locales/i18n.ts';
 
 const props = defineProps<{ paths: string[]; editedPaths: string[]; current: string | undefined }>();
@@ -11,10 +11,17 @@ const folders = computed(() =>
     a.localeCompare(b),
   ),
 );
+
+const list = useTemplateRef('list');
+watch(
+  [list, () => props.current],
+  () => list.value?.querySelector('[aria-current=true]')?.scrollIntoView({ block: 'nearest' }),
+  { flush: 'post' },
+);
 </script>
 
 <template>
-  <nav class="scroll sidebar-list" :aria-label="t('memory.files')">
+  <nav ref="list" class="scroll sidebar-list" :aria-label="t('memory.files')">
     <div v-for="[folder, inFolder] in folders" :key="folder" class="folder">
       <h4 v-if="folder" class="small muted clip">{{ folder }}</h4>
       <button

@@ -1,5 +1,7 @@
 import { useLocalStorage } from '@vueuse/core';
 import { defineStore } from 'pinia';
+import { type Ref, shallowRef } from 'vue';
+import { useApp } from '../shell/app-store.ts';
 
 export interface Draft {
   boardId: string;
@@ -9,22 +11,25 @@ export interface Draft {
   baseSha256: string | null;
 }
 
-/** Unsaved edits. They outlast their pane, and the window too. */
+/** Unsaved edits. They outlast their pane, and, but for the demo's, the window too. */
 export const useDrafts = defineStore('drafts', () => {
-  const drafts = useLocalStorage<Draft[]>('fileDrafts', [], { shallow: true });
+  const app = useApp();
+  const kept = useLocalStorage<Draft[]>('fileDrafts', [], { shallow: true });
+  const passing = shallowRef<Draft[]>([]);
+  const drafts = (): Ref<Draft[]> => (app.isDemo ? passing : kept);
 
-  const of = (boardId: string): Draft[] => drafts.value.filter((draft) => draft.boardId === boardId);
+  const of = (boardId: string): Draft[] => drafts().value.filter((draft) => draft.boardId === boardId);
   const find = (boardId: string, path: string): Draft | undefined =>
     of(boardId).find((draft) => draft.path === path);
 
   function discard(boardId: string, path: string): void {
     const unwanted = find(boardId, path);
-    drafts.value = drafts.value.filter((draft) => draft !== unwanted);
+    drafts().value = drafts().value.filter((draft) => draft !== unwanted);
   }
 
   function keep(draft: Draft): void {
     discard(draft.boardId, draft.path);
-    drafts.value = [...drafts.value, draft];
+    drafts().value = [...drafts().value, draft];
   }
 
   return { of, find, keep, discard };

@@ -5,7 +5,7 @@ import type { Setting } from '../../api/records.ts';
 import { t, tIfKnown } from '../locales/i18n.ts';
 
 /** `edit` is the unsaved value, where empty asks for the default; undefined while there is none. */
-const props = defineProps<{ setting: Setting; edit: string | undefined }>();
+const props = defineProps<{ setting: Setting; edit: string | undefined; refused: boolean }>();
 const emit = defineEmits<{ edit: [value: string | undefined] }>();
 
 const id = useId();
@@ -49,6 +49,7 @@ const placeholder = computed(() => {
         :autocomplete="setting.secret ? 'new-password' : 'off'"
         spellcheck="false"
         :placeholder
+        :aria-invalid="refused"
         :aria-describedby="`${id}-help`"
       />
       <span class="side">

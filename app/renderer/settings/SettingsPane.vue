@@ -38,6 +38,11 @@ const save = useAction(async () => {
   isSaved.value = true;
 });
 
+/** A refusal begins with the key at fault. */
+function isRefused(key: string): boolean {
+  return edits.has(key) && save.error?.message.startsWith(`${key} `) === true;
+}
+
 function edit(key: string, value: string | undefined): void {
   isSaved.value = false;
   if (value === undefined) edits.delete(key);
@@ -64,6 +69,7 @@ function edit(key: string, value: string | undefined): void {
               :key="setting.key"
               :setting
               :edit="edits.get(setting.key)"
+              :refused="isRefused(setting.key)"
               @edit="edit(setting.key, $event)"
             />
           </div>

@@ -23,6 +23,7 @@ defineProps<{ icon: Component; heading: string; text?: string }>();
   margin: auto;
   padding: var(--space-6);
   text-align: center;
+  text-wrap: balance;
 }
 .emblem {
   display: flex;

@@ -12,7 +12,9 @@ function perLocale<T>(build: (language: string) => T): () => T {
   };
 }
 
-const decimal = perLocale((language) => new Intl.NumberFormat(language, { maximumSignificantDigits: 4 }));
+const decimal = perLocale(
+  (language) => new Intl.NumberFormat(language, { minimumFractionDigits: 2, maximumFractionDigits: 2 }),
+);
 const rough = perLocale((language) => new Intl.NumberFormat(language, { maximumFractionDigits: 1 }));
 const relative = perLocale((language) => new Intl.RelativeTimeFormat(language, { style: 'short' }));
 const dates = (options: Intl.DateTimeFormatOptions): ((at: number) => string) => {
@@ -39,9 +41,13 @@ export function formatLogTime(at: number): string {
   return isToday(at) ? formatSecond(at) : `${formatDay(at)} ${formatSecond(at)}`;
 }
 
+export function formatKilobytes(bytes: number): string {
+  return t('units.kilobytes', { value: rough().format(bytes / 1024) });
+}
+
 export function formatBytes(bytes: number): string {
   if (bytes < 1024) return t('units.bytes', { value: Math.round(bytes) });
-  if (bytes < 1024 ** 2) return t('units.kilobytes', { value: rough().format(bytes / 1024) });
+  if (bytes < 1024 ** 2) return formatKilobytes(bytes);
   return t('units.megabytes', { value: decimal().format(bytes / 1024 ** 2) });
 }
 
