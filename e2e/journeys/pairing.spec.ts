@@ -1,5 +1,7 @@
+import { join } from 'node:path';
 import { startVirtualBoard } from '../../app/simulator/board.ts';
-import { addAddress, button, details, rowOf } from './support/steps.ts';
+import { eraseBoard } from './support/boards.ts';
+import { addAddress, addAndPair, button, details, rowOf } from './support/steps.ts';
 import { expect, test } from './support/test.ts';
 
 test('a board is added by address, paired after a press of BOOT, renamed and found by keyboard', async ({
@@ -33,4 +35,25 @@ test('a board is added by address, paired after a press of BOOT, renamed and fou
   await page.keyboard.press('Escape');
   await page.getByRole('grid').press('ArrowDown');
   await expect(details(page).getByRole('heading', { name: '温室 <b>' })).toBeVisible();
+});
+
+test('a changed certificate is trusted only after a deliberate confirmation', async ({
+  folder,
+  keep,
+  launch,
+}) => {
+  const options = { pairable: true, dir: join(folder, 'board') };
+  const [board, { page }] = await Promise.all([keep(startVirtualBoard(options)), launch()]);
+  await addAndPair(page, board);
+  await board.close();
+  eraseBoard(options.dir);
+  await keep(startVirtualBoard(options));
+
+  await expect(rowOf(page, board)).toContainText('New certificate');
+  await expect(button(page, 'Pair all')).toBeHidden();
+  await button(details(page), 'Review').click();
+  await expect(button(page, 'Trust and pair')).toBeDisabled();
+  await page.getByLabel('I erased or reflashed this board').check();
+  await button(page, 'Trust and pair').click();
+  await expect(rowOf(page, board)).toContainText('Online');
 });

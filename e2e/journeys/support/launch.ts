@@ -14,7 +14,12 @@ export interface OpenPage {
 }
 
 function environment(folder: string) {
-  return { ...process.env, MIMIFLEET_DATA: join(folder, 'data'), MIMIFLEET_INTERFACE: '127.0.0.1' };
+  return {
+    ...process.env,
+    MIMIFLEET_DATA: join(folder, 'data'),
+    MIMIFLEET_INTERFACE: '127.0.0.1',
+    MIMIFLEET_KEYCHAIN: 'off',
+  };
 }
 
 async function openElectron(main: string, env: Record<string, string>): Promise<OpenPage> {
