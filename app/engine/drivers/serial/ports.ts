@@ -1,0 +1,169 @@
+import { EventEmitter } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { FleetError } from '../../../api/errors.ts';
+import { boardIdOf } from './chips.ts';
+import { openFailure, unplugged } from './port-errors.ts';
+import { canonicalPath, identityOf } from './port-names.ts';
+import type { ListedPort, Port, PortSystem } from './port.ts';
+import { type ConsolePort, SharedPort } from './shared-port.ts';
+import { SOCKET_SCHEME } from './socket-port.ts';
+
+/** Listing starts a program on Linux, so callers that come together share one listing. */
+const LISTING_FRESH_MS = 200;
+const RETURN_WAIT_MS = 10_000;
+
+/** A port that the user has picked, in a form that can be stored and found again. */
+export interface PortRef {
+  path: string;
+  identity: string;
+}
+
+export type FoundPort = ListedPort & PortRef;
+
+export interface Loan {
+  /** Open, with the board not reset. `reopen` replaces it. */
+  readonly port: Port;
+  /** Closes the port and opens the same device again, under whatever name it returns with. */
+  reopen(waitMs?: number): Promise<Port>;
+  /** Lets the console be linked, and waits for `use`. Only this job can take the port back, with `reopen`. */
+  release<Result>(use: (path: string) => Promise<Result>): Promise<Result>;
+}
+
+interface Slot {
+  console?: SharedPort;
+  /** What the job that has the port is doing. */
+  job?: string;
+  released?: boolean;
+  lastStep: Promise<unknown>;
+}
+
+/** The one owner of the computer's ports. Links and terminals share a port, and a job has it to itself. */
+export class Ports extends EventEmitter<{ changed: [] }> {
+  readonly #system: PortSystem;
+  readonly #slots = new Map<string, Slot>();
+  #listing: Promise<FoundPort[]> | undefined;
+
+  constructor(system: PortSystem) {
+    super();
+    this.#system = system;
+  }
+
+  /** Opens none. Rejects, with the remedy, where the system cannot list them. */
+  list(): Promise<FoundPort[]> {
+    return (this.#listing ??= this.#system
+      .list()
+      .then((ports) => Promise.all(ports.map(withIdentity)))
+      .finally(() => setTimeout(() => (this.#listing = undefined), LISTING_FRESH_MS).unref()));
+  }
+
+  /** The device that a typed name stands for now. */
+  async find(typed: string): Promise<FoundPort> {
+    const path = await canonicalPath(typed);
+    const listed = path.startsWith(SOCKET_SCHEME) ? [] : await this.list().catch(() => []);
+    return listed.find((port) => port.path === path) ?? withIdentity({ path, usb: null });
+  }
+
+  /** Where a device from before is now. Another device that has taken its name is not it. */
+  async locate({ path, identity }: PortRef): Promise<FoundPort | undefined> {
+    const listed = identity.startsWith('usb:') ? await this.list().catch(() => []) : [await this.find(path)];
+    const same = listed.filter((port) => port.identity === identity);
+    // Cheap bridges share one serial number, and then only the name is left to go by.
+    return same.length === 1 ? same[0] : same.find((port) => port.path === path);
+  }
+
+  /** What the job that has the port is doing, if one has. */
+  jobOn(port: FoundPort): string | null {
+    return this.#slotOf(port).job ?? null;
+  }
+
+  /** Shares the port's console. The result closes when a job borrows the port. */
+  attach(found: FoundPort): Promise<ConsolePort> {
+    const slot = this.#slotOf(found);
+    return inTurn(slot, async () => {
+      if (slot.job && !slot.released) throw busy(found.path, slot.job);
+      if (!slot.console || slot.console.port.closed) {
+        await slot.console?.port.close();
+        slot.console = new SharedPort(await this.#system.open(found));
+      }
+      if (slot.console.port.closed) throw unplugged(found.path);
+      return slot.console.join();
+    });
+  }
+
+  /** Gives a job the port. `doing` completes "is busy …", such as "being flashed". Links return afterwards. */
+  async lend<Result>(typed: string, doing: string, job: (loan: Loan) => Promise<Result>): Promise<Result> {
+    let found = await this.find(typed);
+    const slot = this.#slotOf(found);
+    if (slot.job) throw busy(found.path, slot.job);
+    slot.job = doing;
+    let port: Port | undefined;
+    const take = async (): Promise<Port> => {
+      slot.released = false;
+      this.emit('changed');
+      await inTurn(slot, async () => slot.console?.port.close());
+      await port?.close();
+      return (port = await this.#system.open(found));
+    };
+    const untilBack = async <Value>(waitMs: number, use: () => Promise<Value>): Promise<Value> => {
+      for (const deadline = performance.now() + waitMs; ; await sleep(LISTING_FRESH_MS)) {
+        try {
+          // A device with no serial number is known by its name alone.
+          const here = found.usb?.serialNumber ? await this.locate(found) : await this.find(found.path);
+          if (!here) throw openFailure(found.path, 'not found');
+          this.#slots.set(keyOf((found = here)), slot);
+          return await use();
+        } catch (error) {
+          if (performance.now() < deadline) continue;
+          throw error instanceof FleetError && error.code === 'not-found' ? unplugged(found.path) : error;
+        }
+      }
+    };
+    try {
+      const first = await take();
+      return await job({
+        get port() {
+          return port ?? first;
+        },
+        reopen: async (waitMs = RETURN_WAIT_MS) => {
+          await port?.close();
+          return untilBack(waitMs, take);
+        },
+        release: async (use) => {
+          await port?.close();
+          const path = await untilBack(RETURN_WAIT_MS, () => Promise.resolve(found.path));
+          slot.released = true;
+          return use(path);
+        },
+      });
+    } finally {
+      await port?.close();
+      slot.job = undefined;
+      this.emit('changed');
+    }
+  }
+
+  #slotOf(port: FoundPort): Slot {
+    const slot = this.#slots.get(keyOf(port)) ?? { lastStep: Promise.resolve() };
+    this.#slots.set(keyOf(port), slot);
+    return slot;
+  }
+}
+
+/** Only Espressif's serial numbers are sure to be unique, and only its ports come and go with a reset. */
+function keyOf(port: FoundPort): string {
+  return boardIdOf(port.usb) ?? port.path;
+}
+
+async function withIdentity(port: ListedPort): Promise<FoundPort> {
+  return { ...port, identity: await identityOf(port) };
+}
+
+function inTurn<Result>(slot: Slot, step: () => Promise<Result>): Promise<Result> {
+  const result = slot.lastStep.then(step);
+  slot.lastStep = result.catch(() => undefined);
+  return result;
+}
+
+function busy(path: string, job: string): FleetError {
+  return new FleetError('busy', `The board on ${path} is busy ${job}.`);
+}
