@@ -14,6 +14,10 @@ export type ErrorCode =
   | 'storage-full'
   /** This board cannot do that. */
   | 'unsupported'
+  /** The system does not let this user open the port. */
+  | 'permission'
+  /** The port opens, and no console answers on it. */
+  | 'no-console'
   | 'bad-image'
   | 'turn-failed'
   | 'keychain'

@@ -8,6 +8,9 @@ import { startChat } from './chat/chat.ts';
 import { startInbox } from './chat/inbox.ts';
 import { type Client, Clients } from './clients.ts';
 import { startDiscovery } from './discovery/discovery.ts';
+import { COMPUTER_PORTS } from './drivers/serial/port-system.ts';
+import type { PortSystem } from './drivers/serial/port.ts';
+import { Ports } from './drivers/serial/ports.ts';
 import type { Handlers, Services } from './feature.ts';
 import { startFleetFeature } from './fleet/fleet-feature.ts';
 import { Fleet } from './fleet/fleet.ts';
@@ -26,6 +29,8 @@ export interface EngineOptions {
   /** Confines mDNS to the interfaces with these addresses. */
   interfaces?: string[];
   demo?: boolean;
+  /** Stands in for the computer's serial ports. */
+  portSystem?: PortSystem;
 }
 
 export interface Engine {
@@ -37,12 +42,18 @@ export interface Engine {
 
 type EngineMethod = Exclude<Method, `demo.${string}`>;
 
-export async function startEngine({ dataFolder, interfaces, demo = false }: EngineOptions): Promise<Engine> {
+export async function startEngine({
+  dataFolder,
+  interfaces,
+  demo = false,
+  portSystem = COMPUTER_PORTS,
+}: EngineOptions): Promise<Engine> {
   const { store, close: closeStore } = await openStore(dataFolder);
   const secrets = new SecretStore(store, dataFolder, !demo && process.env['MIMIFLEET_KEYCHAIN'] !== 'off');
   const clients = new Clients();
+  const ports = new Ports(portSystem);
   const fleet = new Fleet(store, secrets, clients);
-  const services: Services = { dataFolder, store, fleet, clients };
+  const services: Services = { dataFolder, store, fleet, clients, ports };
 
   // Telemetry is first, so that its `subscribe` is a new link's first call and no notification is missed.
   const telemetry = await startTelemetry(services);

@@ -1,5 +1,6 @@
 import type { Method, Params, Results } from '../api/methods.ts';
 import type { Client, Clients } from './clients.ts';
+import type { Ports } from './drivers/serial/ports.ts';
 import type { Fleet } from './fleet/fleet.ts';
 import type { Store } from './store/store.ts';
 
@@ -8,6 +9,7 @@ export interface Services {
   store: Store;
   fleet: Fleet;
   clients: Clients;
+  ports: Ports;
 }
 
 export type Handlers<M extends Method> = {

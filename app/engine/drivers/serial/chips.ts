@@ -15,7 +15,9 @@ const CHIPS: [vendorId: number, productIds: number[], name: string][] = [
 
 /** Null for a device that ESP32 boards are not known to carry. */
 export function chipName(usb: UsbIds | null): string | null {
-  const known = CHIPS.find(([vendor, products]) => vendor === usb?.vendorId && products.includes(usb.productId));
+  const known = CHIPS.find(
+    ([vendor, products]) => vendor === usb?.vendorId && products.includes(usb.productId),
+  );
   return known?.[2] ?? null;
 }
 

@@ -1,11 +1,22 @@
 import { EventEmitter } from 'node:events';
-import type { SerialPort } from 'serialport';
 import { toErrorData } from '../../../api/errors.ts';
 import { openFailure, unplugged } from './port-errors.ts';
 import { CONSOLE_BAUD_RATE, type ListedPort, type Port, type PortEvents, type Signals } from './port.ts';
 
-export type Binding = typeof SerialPort.binding;
-type Device = Awaited<ReturnType<Binding['open']>>;
+/** What is used of serialport's native layer, whose own types do not resolve under Node's module rules. */
+export interface Binding {
+  list(): Promise<{ path: string; vendorId?: string; productId?: string; serialNumber?: string }[]>;
+  open(options: { path: string; baudRate: number; hupcl: boolean }): Promise<Device>;
+}
+
+interface Device {
+  read(buffer: Buffer, offset: number, length: number): Promise<{ bytesRead: number }>;
+  write(bytes: Buffer): Promise<void>;
+  set(signals: Signals & { brk: boolean; cts: boolean; dsr: boolean }): Promise<void>;
+  get(): Promise<unknown>;
+  update(options: { baudRate: number }): Promise<void>;
+  close(): Promise<void>;
+}
 
 const READ_BYTES = 64 * 1024;
 /** When a device vanishes in mid-stream, a read can spin without ever failing. */
@@ -17,9 +28,11 @@ export async function openDevicePort(
   platform = process.platform,
 ): Promise<Port> {
   // With hupcl off, Windows opens with both signals clear, and no system touches them on closing.
-  const device = await binding.open({ path, baudRate: CONSOLE_BAUD_RATE, hupcl: false }).catch((error: unknown) => {
-    throw openFailure(path, error, platform);
-  });
+  const device = await binding
+    .open({ path, baudRate: CONSOLE_BAUD_RATE, hupcl: false })
+    .catch((error: unknown) => {
+      throw openFailure(path, error, platform);
+    });
   const hasSignals = platform === 'win32' || (await releaseSignals(device));
   const events = new EventEmitter<PortEvents>();
   let closing: Promise<void> | undefined;

@@ -3,7 +3,10 @@ import { chipName, isBridge } from './chips.ts';
 import type { ListedPort } from './port.ts';
 
 export function unplugged(path: string): FleetError {
-  return new FleetError('offline', `${path} went away. Check that the cable is in at both ends, and try again.`);
+  return new FleetError(
+    'offline',
+    `${path} went away. Check that the cable is in at both ends, and try again.`,
+  );
 }
 
 /** serialport gives no error codes, only the system's words. */
@@ -23,7 +26,8 @@ export function openFailure(path: string, cause: unknown, platform = process.pla
     return new FleetError('permission', `You are not allowed to open ${path}. ${remedy}`, { cause });
   }
   if (/no such (file|device)|not found/i.test(message)) {
-    const remedy = 'Plug the board in with a data cable, as some only charge. "mimifleet ports" lists the ports.';
+    const remedy =
+      'Plug the board in with a data cable, as some only charge. "mimifleet ports" lists the ports.';
     return new FleetError('not-found', `There is no port ${path}. ${remedy}`, { cause });
   }
   return new FleetError('invalid', `${path} cannot be opened as a serial port (${message}).`, { cause });

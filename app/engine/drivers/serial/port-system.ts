@@ -5,7 +5,7 @@ import { openSocketPort, SOCKET_SCHEME } from './socket-port.ts';
 
 /** Loaded on first use, as most commands touch no port. */
 async function loadBinding(): Promise<Binding> {
-  return (await import('serialport')).SerialPort.binding;
+  return (await import('serialport')).SerialPort.binding as Binding;
 }
 
 export const COMPUTER_PORTS: PortSystem = {

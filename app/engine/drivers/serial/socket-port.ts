@@ -14,10 +14,12 @@ export async function openSocketPort(path: string): Promise<Port> {
   const socket = connect({ ...splitAddress(path.slice(SOCKET_SCHEME.length)), noDelay: true });
   const ended = new Promise((resolve) => socket.on('close', resolve)).then(() => void events.emit('close'));
   socket.on('error', () => socket.destroy()).on('data', (bytes: Buffer) => events.emit('data', bytes));
-  await once(socket, 'connect', { signal: AbortSignal.timeout(CONNECT_TIMEOUT_MS) }).catch((error: unknown) => {
-    socket.destroy();
-    throw new FleetError('offline', `Nothing answers at ${path} (${toErrorData(error).message}).`);
-  });
+  await once(socket, 'connect', { signal: AbortSignal.timeout(CONNECT_TIMEOUT_MS) }).catch(
+    (error: unknown) => {
+      socket.destroy();
+      throw new FleetError('offline', `Nothing answers at ${path} (${toErrorData(error).message}).`);
+    },
+  );
   const requireOpen = (): Promise<void> =>
     socket.destroyed ? Promise.reject(unplugged(path)) : Promise.resolve();
   return {
