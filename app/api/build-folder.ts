@@ -1,0 +1,48 @@
+import { FleetError } from './errors.ts';
+
+export const FLASHER_ARGS = 'flasher_args.json';
+
+export interface BuildPart {
+  offset: number;
+  /** In base64. */
+  data: string;
+}
+
+/** What an ESP-IDF build folder holds for a board. An update over the air needs only the app. */
+export interface Build {
+  bootloader: BuildPart;
+  partitionTable: BuildPart;
+  app: BuildPart;
+}
+
+/** `read` gives a file of the folder in base64, by its path within it. */
+export async function readBuildFolder(read: (path: string) => Promise<string>): Promise<Build> {
+  const args = parseArgs(await read(FLASHER_ARGS));
+  const readPart = async (name: string): Promise<BuildPart> => {
+    const { offset, file } = args?.[name] ?? {};
+    if (typeof file !== 'string' || typeof offset !== 'string' || !/^0x[0-9a-f]{1,8}$/i.test(offset)) {
+      throw new FleetError('bad-image', `${FLASHER_ARGS} gives no file and offset for "${name}".`);
+    }
+    const steps = file.split(/[\\/]/).filter((step) => step !== '.');
+    if (steps.some((step) => step === '' || step === '..' || step.includes(':'))) {
+      throw new FleetError('bad-image', `${FLASHER_ARGS} names a file outside its folder: ${file}`);
+    }
+    return { offset: Number(offset), data: await read(steps.join('/')) };
+  };
+  return {
+    app: await readPart('app'),
+    bootloader: await readPart('bootloader'),
+    partitionTable: await readPart('partition-table'),
+  };
+}
+
+type FlasherArgs = Record<string, { offset?: unknown; file?: unknown } | null> | null;
+
+function parseArgs(base64: string): FlasherArgs {
+  const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+  try {
+    return JSON.parse(new TextDecoder().decode(bytes)) as FlasherArgs;
+  } catch (error) {
+    throw new FleetError('bad-image', `${FLASHER_ARGS} is not JSON: ${(error as Error).message}`);
+  }
+}
