@@ -200,7 +200,7 @@ function paddedEnd(segmentsEnd: number): number {
   return (Math.floor(segmentsEnd / 16) + 1) * 16;
 }
 
-function xorOf(bytes: Uint8Array): number {
+export function xorOf(bytes: Uint8Array): number {
   let sum = 0;
   for (let index = 0; index < bytes.length; index++) sum ^= bytes[index] ?? 0;
   return sum;

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { crc32 } from 'node:zlib';
 
 export const ERASED_BYTE = 0xff;
@@ -31,6 +32,10 @@ export function textField(text: string, size: number, what: string): Buffer {
 /** CRC-32 as ESP-IDF seeds it for NVS and otadata. */
 export function espCrc(bytes: Uint8Array): number {
   return crc32(bytes, ERASED_WORD);
+}
+
+export function md5(bytes: Uint8Array): Buffer {
+  return createHash('md5').update(bytes).digest();
 }
 
 export function hex(value: number): string {

@@ -1,12 +1,13 @@
 import { asBuffer, countOf, ERASED_WORD, espCrc, readText, SECTOR_SIZE } from './bytes.ts';
 
-const ENTRY_SIZE = 32;
-const ENTRIES_PER_PAGE = 126;
-const STATES_OFFSET = 32;
-const ENTRIES_OFFSET = 64;
+export const ENTRY_SIZE = 32;
+export const ENTRIES_PER_PAGE = 126;
+export const STATES_OFFSET = 32;
+export const ENTRIES_OFFSET = 64;
 const ENTRY_WRITTEN = 2;
+export const PAGE_STATE = { active: 0xfffffffe, full: 0xfffffffc, freeing: 0xfffffff8 } as const;
 /** Active, full, and being freed: a page keeps its items until they have been copied and it is erased. */
-const PAGE_STATES_IN_USE = [0xfffffffe, 0xfffffffc, 0xfffffff8];
+const PAGE_STATES_IN_USE: number[] = Object.values(PAGE_STATE);
 
 /** `wholeBlob` is a blob of at most one page, as the first NVS format stores it. */
 export const ITEM_TYPE = { string: 0x21, wholeBlob: 0x41, blobChunk: 0x42, blobIndex: 0x48 } as const;
@@ -54,6 +55,10 @@ export function readNvsItems(input: Uint8Array): { items: NvsItem[]; problems: s
   return { items, problems };
 }
 
+export function entryCrc(entry: Buffer): number {
+  return espCrc(Buffer.concat([entry.subarray(0, 4), entry.subarray(8, ENTRY_SIZE)]));
+}
+
 /** Null stands for a damaged entry. */
 function readPage(page: Buffer): (NvsItem | null)[] {
   const items: (NvsItem | null)[] = [];
@@ -61,8 +66,7 @@ function readPage(page: Buffer): (NvsItem | null)[] {
     if (!isWritten(page, index)) continue;
     const entry = page.subarray(ENTRIES_OFFSET + index * ENTRY_SIZE);
     const span = entry.readUInt8(2);
-    const crc = espCrc(Buffer.concat([entry.subarray(0, 4), entry.subarray(8, ENTRY_SIZE)]));
-    if (crc !== entry.readUInt32LE(4) || span === 0 || index + span > ENTRIES_PER_PAGE) {
+    if (entryCrc(entry) !== entry.readUInt32LE(4) || span === 0 || index + span > ENTRIES_PER_PAGE) {
       items.push(null);
       continue;
     }

@@ -17,7 +17,7 @@ export interface Nvs {
 }
 
 /** Its entries give each other namespace's index, by name. */
-const NAMESPACE_DIRECTORY = 0;
+export const NAMESPACE_DIRECTORY = 0;
 
 const DECODERS = new Map<number, (data: Buffer) => NvsValue>([
   [0x01, (data) => ({ type: 'u8', value: data.readUInt8() })],

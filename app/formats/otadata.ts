@@ -1,4 +1,4 @@
-import { asBuffer, ERASED_WORD, espCrc, SECTOR_SIZE } from './bytes.ts';
+import { asBuffer, ERASED_BYTE, ERASED_WORD, espCrc, SECTOR_SIZE } from './bytes.ts';
 
 export const OTADATA_SIZE = 2 * SECTOR_SIZE;
 export const OTA_STATE = {
@@ -43,6 +43,15 @@ export function readOtadata(input: Uint8Array, slotCount = 2): Otadata {
   const newest = Math.max(0, ...copies.filter(isBootable).map(({ seq }) => seq));
   const selected = newest > 0 && slotCount > 0;
   return { copies, selected, bootSlot: selected ? (newest - 1) % slotCount : 0, problems };
+}
+
+/** Selects a slot whose app has proved itself. */
+export function buildOtadata(slot: number): Buffer {
+  const bytes = Buffer.alloc(OTADATA_SIZE, ERASED_BYTE);
+  bytes.writeUInt32LE(slot + 1, 0);
+  bytes.writeUInt32LE(OTA_STATE.valid, 24);
+  bytes.writeUInt32LE(espCrc(bytes.subarray(0, 4)), 28);
+  return bytes;
 }
 
 function isBootable({ seq, state, crcOk }: OtaCopy): boolean {

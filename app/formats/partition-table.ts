@@ -1,5 +1,4 @@
-import { createHash } from 'node:crypto';
-import { asBuffer, ERASED_BYTE, hex, isErased, readText, textField } from './bytes.ts';
+import { asBuffer, ERASED_BYTE, hex, isErased, md5, readText, textField } from './bytes.ts';
 
 export const PARTITION_TABLE_OFFSET = 0x8000;
 export const PARTITION_TABLE_SIZE = 0xc00;
@@ -50,6 +49,26 @@ export const STOCK_PARTITIONS: readonly Partition[] = (
   encrypted: false,
   readonly: false,
 }));
+
+export const FLASH_SIZE = 0x1000000;
+
+export function findData(
+  partitions: readonly Partition[],
+  kind: keyof typeof DATA_SUBTYPE,
+): Partition | undefined {
+  return partitions.find(
+    ({ type, subtype }) => type === PARTITION_TYPE.data && subtype === DATA_SUBTYPE[kind],
+  );
+}
+
+export function stockPartition(name: 'nvs' | 'otadata' | 'ota_0' | 'ota_1' | 'spiffs'): Partition {
+  return STOCK_PARTITIONS.find((partition) => partition.name === name) as Partition;
+}
+
+/** The same memory. */
+export function contentOf(flash: Buffer, { offset, size }: { offset: number; size: number }): Buffer {
+  return flash.subarray(offset, offset + size);
+}
 
 export function hasPartitionRow(bytes: Uint8Array): boolean {
   return bytes.length >= ROW_SIZE && asBuffer(bytes).readUInt16LE(0) === ROW_MAGIC;
@@ -125,8 +144,4 @@ function findOverlaps(partitions: Partition[]): string[] {
       ? [`Partitions ${before.name} and ${partition.name} overlap at ${hex(partition.offset)}.`]
       : [];
   });
-}
-
-function md5(bytes: Uint8Array): Buffer {
-  return createHash('md5').update(bytes).digest();
 }

@@ -1,24 +1,57 @@
-import { SECTOR_SIZE } from './bytes.ts';
+import { ERASED_BYTE, isErased, SECTOR_SIZE } from './bytes.ts';
 
 export const BLOCK_SIZE = SECTOR_SIZE;
 export const PAGE_SIZE = 256;
 export const PAGE_HEADER_SIZE = 5;
 
-const PAGES_PER_BLOCK = BLOCK_SIZE / PAGE_SIZE;
+export const PAGES_PER_BLOCK = BLOCK_SIZE / PAGE_SIZE;
 /** Page numbers have 16 bits. */
 const MAX_BLOCKS = 0x10000 / PAGES_PER_BLOCK;
-const MAGIC_OFFSET = 252;
+export const MAGIC_OFFSET = 252;
+export const ERASE_COUNT_OFFSET = 254;
+/** The ids at the start of a block, in whole words. */
+export const LOOKUP_SIZE = PAGES_PER_BLOCK * 2;
 const MAGIC_BASE = (0x20140529 ^ PAGE_SIZE) & 0xffff;
 
 const ID_DELETED = 0;
 const ID_FREE = 0xffff;
-const ID_INDEX_BIT = 0x8000;
+export const ID_INDEX_BIT = 0x8000;
 
 /** Flags are active low, as flash can only clear bits. The mask leaves out the three unused ones. */
 const FLAG_MASK = 0xc7;
-const LIVE_DATA = 0xfc & FLAG_MASK;
-const LIVE_INDEX = 0xf8 & FLAG_MASK;
+export const PAGE_FLAGS = { data: 0xfc, index: 0xf8 } as const;
+const LIVE_DATA = PAGE_FLAGS.data & FLAG_MASK;
+const LIVE_INDEX = PAGE_FLAGS.index & FLAG_MASK;
 const INDEX_BEING_DELETED = 0xb8 & FLAG_MASK;
+
+/** The marker of a formatted block, which encodes its distance from the end. */
+export function blockMarker(block: number, blocks: number): number {
+  return MAGIC_BASE ^ (blocks - block);
+}
+
+/** Makes the block an empty one, as formatting leaves it. */
+export function formatBlock(image: Buffer, block: number, eraseCount: number): void {
+  const start = block * BLOCK_SIZE;
+  image.fill(ERASED_BYTE, start, start + BLOCK_SIZE);
+  image.writeUInt16LE(blockMarker(block, wholeBlocks(image)), start + MAGIC_OFFSET);
+  image.writeUInt16LE(eraseCount, start + ERASE_COUNT_OFFSET);
+}
+
+/** The pages that the block's lookup lists as in use, each with the id that its header should bear. */
+export function listedPages(image: Buffer, block: number): { offset: number; id: number }[] {
+  const start = block * BLOCK_SIZE;
+  const pages = [];
+  for (let slot = 1; slot < PAGES_PER_BLOCK; slot++) {
+    const id = image.readUInt16LE(start + (slot - 1) * 2);
+    if (id !== ID_FREE && id !== ID_DELETED) pages.push({ offset: start + slot * PAGE_SIZE, id });
+  }
+  return pages;
+}
+
+/** No page of the block has been used since it was erased. */
+export function isUnusedBlock(image: Buffer, block: number): boolean {
+  return isErased(image.subarray(block * BLOCK_SIZE, block * BLOCK_SIZE + LOOKUP_SIZE));
+}
 
 export interface Geometry {
   /** As formatted. Bytes that are cut off hold fewer. */
@@ -63,12 +96,9 @@ export function scanObjects(image: Buffer): Map<number, ObjectPages> {
     objects.set(id, object);
     return object;
   };
-  for (let start = 0; start < wholeBlocks(image) * BLOCK_SIZE; start += BLOCK_SIZE) {
-    for (let slot = 1; slot < PAGES_PER_BLOCK; slot++) {
-      const listedId = image.readUInt16LE(start + (slot - 1) * 2);
-      const offset = start + slot * PAGE_SIZE;
-      if (listedId === ID_FREE || listedId === ID_DELETED || image.readUInt16LE(offset) !== listedId)
-        continue;
+  for (let block = 0; block < wholeBlocks(image); block++) {
+    for (const { offset, id: listedId } of listedPages(image, block)) {
+      if (image.readUInt16LE(offset) !== listedId) continue;
       const object = objectOf(listedId & ~ID_INDEX_BIT);
       const flags = image.readUInt8(offset + 4) & FLAG_MASK;
       if ((listedId & ID_INDEX_BIT) === 0) {

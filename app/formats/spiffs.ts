@@ -11,12 +11,12 @@ import {
   wholeBlocks,
 } from './spiffs-pages.ts';
 
-const DATA_PER_PAGE = PAGE_SIZE - PAGE_HEADER_SIZE;
-const SIZE_OFFSET = 8;
-const NAME_OFFSET = 13;
+export const DATA_PER_PAGE = PAGE_SIZE - PAGE_HEADER_SIZE;
+export const SIZE_OFFSET = 8;
+export const NAME_OFFSET = 13;
 const MTIME_SIZE = 4;
 /** Where the page numbers begin in index pages after the first. */
-const LATER_TABLE_OFFSET = 8;
+export const LATER_TABLE_OFFSET = 8;
 const NO_PAGE = 0xffff;
 /** A power cut leaves two headers of a file. The cap keeps a crafted image from multiplying its data. */
 const MAX_HEADERS_PER_FILE = 4;
@@ -100,6 +100,11 @@ export function readSpiffs(input: Uint8Array): Spiffs {
   return { state: 'formatted', nameLength: headers.length > 0 ? nameLength : null, files, damaged, problems };
 }
 
+/** The files as a board that has just started would read them: of a damaged one, its first copy. */
+export function visibleFiles({ files, damaged }: Spiffs): SpiffsFile[] {
+  return [...files, ...damaged.flatMap(({ copies }) => copies.slice(0, 1))];
+}
+
 /**
  * Nothing records the name length. With 32, the page table starts where a longer name field would still
  * hold text or NULs; so each header shows which it is.
@@ -114,7 +119,7 @@ function detectNameLength(image: Buffer, headers: Header[]): NameLength {
   return short.length * 2 > headers.length ? 32 : 64;
 }
 
-function tableOffset(nameLength: NameLength): number {
+export function tableOffset(nameLength: NameLength): number {
   return NAME_OFFSET + nameLength + MTIME_SIZE;
 }
 
