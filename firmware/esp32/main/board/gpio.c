@@ -1,0 +1,118 @@
+#include "gpio.h"
+
+#include "driver/gpio.h"
+#include "esp_system.h"
+#include "esp_timer.h"
+#include "events.h"
+#include "script/bridge.h"
+#include "script/values.h"
+#include "settings.h"
+#include <stdatomic.h>
+#include <string.h>
+
+#define PIN_COUNT 49
+#define BOOT_PIN 0
+#define UART_TX_PIN 43
+#define BUTTON_POLL_US 25000
+#define OUTPUTS_RECORD "outputs"
+
+/** Letters, so that the states of all pins are a string to keep. */
+enum { UNSET = '-', INPUT = 'i', LOW = '0', HIGH = '1' };
+
+static char states[PIN_COUNT + 1];
+static atomic_bool is_boot_pin_driven;
+
+/** There are no pins 22 to 25. USB takes 19 and 20, and flash and octal PSRAM 26 to 37. */
+static bool is_usable(int64_t pin) {
+    return pin <= 18 || pin == 21 || (pin >= 38 && pin < PIN_COUNT);
+}
+
+static bool is_output(char state) {
+    return state == LOW || state == HIGH;
+}
+
+static esp_err_t configure(int pin, char state) {
+    if (pin == BOOT_PIN) is_boot_pin_driven = is_output(state);
+    // The level goes first, so that the pin never shows the other one.
+    if (is_output(state)) gpio_set_level(pin, state == HIGH);
+    const bool is_configured = is_output(state) && is_output(states[pin]);
+    states[pin] = state;
+    if (is_configured) return ESP_OK;
+    return gpio_config(&(gpio_config_t){
+        .pin_bit_mask = 1ULL << pin,
+        .mode = is_output(state) ? GPIO_MODE_INPUT_OUTPUT : GPIO_MODE_INPUT,
+        .pull_up_en = pin == BOOT_PIN ? GPIO_PULLUP_ENABLE : GPIO_PULLUP_DISABLE,
+    });
+}
+
+/** A press opens the pairing window, so the script must not be able to make one by driving the pin. */
+static void poll_button(void *unused) {
+    enum { PRESSED_AFTER_RELEASE = 0xC };
+    static unsigned last_levels;
+    last_levels = is_boot_pin_driven ? 0 : (last_levels << 1 | gpio_get_level(BOOT_PIN)) & 0xF;
+    if (last_levels == PRESSED_AFTER_RELEASE) events_raise(SIGNAL_BUTTON);
+}
+
+void gpio_start(void) {
+    cJSON *record = record_load(OUTPUTS_RECORD);
+    const char *kept = json_text(record, "states");
+    const bool is_planned = esp_reset_reason() == ESP_RST_SW && strlen(kept) == PIN_COUNT;
+    memset(states, UNSET, PIN_COUNT);
+    for (int pin = 0; pin < PIN_COUNT; pin++) {
+        if (!is_usable(pin)) continue;
+        // A crash resets the cores but not the pins, which would go on driving while we call them unset.
+        if (is_planned && is_output(kept[pin])) {
+            configure(pin, kept[pin]);
+        } else if (pin != UART_TX_PIN) {
+            gpio_set_direction(pin, GPIO_MODE_INPUT);
+        }
+        gpio_hold_dis(pin);
+    }
+    if (record) record_erase(OUTPUTS_RECORD);
+    cJSON_Delete(record);
+
+    esp_timer_handle_t timer;
+    ESP_ERROR_CHECK(
+        esp_timer_create(&(esp_timer_create_args_t){.callback = poll_button, .name = "button"}, &timer));
+    ESP_ERROR_CHECK(esp_timer_start_periodic(timer, BUTTON_POLL_US));
+}
+
+void gpio_keep_outputs(void) {
+    if (!strchr(states, LOW) && !strchr(states, HIGH)) return;
+    cJSON *record = cJSON_CreateObject();
+    cJSON_AddStringToObject(record, "states", states);
+    if (!record_save(OUTPUTS_RECORD, record)) return;
+    for (int pin = 0; pin < PIN_COUNT; pin++) {
+        // Held low through a reset, BOOT could start the ROM's loader in place of the firmware.
+        if (is_output(states[pin]) && pin != BOOT_PIN) gpio_hold_en(pin);
+    }
+}
+
+static JSValue refuse(JSContext *js, int64_t pin) {
+    return fail(js, "invalid", "GPIO %lld cannot be used.", (long long)pin);
+}
+
+static JSValue read_pin(JSContext *js, const arg_t *args) {
+    if (!is_usable(args[0].number)) return refuse(js, args[0].number);
+    const int pin = args[0].number;
+    cJSON *reading = cJSON_CreateObject();
+    const char *mode = is_output(states[pin]) ? "output" : states[pin] == INPUT ? "input" : "unset";
+    cJSON_AddStringToObject(reading, "mode", mode);
+    cJSON_AddNumberToObject(reading, "level", gpio_get_level(pin));
+    return value_of_json(js, reading);
+}
+
+static JSValue set_pin(JSContext *js, int64_t pin, char state) {
+    return is_usable(pin) ? done_or_fail(js, configure(pin, state), "Setting the pin") : refuse(js, pin);
+}
+
+static JSValue drive_pin(JSContext *js, const arg_t *args) {
+    return set_pin(js, args[0].number, args[1].number ? HIGH : LOW);
+}
+
+static JSValue release_pin(JSContext *js, const arg_t *args) {
+    return set_pin(js, args[0].number, INPUT);
+}
+
+const call_t gpio_calls[] = {
+    {"read", "n", read_pin}, {"drive", "nn", drive_pin}, {"release", "n", release_pin}, {0}};

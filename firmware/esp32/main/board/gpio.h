@@ -1,0 +1,7 @@
+#pragma once
+
+/** Drives again the outputs that a planned restart kept, releases all others, and starts watching BOOT. */
+void gpio_start(void);
+
+/** Latches the outputs, just before a planned restart. */
+void gpio_keep_outputs(void);

@@ -1,0 +1,70 @@
+#include "system.h"
+
+#include "clock.h"
+#include "esp_app_desc.h"
+#include "esp_heap_caps.h"
+#include "esp_mac.h"
+#include "files.h"
+#include "random.h"
+#include "recovery.h"
+#include "script/bridge.h"
+#include "script/loop.h"
+#include "script/values.h"
+
+#define MAX_RANDOM_BYTES 65536
+
+const char *board_id(void) {
+    static char id[13];
+    if (!id[0]) {
+        uint8_t mac[8];
+        ESP_ERROR_CHECK(esp_efuse_mac_get_default(mac));
+        write_hex(id, mac, 6);
+    }
+    return id;
+}
+
+static JSValue boot(JSContext *js, const arg_t *args) {
+    cJSON *report = recovery_report();
+    cJSON_AddStringToObject(report, "id", board_id());
+    cJSON_AddFalseToObject(report, "virtual");
+    cJSON_AddStringToObject(report, "version", esp_app_get_description()->version);
+    cJSON_AddStringToObject(report, "storage", files_state());
+    cJSON_AddFalseToObject(report, "pairingHeldOpen");
+    return value_of_json(js, report);
+}
+
+static JSValue uptime(JSContext *js, const arg_t *args) {
+    return JS_NewInt64(js, uptime_ms());
+}
+
+static JSValue heap(JSContext *js, const arg_t *args) {
+    const uint32_t internal = MALLOC_CAP_INTERNAL | MALLOC_CAP_8BIT;
+    cJSON *figures = cJSON_CreateObject();
+    cJSON_AddNumberToObject(figures, "internalLargest", heap_caps_get_largest_free_block(internal));
+    cJSON_AddNumberToObject(figures, "internalFree", heap_caps_get_free_size(internal));
+    cJSON_AddNumberToObject(figures, "internalLowest", heap_caps_get_minimum_free_size(internal));
+    cJSON_AddNumberToObject(figures, "psramLargest", heap_caps_get_largest_free_block(MALLOC_CAP_SPIRAM));
+    cJSON_AddNumberToObject(figures, "psramFree", heap_caps_get_free_size(MALLOC_CAP_SPIRAM));
+    cJSON_AddNumberToObject(figures, "psramLowest", heap_caps_get_minimum_free_size(MALLOC_CAP_SPIRAM));
+    return value_of_json(js, figures);
+}
+
+static JSValue random_bytes(JSContext *js, const arg_t *args) {
+    if (args[0].number > MAX_RANDOM_BYTES) return fail(js, "invalid", "That is too many random bytes.");
+    uint8_t *bytes = js_malloc(js, args[0].number + 1);
+    if (!bytes) return JS_EXCEPTION;
+    if (random_fill(NULL, bytes, args[0].number) == 0) return value_of_bytes(js, bytes, args[0].number);
+    js_free(js, bytes);
+    return fail(js, "io", "The random generator failed.");
+}
+
+static JSValue restart(JSContext *js, const arg_t *args) {
+    script_request_restart();
+    return JS_UNDEFINED;
+}
+
+const call_t system_calls[] = {
+    {"boot", "", boot},       {"uptimeMs", "", uptime},
+    {"heap", "", heap},       {"random", "n", random_bytes},
+    {"restart", "", restart}, {0},
+};

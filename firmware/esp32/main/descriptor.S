@@ -1,0 +1,6 @@
+/* The descriptor and bundle region of firmware/protocol/image.ts. This section follows the SDK's app descriptor. */
+    .section .rodata_custom_desc, "a"
+    .balign 4
+    .global fleet_descriptor
+fleet_descriptor:
+    .incbin DESCRIPTOR_FILE

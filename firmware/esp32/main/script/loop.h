@@ -1,0 +1,7 @@
+#pragma once
+
+/** Starts the script's task, on core 1. It brings up the rest of the board, and alone uses the flash. */
+void script_start(void);
+
+/** Reboots once the present event is handled. */
+void script_request_restart(void);

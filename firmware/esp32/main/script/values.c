@@ -1,0 +1,89 @@
+#include "values.h"
+
+#include "logic/utf8.h"
+#include <stdio.h>
+#include <string.h>
+
+JSValue value_of_text(JSContext *js, const char *text, size_t length) {
+    if (utf8_is_valid((const uint8_t *)text, length)) return JS_NewStringLen(js, text, length);
+    uint8_t *repaired = js_malloc(js, 3 * length);
+    if (!repaired) return JS_EXCEPTION;
+    const size_t repaired_length = utf8_repair((const uint8_t *)text, length, repaired);
+    const JSValue value = JS_NewStringLen(js, (const char *)repaired, repaired_length);
+    js_free(js, repaired);
+    return value;
+}
+
+static JSValue convert(JSContext *js, const cJSON *json) {
+    if (cJSON_IsString(json)) return value_of_text(js, json->valuestring, strlen(json->valuestring));
+    if (cJSON_IsNumber(json)) return JS_NewNumber(js, json->valuedouble);
+    if (cJSON_IsBool(json)) return JS_NewBool(js, cJSON_IsTrue(json));
+    if (cJSON_IsNull(json)) return JS_NULL;
+
+    const bool is_array = cJSON_IsArray(json);
+    JSValue whole = is_array ? JS_NewArray(js) : JS_NewObject(js);
+    uint32_t index = 0;
+    for (const cJSON *child = json->child; child && !JS_IsException(whole); child = child->next) {
+        JSValue part = convert(js, child);
+        // Defined, not assigned: a header may be called __proto__.
+        if (JS_IsException(part) ||
+            (is_array ? JS_DefinePropertyValueUint32(js, whole, index++, part, JS_PROP_C_W_E)
+                      : JS_DefinePropertyValueStr(js, whole, child->string, part, JS_PROP_C_W_E)) < 0) {
+            JS_FreeValue(js, whole);
+            return JS_EXCEPTION;
+        }
+    }
+    return whole;
+}
+
+JSValue value_of_json(JSContext *js, cJSON *json) {
+    const JSValue value = convert(js, json);
+    cJSON_Delete(json);
+    return value;
+}
+
+JSValue value_of_digest(JSContext *js, const uint8_t *digest) {
+    char hex[SHA256_HEX_SIZE];
+    write_hex(hex, digest, SHA256_BYTES);
+    return JS_NewString(js, hex);
+}
+
+static void free_bytes(JSRuntime *runtime, void *unused, void *bytes) {
+    js_free_rt(runtime, bytes);
+}
+
+JSValue value_of_bytes(JSContext *js, uint8_t *bytes, size_t length) {
+    return JS_NewUint8Array(js, bytes, length, free_bytes, NULL, false);
+}
+
+const char *text_of_value(JSContext *js, JSValueConst value, size_t *length) {
+    const char *text = JS_ToCStringLen(js, length, value);
+    // Only ASCII is shared with the engine. Text with a surrogate in it is a copy, and so may be changed.
+    if (text) utf8_replace_surrogates((uint8_t *)text, *length);
+    return text;
+}
+
+static bool holds_nul(const char *json) {
+    for (const char *escape = strchr(json, '\\'); escape; escape = strchr(escape + 2, '\\')) {
+        if (strncmp(escape, "\\u0000", 6) == 0) return true;
+    }
+    return false;
+}
+
+cJSON *json_of_value(JSContext *js, JSValueConst value) {
+    JSValue printed = JS_JSONStringify(js, value, JS_UNDEFINED, JS_UNDEFINED);
+    const char *text = JS_ToCString(js, printed);
+    cJSON *json = text && !holds_nul(text) ? cJSON_Parse(text) : NULL;
+    JS_FreeCString(js, text);
+    JS_FreeValue(js, printed);
+    return json;
+}
+
+const char *json_text(const cJSON *object, const char *name) {
+    const char *text = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(object, name));
+    return text ? text : "";
+}
+
+void write_hex(char *out, const uint8_t *bytes, size_t length) {
+    for (size_t at = 0; at < length; at++) snprintf(out + 2 * at, 3, "%02x", bytes[at]);
+}
