@@ -1,0 +1,24 @@
+/** A program that answers as `idf.py` or a container engine would, and leaves a build folder with no machine code. */
+import { readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { buildAppImage } from '../../app/formats/app-image.ts';
+import { writeVirtualRelease } from '../../app/simulator/virtual-image.ts';
+import { PROJECT_NAME } from '../../firmware/protocol/image.ts';
+
+const { VERSION, FAULT } = process.env;
+const args = process.argv.slice(2);
+
+if (args.includes('--version')) console.log(VERSION);
+else if (FAULT === 'stopped' || FAULT === 'compile') process.exitCode = 1;
+else if (args.includes('build')) {
+  const folder = args[args.indexOf('-B') + 1];
+  const version = args.find((arg) => arg.startsWith('-DPROJECT_VER='))!.split('=')[1];
+  const padding = Buffer.alloc(FAULT === 'misplace' ? 16 : 0);
+  const afterDescriptor = Buffer.concat([padding, await readFile('build/descriptor.bin')]);
+  await writeVirtualRelease(folder, { version, bundle: '' });
+  await writeFile(
+    join(folder, `${PROJECT_NAME}.bin`),
+    buildAppImage({ project: PROJECT_NAME, version, afterDescriptor }),
+  );
+  await writeFile(join(folder, `${PROJECT_NAME}.elf`), '');
+}

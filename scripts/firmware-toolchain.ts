@@ -1,0 +1,77 @@
+import { spawnSync } from 'node:child_process';
+import { join } from 'node:path';
+
+const IDF_VERSION = 'v5.5.5';
+const IMAGE = `docker.io/espressif/idf:${IDF_VERSION}`;
+
+export interface Toolchain {
+  name: string;
+  /** The command that stands for `idf.py`, run in the project's folder. */
+  idfPy: [command: string, ...prefix: string[]];
+  /** The project's folder, as that command sees it. */
+  project: string;
+}
+
+function outputOf([command, ...args]: Toolchain['idfPy'], env: NodeJS.ProcessEnv): string | null {
+  const { status, stdout } = spawnSync(command, args, { env, encoding: 'utf8', timeout: 60_000 });
+  return status === 0 ? stdout : null;
+}
+
+/** ESP-IDF's export script sets both variables. Its own Python is named, as Windows cannot run `idf.py` itself. */
+function installed(project: string, environment: NodeJS.ProcessEnv): Toolchain | null {
+  const { IDF_PATH, IDF_PYTHON_ENV_PATH } = environment;
+  if (!IDF_PATH || !IDF_PYTHON_ENV_PATH) return null;
+  const python = join(
+    IDF_PYTHON_ENV_PATH,
+    process.platform === 'win32' ? 'Scripts/python.exe' : 'bin/python',
+  );
+  const idfPy: Toolchain['idfPy'] = [python, join(IDF_PATH, 'tools/idf.py')];
+  const version = outputOf([...idfPy, '--version'], environment)?.trim();
+  if (/\bv5\.5\b/.test(version ?? '')) return { name: 'esp-idf', idfPy, project };
+  console.error(
+    `${IDF_PATH} is not used: it ${version ? `is ${version}, and 5.5 is needed` : 'does not run'}.`,
+  );
+  return null;
+}
+
+function container(project: string, environment: NodeJS.ProcessEnv): Toolchain | null {
+  // `info` fails where the client is installed but its engine is not running.
+  const engine = ['docker', 'podman'].find((name) => outputOf([name, 'info'], environment) !== null);
+  if (!engine) return null;
+  // Docker on Linux would leave files that belong to root. Podman maps its root to the user.
+  const owner = `${process.getuid?.() ?? 0}:${process.getgid?.() ?? 0}`;
+  const asUser = engine === 'docker' && process.platform === 'linux' ? ['--user', owner] : [];
+  const variables = ['--env', 'HOME=/tmp', '--env', 'IDF_GIT_SAFE_DIR=*'];
+  const folder = ['--volume', `${project}:/project:z`, '--workdir', '/project'];
+  return {
+    name: 'container',
+    idfPy: [engine, 'run', '--rm', ...asUser, ...variables, ...folder, IMAGE, 'idf.py'],
+    project: '/project',
+  };
+}
+
+export function findToolchain(project: string, environment: NodeJS.ProcessEnv): Toolchain | null {
+  return installed(project, environment) ?? container(project, environment);
+}
+
+export function installSteps(platform: NodeJS.Platform): string {
+  const clone = `git clone --branch ${IDF_VERSION} --depth 1 --recursive --shallow-submodules https://github.com/espressif/esp-idf.git`;
+  const packages =
+    platform === 'darwin'
+      ? 'brew install cmake ninja python3'
+      : 'sudo apt-get install git cmake ninja-build python3-venv libusb-1.0-0   # or your system’s like';
+  const steps =
+    platform === 'win32'
+      ? [`${clone} $HOME\\esp-idf`, '& $HOME\\esp-idf\\install.ps1 esp32s3', '. $HOME\\esp-idf\\export.ps1']
+      : [packages, `${clone} ~/esp-idf`, '~/esp-idf/install.sh esp32s3', '. ~/esp-idf/export.sh'];
+  return [
+    'Building the firmware needs ESP-IDF 5.5, or a running Docker or Podman. Neither was found.',
+    '',
+    `Either start Docker or Podman, which will fetch ${IMAGE},`,
+    `or install ESP-IDF${platform === 'win32' ? ' from PowerShell, with Git and Python at hand' : ''}. If you have it already, only the last line is needed:`,
+    '',
+    ...steps.map((step) => `  ${step}`),
+    '',
+    'Then run `npm run firmware:build` again in the same terminal.',
+  ].join('\n');
+}
