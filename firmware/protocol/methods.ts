@@ -1,5 +1,7 @@
 import type {
+  FileChanges,
   FileEntry,
+  FileList,
   HeapFigures,
   HeapSample,
   Hello,
@@ -8,7 +10,6 @@ import type {
   PinState,
   SettingEntry,
   Status,
-  StorageUsage,
   TurnEvent,
   TurnOutcome,
 } from './records.ts';
@@ -32,9 +33,18 @@ export interface BoardMethods {
   /** Asks for a sample every `LIVE_SAMPLE_MS` on this connection. */
   'heap.live': { params: { on: boolean }; result: None };
 
-  'files.list': { params: None; result: { files: FileEntry[]; usage: StorageUsage } };
-  /** Answers with up to `MAX_CHUNK_BYTES` attached; fewer than `length` means the end of the file. */
-  'files.read': { params: { path: string; offset: number; length: number }; result: None };
+  /** `digest` is the hash of the `listingText` that the app expects. If it is right, no file is named. */
+  'files.list': { params: { digest?: string | null }; result: FileList };
+  /** What has changed since a cursor was given. A `conflict` if the board no longer knows it, as after a reboot. */
+  'files.changes': { params: { since: string }; result: FileChanges };
+  /**
+   * Answers with up to `MAX_CHUNK_BYTES` attached; fewer than `length` means the end of the file.
+   * With the cursor `since`, a `conflict` if anything but an append has happened to the file after it.
+   */
+  'files.read': {
+    params: { path: string; offset: number; length: number; since?: string | null };
+    result: None;
+  };
   /**
    * Takes a file in attached pieces, in order from offset 0. The last piece replaces the file, if the whole
    * has `sha256` and the present file has `baseSha256` (null: there is none; omitted: whatever is there).
@@ -43,6 +53,8 @@ export interface BoardMethods {
     params: { path: string; offset: number; size: number; sha256: string; baseSha256?: string | null };
     result: None;
   };
+  /** A `conflict` unless the file has `baseSha256`. Harmless if it is gone already. */
+  'files.remove': { params: { path: string; baseSha256: string }; result: None };
   /** The app has stored these versions, so the board may trim the history that they hold. */
   'files.synced': { params: { files: FileEntry[] }; result: None };
 

@@ -81,6 +81,26 @@ export interface FileEntry {
   sha256: string;
 }
 
+export interface FileList {
+  files: FileEntry[];
+  usage: StorageUsage;
+  /** For `files.changes`. */
+  cursor?: string;
+  /** The app's digest was right, and `files` is empty. */
+  unchanged?: boolean;
+  /** There may be other files, which this link cannot see. */
+  partial?: boolean;
+}
+
+export interface FileChanges {
+  written: FileEntry[];
+  /** Files that were only appended to. They have no hash, which would mean reading all of each. */
+  grown: { path: string; size: number }[];
+  removed: string[];
+  usage: StorageUsage;
+  cursor: string;
+}
+
 export type PinMode = 'unset' | 'input' | 'output';
 
 export interface PinState {

@@ -4,7 +4,7 @@ import type { HostEvent } from '../host.ts';
 
 export type BoardEvent =
   | HostEvent
-  | { type: 'file-changed'; path: string }
+  | { type: 'file-changed'; path: string; appended?: boolean }
   | { type: 'file-synced'; path: string }
   | { type: 'settings-changed'; keys: SettingKey[] }
   | { type: 'pin-changed'; state: PinState }

@@ -113,7 +113,7 @@ export class Files {
     const bytes = this.#bytes(content);
     this.#flash.requireRoom(2 * bytes.length);
     this.#journal.apply({ path, at, bytes });
-    this.#changed(path);
+    this.#changed(path, true);
   }
 
   draft(path: string): Draft {
@@ -179,8 +179,13 @@ export class Files {
     this.#finishInterrupted();
     if (!this.#flash.sizes.has(draft)) this.#flash.append(draft, new Uint8Array(0));
     this.#syncedBytes.delete(path);
-    this.#hashes.delete(path);
-    this.#journal.apply({ path, draft });
+    try {
+      this.#journal.apply({ path, draft });
+    } catch (error) {
+      // Readers already get the draft of a change that has begun.
+      if (this.#journal.unfinished) this.#changed(path);
+      throw error;
+    }
     this.#changed(path);
   }
 
@@ -212,8 +217,8 @@ export class Files {
     return typeof content === 'string' ? this.#host.utf8.encode(content) : content;
   }
 
-  #changed(path: string): void {
+  #changed(path: string, appended = false): void {
     this.#hashes.delete(path);
-    this.#events.emit({ type: 'file-changed', path });
+    this.#events.emit({ type: 'file-changed', path, appended });
   }
 }

@@ -1,38 +1,81 @@
 import { MAX_CHUNK_BYTES } from '../../protocol/constants.ts';
+import { BoardError } from '../../protocol/errors.ts';
+import { listingText } from '../../protocol/listing.ts';
 import type { FileEntry } from '../../protocol/records.ts';
 import type { Board } from '../board/board.ts';
 import { integer, listOf, nullish, sha256, shape, text } from '../board/checks.ts';
+import { ChangeLog } from './change-log.ts';
 import { Uploads } from './uploads.ts';
 
 /** Changes that come this close together share a notification. */
 const GATHER_MS = 50;
 
 export function addFileMethods(board: Board): void {
-  const { calls, files, timers } = board;
+  const { calls, files, host, timers } = board;
   // Longer than a board takes, so that the store can say what is wrong with a path.
   const path = text(1024);
+  const cursor = text(64);
+  const changes = new ChangeLog(board);
 
-  calls.add('files.list', {}, async () => {
-    // An empty list would tell the app that the files are gone.
+  /** Lets other work in between files. The entries are then taken in one go, so that they belong together. */
+  const hashAhead = async (paths: string[]): Promise<void> => {
+    // An empty answer would tell the app that the files are gone.
     files.requireMounted();
-    for (const file of files.list()) {
-      if (files.isHashed(file.path) || files.size(file.path) === null) continue;
-      files.sha256(file.path);
+    for (const each of paths) {
+      if (files.isHashed(each) || files.size(each) === null) continue;
+      files.sha256(each);
       await timers.sleep(0);
     }
-    // In one go, so that each size and hash belong together.
-    const entries = files.list().map((file) => ({ ...file, sha256: files.sha256(file.path) }));
-    return { files: entries, usage: files.usage() };
+  };
+  const sized = (paths: string[]): { path: string; size: number }[] =>
+    paths.flatMap((each) => {
+      const size = files.size(each);
+      return size === null ? [] : { path: each, size };
+    });
+  const hashed = (file: { path: string; size: number }): FileEntry => ({
+    ...file,
+    sha256: files.sha256(file.path),
+  });
+
+  calls.add('files.list', { digest: nullish(sha256) }, async ({ digest }) => {
+    await hashAhead(files.list().map((file) => file.path));
+    const entries = files.list().map(hashed);
+    const unchanged = digest === host.codec.sha256(host.utf8.encode(listingText(entries)));
+    return { files: unchanged ? [] : entries, unchanged, usage: files.usage(), cursor: changes.cursor };
+  });
+
+  calls.add('files.changes', { since: cursor }, async ({ since }) => {
+    await hashAhead(changes.since(since).replaced);
+    const { replaced, appended } = changes.since(since);
+    return {
+      written: sized(replaced).map(hashed),
+      grown: sized(appended),
+      removed: replaced.filter((each) => files.size(each) === null),
+      usage: files.usage(),
+      cursor: changes.cursor,
+    };
   });
 
   calls.add(
     'files.read',
-    { path, offset: integer(0), length: integer(0, MAX_CHUNK_BYTES) },
+    { path, offset: integer(0), length: integer(0, MAX_CHUNK_BYTES), since: nullish(cursor) },
     (params, call) => {
+      if (params.since && changes.since(params.since).replaced.includes(params.path)) {
+        throw new BoardError('conflict', `${params.path} has been replaced.`);
+      }
       call.answerBytes = files.read(params.path, params.offset, params.length);
       return {};
     },
   );
+
+  calls.add('files.remove', { path, baseSha256: sha256 }, (params, call) => {
+    files.requireMounted();
+    if (files.size(params.path) !== null && files.sha256(params.path) !== params.baseSha256) {
+      throw new BoardError('conflict', `${params.path} has changed on the board since it was last synced.`);
+    }
+    if (files.remove(params.path)) board.log.info('files', `${params.path} removed by ${call.by}`);
+    return {};
+  });
 
   const uploads = new Uploads(board);
   calls.add(

@@ -66,6 +66,8 @@ const outcomes = [
 
 /** No board's flash is larger. */
 const MAX_FILE_BYTES = 16 * 1024 * 1024;
+const fileEntry = z.object({ path: label, size: count.max(MAX_FILE_BYTES), sha256 });
+const storageUsage = z.object({ totalBytes: count, usedBytes: count });
 
 export const RESULTS: { [M in BoardMethod]: z.ZodType<BoardResult<M>> } = {
   hello,
@@ -76,9 +78,19 @@ export const RESULTS: { [M in BoardMethod]: z.ZodType<BoardResult<M>> } = {
   subscribe: none,
   'heap.live': none,
   'files.list': z.object({
-    files: z.array(z.object({ path: label, size: count.max(MAX_FILE_BYTES), sha256 })),
-    usage: z.object({ totalBytes: count, usedBytes: count }),
+    files: z.array(fileEntry),
+    usage: storageUsage,
+    cursor: label.optional(),
+    unchanged: z.boolean().optional(),
   }),
+  'files.changes': z.object({
+    written: z.array(fileEntry),
+    grown: z.array(fileEntry.omit({ sha256: true })),
+    removed: z.array(label),
+    usage: storageUsage,
+    cursor: label,
+  }),
+  'files.remove': none,
   'files.read': none,
   'files.write': none,
   'files.synced': none,
