@@ -64,7 +64,7 @@ test('chat uses a key read from a file, reports tool calls, and shows the reply 
     reply,
     tools: [{ ...call, result: expect.any(String) }],
   });
-  expect(model.requests[0].headers['x-api-key']).toBe('sk-test-key');
+  expect(model.requests[0].headers.authorization).toBe('Bearer sk-test-key');
   expect((await cli.run('chat', id)).stdout).toMatch(
     /Lights on[^]*\[gpio_write\][^]*Done\.\\u001b\]0;owned\\u0007/,
   );

@@ -44,7 +44,7 @@ test('a board that is off is read from the store, and comes back with a new cert
   expect(await cli.run('files', 'cat', id, 'note.md')).toMatchObject({
     status: 0,
     stdout: 'kept\n',
-    stderr: expect.stringMatching(/is offline\. This is the copy of/),
+    stderr: expect.stringMatching(/is offline\. This is the stored copy, synced 20/),
   });
 
   const flash = new Database(join(cli.folder, 'kept/boards.sqlite'));

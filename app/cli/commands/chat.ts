@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { FleetClient } from '../../api/client.ts';
-import { FleetError } from '../../api/errors.ts';
+import { FleetError, toErrorData } from '../../api/errors.ts';
 import type { Board, ChatItem, ToolCall, Turn } from '../../api/records.ts';
 import { wholeNumber } from '../arguments.ts';
 import { BOARD_HELP, selectBoard } from '../boards.ts';
@@ -51,6 +51,7 @@ export async function runTurn(
   text: string,
   show: (line: string) => void,
 ): Promise<Turn> {
+  const ownTurn = Promise.withResolvers<string>();
   let turnId: string | undefined;
   let shown = 0;
   const showTools = ({ tools }: Turn): void => {
@@ -59,13 +60,16 @@ export async function runTurn(
   };
   await client.call('app.watch', { boardIds: [boardId] });
   const stopListening = client.on('chat.turn', ({ turn }) => {
-    if (turn.text.trim() === text.trim()) turnId ??= turn.id;
-    if (turn.id === turnId) showTools(turn);
+    if (turn.text === text) turnId ??= turn.id;
+    if (turn.id !== turnId) return;
+    ownTurn.resolve(turn.id);
+    showTools(turn);
   });
   // Left alone, the turn would go on spending API credit after this command has gone.
   const stopTurn = (): void => {
-    if (turnId === undefined) process.kill(process.pid, 'SIGINT');
-    else void client.call('chat.stop', { boardId, turnId });
+    ownTurn.promise
+      .then((id) => client.call('chat.stop', { boardId, turnId: id }))
+      .catch((error: unknown) => note(`The turn could not be stopped. ${toErrorData(error).message}`));
   };
   process.once('SIGINT', stopTurn);
   const turn = await client.call('chat.send', { boardId, text }).finally(() => {

@@ -37,14 +37,14 @@ export async function selectSynced(client: FleetClient, selector: string): Promi
     await client.call('files.sync', { boardId: board.id });
     return board;
   }
-  const { syncedAt } = await client.call('files.list', { boardId: board.id });
+  const { files, syncedAt } = await client.call('files.list', { boardId: board.id });
   const state = `${board.name} ${board.status === 'online' ? 'cannot sync' : `is ${board.status}`}`;
-  if (syncedAt === null) {
+  if (syncedAt === null && files.length === 0) {
     throw new FleetError(
       board.status === 'unpaired' ? 'unpaired' : 'offline',
       `${state}, and nothing of it is stored yet.`,
     );
   }
-  note(`${state}. This is the copy of ${formatTime(syncedAt)}.`);
+  note(`${state}. This is the stored copy${syncedAt === null ? '' : `, synced ${formatTime(syncedAt)}`}.`);
   return board;
 }
