@@ -1,4 +1,4 @@
-const CHANNELS = ['app', 'telegram', 'feishu', 'websocket', 'console', 'system'] as const;
+export const CHANNELS = ['app', 'telegram', 'feishu', 'websocket', 'console', 'system'] as const;
 export type Channel = (typeof CHANNELS)[number];
 
 /** One line of a session file. Stock writes the first three fields. */

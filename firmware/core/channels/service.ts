@@ -1,6 +1,7 @@
 import type { Board } from '../board/board.ts';
 import type { Cancellation } from '../board/cancellation.ts';
 import { hostOf, type HttpOptions } from '../board/http.ts';
+import { parseObject } from '../board/json.ts';
 
 export type ServiceName = 'telegram' | 'feishu';
 
@@ -61,14 +62,4 @@ export async function postJson(board: Board, post: JsonPost): Promise<{ status: 
   const reply = parseObject(text);
   if (!reply) throw new Error(`${hostOf(post.url)} answered HTTP ${status} with something other than JSON`);
   return { status, reply };
-}
-
-/** Null unless the text is a JSON object. */
-export function parseObject(json: string): Record<string, unknown> | null {
-  try {
-    const value: unknown = JSON.parse(json);
-    return typeof value === 'object' ? (value as Record<string, unknown> | null) : null;
-  } catch {
-    return null;
-  }
 }

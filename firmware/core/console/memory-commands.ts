@@ -1,9 +1,9 @@
 import { BoardError } from '../../protocol/errors.ts';
 import type { Files } from '../board/files.ts';
+import { MOUNT } from '../tools/paths.ts';
 import type { Commands } from './command.ts';
 
 const MEMORY = 'memory/MEMORY.md';
-const MOUNT = '/spiffs/';
 const MAX_SHOWN_BYTES = 256 * 1024;
 
 export const MEMORY_COMMANDS: Commands = {

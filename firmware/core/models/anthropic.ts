@@ -8,7 +8,8 @@ import type {
   RawMessageStreamEvent,
   StopReason,
 } from '@anthropic-ai/sdk/resources/messages';
-import { bearer, isObject, parseObject } from './conversation.ts';
+import { isObject, parseObject } from '../board/json.ts';
+import { bearer } from './conversation.ts';
 import type { Conversation, ModelSettings, Opening, Reply, ReplyReader, ReplySink } from './conversation.ts';
 
 export function anthropicConversation(settings: ModelSettings, opening: Opening): Conversation {

@@ -4,7 +4,8 @@ import type {
   ChatCompletionCreateParamsStreaming,
   ChatCompletionMessageParam,
 } from 'openai/resources/chat/completions';
-import { bearer, parseObject } from './conversation.ts';
+import { parseObject } from '../board/json.ts';
+import { bearer } from './conversation.ts';
 import type { Conversation, ModelSettings, Opening, Reply, ReplyReader, ReplySink } from './conversation.ts';
 
 /** DeepSeek's and OpenRouter's thinking, which each wants back within a tool loop. */

@@ -1,5 +1,5 @@
 import { oneLine } from '../board/text.ts';
-import { isObject, parseObject } from './conversation.ts';
+import { isObject, parseObject } from '../board/json.ts';
 
 const MAX_WORDS_BYTES = 300;
 

@@ -1,5 +1,5 @@
 import { createParser } from 'eventsource-parser';
-import { isObject, parseObject } from './conversation.ts';
+import { isObject, parseObject } from '../board/json.ts';
 import type { Reply, ReplyReader } from './conversation.ts';
 import { oversizedReply, replyFailure, TurnFailure, unfinishedReply, unreadableReply } from './failure.ts';
 import { providerWords } from './provider-error.ts';

@@ -1,7 +1,8 @@
 import { BoardError } from '../../protocol/errors.ts';
+import { CHANNELS } from '../../protocol/sessions.ts';
 import type { Chat, ToolInput } from '../agent/agent.ts';
 import * as check from '../board/checks.ts';
-import { CHANNELS, LAST_EPOCH, parseTimeOfDay, type Job } from './job.ts';
+import { LAST_EPOCH, parseTimeOfDay, type Job } from './job.ts';
 import { DAY, fromWallClock, nextTimeOfDay, SHORTEST_INTERVAL, type Zone } from './timing.ts';
 
 const MAX_NAME_BYTES = 96;

@@ -1,4 +1,5 @@
 import { BoardError } from '../../protocol/errors.ts';
+import { CHANNELS } from '../../protocol/sessions.ts';
 import type { Tool, ToolContext, ToolInput } from '../agent/agent.ts';
 import type { Board } from '../board/board.ts';
 import { toHex } from '../board/text.ts';
@@ -6,7 +7,7 @@ import type { Channels } from '../channels/start.ts';
 import { requireChatId } from '../sessions/sessions.ts';
 import { readJob } from './cron-input.ts';
 import type { Cron } from './cron.ts';
-import { CHANNELS, chatOf, type Job } from './job.ts';
+import { chatOf, type Job } from './job.ts';
 
 const MAX_JOBS = 32;
 

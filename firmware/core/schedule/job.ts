@@ -1,4 +1,4 @@
-import type { Channel } from '../../protocol/sessions.ts';
+import { CHANNELS, type Channel } from '../../protocol/sessions.ts';
 import type { Chat } from '../agent/agent.ts';
 
 /** A job as stock stores it in cron.json. Times are epoch seconds, and 0 is none. Other fields may be present. */
@@ -19,7 +19,6 @@ export interface Job {
   local_time?: string;
 }
 
-export const CHANNELS: readonly Channel[] = ['app', 'telegram', 'feishu', 'websocket', 'console', 'system'];
 const TIME_OF_DAY = /^([01]?\d|2[0-3]):([0-5]\d)$/;
 /** The end of the year 9999. Anything later is milliseconds by mistake. */
 export const LAST_EPOCH = 253_402_300_799;

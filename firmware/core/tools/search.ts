@@ -2,8 +2,9 @@ import { BoardError } from '../../protocol/errors.ts';
 import type { Tool } from '../agent/agent.ts';
 import type { Board } from '../board/board.ts';
 import { hostOf, HttpError, type HttpOptions } from '../board/http.ts';
+import { isObject, parseObject } from '../board/json.ts';
 import { oneLine } from '../board/text.ts';
-import { bearer, isObject, parseObject } from '../models/conversation.ts';
+import { bearer } from '../models/conversation.ts';
 import { providerWords } from '../models/provider-error.ts';
 
 const RESULTS = 5;

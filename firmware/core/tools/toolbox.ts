@@ -3,8 +3,9 @@ import { utf8Length } from '../../protocol/utf8-length.ts';
 import type { Tool, ToolContext, ToolInput, ToolResult } from '../agent/agent.ts';
 import type { Board } from '../board/board.ts';
 import { CancelledError } from '../board/cancellation.ts';
+import { isObject } from '../board/json.ts';
 import { cutUtf8, oneLine } from '../board/text.ts';
-import { isObject, type Opening } from '../models/conversation.ts';
+import type { Opening } from '../models/conversation.ts';
 
 const MAX_RESULT_BYTES = 8191;
 const CUT_MARK = '\n[cut]';

@@ -2,7 +2,7 @@ import type { Agent } from '../../agent/agent.ts';
 import type { Board } from '../../board/board.ts';
 import { toHex } from '../../board/text.ts';
 import { Messenger, type Incoming } from '../messenger.ts';
-import { parseObject } from '../service.ts';
+import { parseObject } from '../../board/json.ts';
 import { splitText } from '../split.ts';
 import { stayConnected } from '../stay-connected.ts';
 import { FeishuApi } from './api.ts';

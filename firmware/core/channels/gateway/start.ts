@@ -6,7 +6,7 @@ import * as check from '../../board/checks.ts';
 import type { Socket, Upgrade } from '../../board/sockets.ts';
 import { messageOf, toHex } from '../../board/text.ts';
 import { BUSY, closingText } from '../replies.ts';
-import { parseObject } from '../service.ts';
+import { parseObject } from '../../board/json.ts';
 import { refusalOf } from './admission.ts';
 
 const MAX_CLIENTS = 4;
