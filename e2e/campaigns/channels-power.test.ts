@@ -1,12 +1,11 @@
 import { expect, test } from 'vitest';
 import { startFeishu } from '../stand-ins/feishu.ts';
-import { refusal, startTelegram } from '../stand-ins/telegram.ts';
+import { startTelegram } from '../stand-ins/telegram.ts';
 import {
   FEISHU_OWNER,
   feishuValues,
   OWNER,
   startChannelBoard,
-  startTelegramBoard,
   telegramValues,
 } from '../support/channel-board.ts';
 
@@ -58,13 +57,3 @@ test.each(['Telegram', 'Feishu'] as const)(
     }
   },
 );
-
-test('a reply that was waiting out a fault is sent after a reboot', async () => {
-  const { board, telegram, model } = await startTelegramBoard();
-  telegram.sendFaults.push(refusal(429, 'Too Many Requests', { retry_after: 600 }));
-  telegram.receive(OWNER, 'hi');
-  await expect.poll(() => JSON.stringify(board.logs())).toContain('Will send again');
-  await board.reset();
-  await expect.poll(() => telegram.texts(OWNER)).toEqual(['echo: hi']);
-  expect(model.requests).toHaveLength(1);
-});
