@@ -5,8 +5,12 @@ import type { Hardware } from './hardware/hardware.ts';
 import { createNodeHost, type NodeHost } from './host/node-host.ts';
 import { ScriptLoop } from './host/script-loop.ts';
 import { PACE } from './pace.ts';
+import { StockDevice } from './stock/device.ts';
+import type { StockBuild } from './stock/image.ts';
+import { startStock } from './stock/start.ts';
 
 const STABLE_AFTER_MS = 60_000;
+const NOTHING_TO_BOOT = 'ESP-ROM:esp32s3-20210327\r\ninvalid header: 0xffffffff\r\n';
 const REBOOT_MS = 20;
 /** Keeps a board that can only crash from taking a whole core. */
 const STRANDED_REBOOT_MS = 5000;
@@ -56,9 +60,9 @@ export class Machine {
     await this.loop?.idle();
   }
 
-  #reboot(reset: Reset): void {
+  #reboot(reset: Reset, how: 'planned' | 'sudden' = reset.crash ? 'sudden' : 'planned'): void {
     const { bootloader, options, time } = this.#hardware;
-    this.stop(reset.crash ? 'sudden' : 'planned');
+    this.stop(how);
     const delay = options.paced ? PACE.reboot : bootloader.stranded ? STRANDED_REBOOT_MS : REBOOT_MS;
     this.#cancelReboot = time.after(delay, () => void (this.#starting = this.#boot(reset)));
   }
@@ -66,8 +70,10 @@ export class Machine {
   async #boot(reset: Reset): Promise<void> {
     const { bootloader, counters } = this.#hardware;
     const plan = bootloader.start(reset);
+    if (!plan) return this.#hardware.usb.write(NOTHING_TO_BOOT);
     const loop = (this.loop = new ScriptLoop(this.#hardware));
     counters.boots++;
+    if (plan.image.stock) return this.#runStock(loop, plan.image.stock, plan.image.version);
     if (!plan.managementOnly) loop.after(STABLE_AFTER_MS, () => bootloader.markStable());
     if (bootloader.onTrial) {
       loop.after(TRIAL_MS, () => {
@@ -120,6 +126,17 @@ export class Machine {
     if (!loop.alive) return;
     hardware.tcp.resetForgotten();
     nodeHost.openServers();
+    this.#booted();
+  }
+
+  #runStock(loop: ScriptLoop, build: StockBuild, version: string): void {
+    const restart = (): void => this.#reboot({ reason: 'software' }, 'sudden');
+    this.nodeHost = null;
+    startStock(new StockDevice(this.#hardware, loop, build, restart), version);
+    this.#booted();
+  }
+
+  #booted(): void {
     this.#nextBoot.resolve(undefined);
     this.#nextBoot = Promise.withResolvers();
   }

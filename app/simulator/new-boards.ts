@@ -6,6 +6,8 @@ import { SettingsStore } from './hardware/settings-store.ts';
 import { createShelf, createShelves } from './hardware/shelf.ts';
 import { toFactoryImage } from './hardware/slot.ts';
 import type { BoardOptions } from './options.ts';
+import { stockBoardData } from './stock/factory.ts';
+import { buildStockImage } from './stock/image.ts';
 import { buildVirtualImage } from './virtual-image.ts';
 
 const DEFAULT_VERSION = '1.0.0';
@@ -15,9 +17,11 @@ const ID_PREFIX = '02';
 /** Boards as they leave the factory. They share their image and first files until they change them. */
 export async function makeBoards(count: number, options: BoardOptions): Promise<StoredBoard[]> {
   if (count === 0) return [];
-  const { version = DEFAULT_VERSION, bundle, from } = options;
-  const factory = toFactoryImage(await buildVirtualImage({ version, bundle }));
-  const dump = from === undefined ? { files: [], settings: [] } : await readDump(from);
+  const { version = DEFAULT_VERSION, bundle, from, stock, buildSettings } = options;
+  const factory = toFactoryImage(
+    stock ? buildStockImage({ version: stock, buildSettings }) : await buildVirtualImage({ version, bundle }),
+  );
+  const dump = from === undefined ? stockBoardData(options) : await readDump(from);
 
   const model = createShelves(() => createShelf());
   const files = new FileStore(model.files);

@@ -1,5 +1,6 @@
 import type { StorageState } from '../../firmware/protocol/records.ts';
 import type { SettingSeed } from './hardware/settings-store.ts';
+import type { StockVersion } from './stock/image.ts';
 
 export type JoinOutcome = 'connected' | 'wrong-password' | 'not-found';
 
@@ -24,6 +25,12 @@ export interface BoardOptions {
   mdns?: boolean;
   /** Of a new board's image. */
   version?: string;
+  /** A new board runs the stand-in for this version of stock MimiClaw. */
+  stock?: StockVersion;
+  /** Compiled into a new stock board's image, by `namespace/key`. */
+  buildSettings?: Record<string, string>;
+  /** A stock board logs in the middle of each echo and each tool's output. */
+  stockChatter?: boolean;
   /** A script to run in place of the built-in firmware. */
   bundle?: string;
   /** Of a new board. */

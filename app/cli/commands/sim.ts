@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { parsePath, wholeNumber } from '../arguments.ts';
 import { explainFailure } from '../local-file.ts';
 import { note } from '../output.ts';
@@ -8,6 +8,7 @@ import { addSimImage } from './sim-image.ts';
 
 interface SimOptions {
   count?: number;
+  stock?: '0.1.0' | 'latest';
   from?: string;
   dir?: string;
   pairable?: true;
@@ -23,6 +24,11 @@ export function addSim(program: Command): void {
     .summary('Run virtual boards, or build an image for them')
     .description('Run virtual boards until stopped. They listen on loopback, or on --interface.')
     .option('--count <boards>', 'how many; otherwise one, or all that --dir keeps', wholeNumber(1, 5000))
+    .addOption(
+      new Option('--stock [version]', 'run a stand-in for stock MimiClaw')
+        .choices(['0.1.0', 'latest'])
+        .preset('latest'),
+    )
     .option('--from <dump>', 'start with the files and settings of a flash dump, gzipped or not', parsePath)
     .option('--dir <dir>', 'keep the boards in this folder between runs', parsePath)
     .option('--pairable', 'hold the pairing window open, as a virtual board has no BOOT button')
@@ -35,12 +41,15 @@ export function addSim(program: Command): void {
       const fleet = await startVirtualFleet({
         ...options,
         interfaceAddress: globalsOf(command).interface,
-        onReady: (board) => answer(command, board, [`${board.id}  ${board.host}:${board.port}`]),
+        onReady: (board) =>
+          answer(command, board, [
+            `${board.id}  ${board.host}:${options.stock ? board.gatewayPort : board.port}  ${board.serial}`,
+          ]),
       }).catch((error: unknown) => {
         throw explainFailure(error, 'use');
       });
       note(`Running ${counted(fleet.boards.length, 'virtual board')}. Ctrl-C stops them.`);
-      if (!options.pairable) note('They accept no new pairing without --pairable.');
+      if (!options.pairable && !options.stock) note('Without --pairable they pair only through their port.');
       await stopped;
       await fleet.close();
     });

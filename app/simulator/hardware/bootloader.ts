@@ -60,11 +60,15 @@ export class Bootloader {
     return this.#crashes > CRASHES_BEFORE_SAFE_MODE;
   }
 
-  start(reset: Reset): BootPlan {
+  /** Null if neither slot holds an image that starts. */
+  start(reset: Reset): BootPlan | null {
     const { trial, canFallBack } = this.#selection;
     this.#crashes = reset.crash ? this.#crashes + 1 : 0;
     const spareStarts = (): boolean => typeof this.spare.image() !== 'string';
-    if (trial === 'next') {
+    if (typeof this.running.image() === 'string') {
+      if (!spareStarts()) return null;
+      this.#switchSlots({ trial: 'none', canFallBack: false, rollback: null });
+    } else if (trial === 'next') {
       if (spareStarts()) this.#switchSlots({ trial: 'running', canFallBack: true, rollback: null });
       else this.#save({ trial: 'none' });
     } else if (trial === 'running' || (this.stranded && canFallBack && spareStarts())) {

@@ -7,6 +7,7 @@ import {
 } from '../../../firmware/protocol/image.ts';
 import { ESP32_S3_CHIP_ID, parseAppImage } from '../../formats/app-image.ts';
 import { ERASED_BYTE } from '../../formats/bytes.ts';
+import { readStockBuild, type StockBuild } from '../stock/image.ts';
 import type { Shelf } from './shelf.ts';
 
 const ERASED_BLOCK = Buffer.alloc(BLOCK_SIZE, ERASED_BYTE);
@@ -17,6 +18,8 @@ export interface SlotImage {
   version: string;
   /** Null if it is not our firmware. */
   bundle: Buffer | null;
+  /** Null if it is not stock MimiClaw. */
+  stock: StockBuild | null;
 }
 
 /** What the bootloader makes of these bytes: an image, or the reason why it will not start them. */
@@ -28,7 +31,7 @@ function inspectImage(bytes: Buffer): SlotImage | string {
   const start = DESCRIPTOR_OFFSET + DESCRIPTOR_HEADER_SIZE;
   const size = readFleetDescriptor(bytes)?.bundleLength;
   const bundle = size === undefined ? null : Buffer.from(bytes.subarray(start, start + size));
-  return { digest, length, version: descriptor.version, bundle };
+  return { digest, length, version: descriptor.version, bundle, stock: readStockBuild(bytes, descriptor) };
 }
 
 /** The image that boards are made with. They all share one copy. */

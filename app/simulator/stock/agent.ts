@@ -44,7 +44,7 @@ export class StockAgent {
     const device = this.#device;
     device.log('I', 'agent', `Processing message from websocket:${chatId}`);
     if (device.build.later) this.#send(chatId, LATER_INTERIM);
-    for (let results: string[] = []; ; ) {
+    for (let results: string[] = []; ;) {
       const interim = FIRST_INTERIMS[this.#modelCalls++ % FIRST_INTERIMS.length] ?? '';
       if (!device.build.later) this.#send(chatId, interim);
       await new Promise<void>((resolve) => device.loop.after(MODEL_CALL_MS, resolve));
@@ -57,7 +57,12 @@ export class StockAgent {
 
   /** The script speaks of relative paths and of appending, which stock's tools lack. */
   #use({ name, input }: Call): string {
-    const { path, append, content = '', ...rest } = input as { path?: string; append?: true; content?: string };
+    const {
+      path,
+      append,
+      content = '',
+      ...rest
+    } = input as { path?: string; append?: true; content?: string };
     const full = MOUNT + (path ?? '');
     const before = append ? (this.#device.read(full)?.toString() ?? '') : '';
     const json = JSON.stringify({ ...rest, path: full, content: before + content });

@@ -15,7 +15,9 @@ export function boardCommands(device: StockDevice): Record<string, StockCommand>
   const plain = (text: () => string): StockCommand => ({ hint: '', run: () => say(text()) });
   return {
     wifi_status: plain(() =>
-      device.online ? `WiFi connected: yes\nIP: ${device.hardware.address}` : 'WiFi connected: no\nIP: 0.0.0.0',
+      device.online
+        ? `WiFi connected: yes\nIP: ${device.hardware.address}`
+        : 'WiFi connected: no\nIP: 0.0.0.0',
     ),
     heap_info: plain(() => {
       // Made up, as no real heap stands behind the stand-in.
@@ -79,7 +81,9 @@ export function boardCommands(device: StockDevice): Record<string, StockCommand>
         if (!name || /\.\.|[/\\]/.test(name)) return fail('Invalid skill name.');
         const path = SKILLS + (name.endsWith('.md') ? name : `${name}.md`);
         const content = device.read(path);
-        return content ? say(`=== ${path} ===\n`, content, `\n${'='.repeat(12)}`) : fail(`Skill not found: ${path}`);
+        return content
+          ? say(`=== ${path} ===\n`, content, `\n${'='.repeat(12)}`)
+          : fail(`Skill not found: ${path}`);
       },
     },
     tool_exec: {

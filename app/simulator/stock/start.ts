@@ -26,7 +26,8 @@ export function startStock(device: StockDevice, version: string): void {
   // Stock has nothing on this port.
   hardware.servers.management.serve((wire) => wire.destroy());
   loop.onStop(() => hardware.servers.management.pause());
-  if (build.later) device.log('I', 'onboard', `Soft AP started: MimiClaw-${hardware.id.slice(-4).toUpperCase()} (open)`);
+  if (build.later)
+    device.log('I', 'onboard', `Soft AP started: MimiClaw-${hardware.id.slice(-4).toUpperCase()} (open)`);
   if (!device.online) return;
 
   device.log('I', 'wifi', `Connected! IP: ${hardware.address}`);
@@ -34,7 +35,8 @@ export function startStock(device: StockDevice, version: string): void {
   device.log('I', 'mimi', 'All services started!');
   device.log('I', 'mimi', "MimiClaw ready. Type 'help' for CLI commands.");
   const complain = (): void => {
-    if (!device.setting('tg_config/bot_token')) device.log('W', 'telegram', 'No bot token configured, waiting...');
+    if (!device.setting('tg_config/bot_token'))
+      device.log('W', 'telegram', 'No bot token configured, waiting...');
     loop.after(NO_TOKEN_MS, complain);
   };
   complain();

@@ -59,7 +59,8 @@ const FIRST_TOOLS: Record<string, Tool> = {
   write_file: (device, input) => {
     const path = pathOf(input);
     const content = Buffer.from(textOf(input, 'content'));
-    if (!device.write(path, content)) throw new ToolFailure(`cannot open file for writing: ${path}`, 'ESP_FAIL');
+    if (!device.write(path, content))
+      throw new ToolFailure(`cannot open file for writing: ${path}`, 'ESP_FAIL');
     return `OK: wrote ${content.length} bytes to ${path}`;
   },
   edit_file: (device, input) => {
@@ -72,7 +73,10 @@ const FIRST_TOOLS: Record<string, Tool> = {
     }
     const at = content.indexOf(old);
     if (at < 0) throw new ToolFailure(`old_string not found in ${path}`, NOT_FOUND);
-    device.write(path, Buffer.concat([content.subarray(0, at), replacement, content.subarray(at + old.length)]));
+    device.write(
+      path,
+      Buffer.concat([content.subarray(0, at), replacement, content.subarray(at + old.length)]),
+    );
     return `OK: edited ${path} (replaced ${old.length} bytes with ${replacement.length} bytes)`;
   },
   list_dir: (device, { prefix }) => {
