@@ -18,7 +18,6 @@ test('a first run says where it looks, and offers a demo whose data stays apart'
   await expect(banner).toBeVisible();
   await expect(rows(page).first()).toContainText(/Virtual.*Online/);
 
-  await rows(page).first().click();
   await page.getByRole('button', { name: 'Remember that the plants' }).click();
   await page.keyboard.press('Enter');
   await expect(page.getByRole('log')).toContainText('gpio_write');

@@ -14,12 +14,29 @@ test('the served UI needs its token, keeps it over a reload, and recovers a lost
   ]);
   const { origin, port } = new URL(server.url);
 
+  let isTunnelDead = false;
+  let connections = 0;
+  await page.routeWebSocket('**/api', (socket) => {
+    connections++;
+    socket.connectToServer().onMessage((message) => isTunnelDead || socket.send(message));
+  });
+  await page.clock.install();
+
   await page.goto(origin);
   await expect(page.getByText('This page needs its access token')).toBeVisible();
 
   await page.goto(server.url);
   await addAndPair(page, board);
   expect(page.url()).toBe(`${origin}/`);
+  await page.reload();
+  await expect(rowOf(page, board)).toContainText('Online');
+
+  isTunnelDead = true;
+  await page.clock.runFor(20_000);
+  await expect.poll(() => connections).toBe(3);
+  await expect(page.getByRole('alert')).toBeHidden();
+  await expect(rowOf(page, board)).toContainText('Unknown');
+  isTunnelDead = false;
   await page.reload();
   await expect(rowOf(page, board)).toContainText('Online');
 

@@ -61,14 +61,15 @@ const composer = useTemplateRef('composer');
       </EmptyState>
       <LoadingState v-else-if="!error" />
     </div>
-    <ChatComposer
-      v-if="isOwn"
-      ref="composer"
-      :board-id="board.id"
-      :running-turn-id
-      :unavailable="whyUnavailable(board, 'chat')"
-      @sent="scroller?.scrollTo({ top: 0 })"
-    />
+    <div v-if="isOwn" class="below">
+      <ChatComposer
+        ref="composer"
+        :board-id="board.id"
+        :running-turn-id
+        :unavailable="whyUnavailable(board, 'chat')"
+        @sent="scroller?.scrollTo({ top: 0 })"
+      />
+    </div>
     <p v-else class="row small muted read-only"><Lock />{{ t('chat.readOnly') }}</p>
   </div>
 </template>
@@ -78,6 +79,13 @@ const composer = useTemplateRef('composer');
 .thread {
   display: flex;
   flex-direction: column-reverse;
+  scrollbar-gutter: stable;
+}
+/* The same gutter lines the composer up with the messages. */
+.below {
+  flex: none;
+  overflow: hidden;
+  scrollbar-gutter: stable;
 }
 .messages {
   flex: none;
@@ -91,6 +99,7 @@ const composer = useTemplateRef('composer');
   align-self: center;
 }
 .suggestion {
+  max-width: 280px;
   height: auto;
   padding: var(--space-2) var(--space-3);
   font-weight: 400;

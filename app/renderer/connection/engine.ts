@@ -23,7 +23,7 @@ const listeners = new Set<ClientSide['emit']>();
 
 export function connect(): void {
   const port = window.mimiFleet;
-  if (!port) return keepSocketOpen({ onOpen: attach, onDown: detach });
+  if (!port) return keepSocketOpen({ onOpen: attach, onDown: detach, probe });
   // The port lasts as long as the page: the window's host replaces a lost engine behind it.
   attach({
     send: (message) => port.send(message),
@@ -36,14 +36,23 @@ export function connect(): void {
 function attach(channel: TextChannel): void {
   client = createClient(channel);
   client.onAny((event, payload) => listeners.forEach((listener) => listener(event, payload)));
-  client.on('app.switched', () => generation.value++);
+  client.on('app.switched', reloadAll);
   connection.value = 'open';
+  reloadAll();
+}
+
+export function reloadAll(): void {
   generation.value++;
 }
 
 function detach(reason: 'lost' | 'no-token'): void {
   client = null;
   connection.value = reason;
+}
+
+function probe(): void {
+  // Any answer will do, a refusal too.
+  call('app.info', {}).catch(() => undefined);
 }
 
 export function call<M extends Method>(method: M, params: Params<M>): Promise<Results[M]> {

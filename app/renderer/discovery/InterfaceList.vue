@@ -28,12 +28,12 @@ const toggle = useAction(async (name: string, enabled: boolean) => {
           :key="name + address"
           class="card-row"
         >
+          <!-- The tick shows what the engine does, so it changes with the answer and not with the click. -->
           <input
-            :key="String(toggle.error?.message)"
             type="checkbox"
             :checked="enabled"
             :disabled="settings.confined"
-            @change="toggle.run(name, !enabled)"
+            @click.prevent="toggle.run(name, !enabled)"
           />
           <span class="grow">
             {{ name }}

@@ -1,10 +1,11 @@
 <script setup lang="ts">
 import { SearchX } from '@lucide/vue';
-import { onKeyStroke, useLocalStorage } from '@vueuse/core';
+import { onKeyStroke, useLocalStorage, whenever } from '@vueuse/core';
 import { computed, defineAsyncComponent, ref, useTemplateRef } from 'vue';
 import { t } from '../locales/i18n.ts';
 import EmptyState from '../shared/EmptyState.vue';
 import SearchField from '../shared/SearchField.vue';
+import { useApp } from '../shell/app-store.ts';
 import { filterBoards, sortBoards, type Sorting } from './arrange.ts';
 import type { ShownBoard } from './board-state.ts';
 import { useFleet } from './fleet-store.ts';
@@ -24,6 +25,14 @@ function labelsOf(board: ShownBoard): string {
   return [statusView(board).label, board.virtual ? t('fleet.virtual') : ''].join(' ');
 }
 const shown = computed(() => sortBoards(filterBoards(fleet.boards, filter.value, labelsOf), sorting.value));
+
+// The demo starts in a chat, which suggests what to try.
+const app = useApp();
+whenever(
+  () => app.isDemo,
+  () => fleet.select(shown.value[0]?.id ?? null),
+  { immediate: true },
+);
 
 const toolbar = useTemplateRef('toolbar');
 onKeyStroke('/', (event) => {

@@ -1,14 +1,19 @@
 import { defineStore } from 'pinia';
-import { computed, shallowRef } from 'vue';
+import { computed, shallowRef, watch } from 'vue';
 import { call, connection, useEvent } from '../connection/engine.ts';
 import { useQuery } from '../connection/use-query.ts';
 import { type ShownBoard, withoutEngine } from './board-state.ts';
 
 export const useFleet = defineStore('fleet', () => {
-  const { data: listed, error, reload } = useQuery(() => call('fleet.list', {}));
+  const { data: listed, error } = useQuery(() => call('fleet.list', {}));
+
+  // After a reconnection, the statuses from before it count for nothing until the list is loaded anew.
+  const isCurrent = shallowRef(false);
+  watch(connection, () => (isCurrent.value = false), { flush: 'sync' });
+  watch(listed, () => (isCurrent.value = true), { flush: 'sync' });
 
   useEvent('fleet.changed', ({ boards, removedIds }) => {
-    if (!listed.value) return;
+    if (!listed.value || !isCurrent.value) return;
     const byId = new Map([...listed.value, ...boards].map((board) => [board.id, board]));
     for (const id of removedIds) byId.delete(id);
     listed.value = [...byId.values()];
@@ -18,7 +23,7 @@ export const useFleet = defineStore('fleet', () => {
 
   const boards = computed<ShownBoard[]>(() => {
     const all = listed.value ?? [];
-    return connection.value === 'open' ? all : all.map(withoutEngine);
+    return isCurrent.value ? all : all.map(withoutEngine);
   });
   const isLoaded = computed(() => listed.value !== null);
 
@@ -29,5 +34,5 @@ export const useFleet = defineStore('fleet', () => {
     selectedId.value = id;
   }
 
-  return { boards, isLoaded, error, reload, selected, select };
+  return { boards, isLoaded, error, selected, select };
 });

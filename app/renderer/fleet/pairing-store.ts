@@ -1,3 +1,4 @@
+import { until } from '@vueuse/core';
 import PQueue from 'p-queue';
 import { defineStore } from 'pinia';
 import { shallowReactive, shallowRef } from 'vue';
@@ -5,12 +6,14 @@ import { type ErrorData, toErrorData } from '../../api/errors.ts';
 import { call } from '../connection/engine.ts';
 import { useApp } from '../shell/app-store.ts';
 import { hasNewCertificate, type ShownBoard } from './board-state.ts';
+import { useFleet } from './fleet-store.ts';
 
 /** A board's handshake takes seconds, and its pairing window only a minute. */
 const PAIRINGS_AT_ONCE = 32;
 
 export const usePairing = defineStore('pairing', () => {
   const app = useApp();
+  const fleet = useFleet();
   const queue = new PQueue({ concurrency: PAIRINGS_AT_ONCE });
   const running = shallowReactive(new Set<string>());
   const failures = shallowReactive(new Map<string, ErrorData>());
@@ -25,6 +28,10 @@ export const usePairing = defineStore('pairing', () => {
       await queue.add(() => call('fleet.adopt', { boardId, trustNewCertificate }));
       // The first pairing decides where the key to the credentials lives.
       if (app.info?.secretStore === 'unused') app.reloadInfo();
+      // The list hears of it a moment later, and would show "Not paired" in between.
+      await until(() => fleet.boards.find(({ id }) => id === boardId)?.status).not.toBe('unpaired', {
+        timeout: 1000,
+      });
     } catch (error) {
       failures.set(boardId, toErrorData(error));
     } finally {

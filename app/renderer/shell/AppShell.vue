@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { KeyRound } from '@lucide/vue';
 import { defineAsyncComponent } from 'vue';
-import { connection } from '../connection/engine.ts';
+import { connection, reloadAll } from '../connection/engine.ts';
 import FirstRun from '../discovery/FirstRun.vue';
 import { useFleet } from '../fleet/fleet-store.ts';
 import FleetPane from '../fleet/FleetPane.vue';
@@ -28,7 +28,7 @@ const fleet = useFleet();
   <div class="pane shell">
     <AppHeader />
     <AppBanners />
-    <ErrorNotice :error="fleet.error" :lead="t('shell.loadFailed')" :retry="fleet.reload" flush />
+    <ErrorNotice :error="fleet.error" :lead="t('shell.loadFailed')" :retry="reloadAll" flush />
     <main class="split">
       <EmptyState
         v-if="connection === 'no-token'"
