@@ -15,6 +15,7 @@ import { socketChannel } from './socket-channel.ts';
 
 /** Whoever started the engine connects at once, unless it has died. */
 const FIRST_CLIENT_MS = 10_000;
+const DRAIN_MS = 300;
 const MAX_LOG_BYTES = 1 << 20;
 
 const [dataFolder = '', interfaceAddress] = process.argv.slice(2);
@@ -46,7 +47,7 @@ const server = createServer((socket) => {
 });
 await once(server.listen(socketPath), 'listening');
 writeFileSync(join(dataFolder, ADDRESS_FILE), socketPath);
-setTimeout(() => void stopIfUnused(), FIRST_CLIENT_MS);
+setTimeout(() => void stopIfUnused(), FIRST_CLIENT_MS).unref();
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => void stop());
 
 async function stopIfUnused(): Promise<void> {
@@ -62,7 +63,8 @@ async function stop(): Promise<void> {
   if (!isWindows) rmSync(dirname(socketPath), { recursive: true, force: true });
   await engine.stop();
   unlock();
-  process.exit(0);
+  // Node can deadlock in `process.exit` while V8 is busy, so that is only for a process that has not drained.
+  setTimeout(() => process.exit(0), DRAIN_MS).unref();
 }
 
 /** An engine that cannot start still takes calls, so that each client learns why. */
