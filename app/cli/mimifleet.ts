@@ -1,9 +1,9 @@
 import { CommanderError } from 'commander';
 import { type ErrorData, toErrorData } from '../api/errors.ts';
 import { exitStatusOf } from './exit-status.ts';
-import { flush, note, printJson } from './output.ts';
+import { note, printJson } from './output.ts';
 import { createProgram } from './program.ts';
-import type { GlobalOptions } from './session.ts';
+import { disconnect, type GlobalOptions } from './session.ts';
 
 const program = createProgram();
 
@@ -25,15 +25,12 @@ function fail(error: unknown): void {
   }
 }
 
-async function exit(): Promise<void> {
-  await flush();
-  process.exit();
-}
-
+// A fault outside the command's own promise. What it left running would keep the process alive.
 process.once('uncaughtException', (error) => {
   fail(error);
-  void exit();
+  process.exit();
 });
 
-await program.parseAsync().catch(fail);
-await exit();
+// The process ends once nothing is left to do. `process.exit` would drop output that a pipe has not yet taken,
+// and can deadlock with V8's compiler thread.
+await program.parseAsync().catch(fail).finally(disconnect);

@@ -43,10 +43,3 @@ export function printBytes(bytes: Buffer): void {
 export function note(text: string): void {
   process.stderr.write(`${inert(text)}\n`);
 }
-
-/** Writes to a pipe are queued, and `process.exit` would drop them. */
-export async function flush(): Promise<void> {
-  for (const stream of [process.stdout, process.stderr]) {
-    await new Promise((resolve) => stream.write('', resolve));
-  }
-}

@@ -20,10 +20,17 @@ export function engineOptions(command: Command): { dataFolder?: string; interfac
   return { dataFolder: options.data, interfaceAddress: options.interface };
 }
 
-/** Joins or starts the engine. The connection ends with the process. */
+let client: FleetClient | undefined;
+
+/** Joins or starts the engine, for as long as the command runs. */
 export async function connect(command: Command): Promise<FleetClient> {
   const { connectToEngine } = await import('../engine/process/connect.ts');
-  return connectToEngine(engineOptions(command));
+  client = await connectToEngine(engineOptions(command));
+  return client;
+}
+
+export function disconnect(): void {
+  client?.close();
 }
 
 /** Prints a command's result: the document under `--json`, and otherwise the lines. */

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect, test, vi } from 'vitest';
 import { startModel } from '../stand-ins/model.ts';
 import { useCli } from './cli.ts';
 
@@ -93,6 +93,21 @@ test('logs --follow goes on from the stored lines, one document each, without re
   expect(await cli.json('logs', id, '--search', 'no line says this')).toEqual([]);
 });
 
-test('an inbox item that is not there cannot be approved', async () => {
-  expect((await cli.failing(1, 'inbox', id, 'approve', 'abcdef012345')).error.code).toBe('not-found');
+test('an inbox item is listed, and can be answered once', async () => {
+  // A job for a chat that is not allowed leaves a notice.
+  const job = { id: '0a1b2c3d', name: 'stretch', kind: 'at', at_epoch: 1_780_000_000, message: 'Stand up' };
+  const jobs = JSON.stringify({ jobs: [{ ...job, channel: 'telegram', chat_id: '42' }] });
+  await cli.json('files', 'put', id, 'cron.json', cli.write('cron.json', jobs));
+  const notice = await vi.waitUntil(
+    async () => (await cli.json('inbox', id)).find(({ text }) => text.includes('stretch')),
+    { timeout: 20_000, interval: 250 },
+  );
+  expect(await cli.json('inbox', id, 'decline', notice.id)).toEqual({ id: notice.id, approved: false });
+  expect((await cli.failing(1, 'inbox', id, 'approve', notice.id)).error.code).toBe('not-found');
+});
+
+test('--interface fixes the networks that are looked on', async () => {
+  const { interfaces, confined } = await cli.json('interfaces');
+  expect({ interfaces, confined }).toMatchObject({ interfaces: [{ address: '127.0.0.1' }], confined: true });
+  expect((await cli.failing(1, 'interfaces', interfaces[0].name, 'off')).error.message).toMatch(/fixed/);
 });

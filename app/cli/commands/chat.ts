@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import type { Command } from 'commander';
 import type { FleetClient } from '../../api/client.ts';
 import { FleetError, toErrorData } from '../../api/errors.ts';
@@ -38,7 +39,9 @@ export function addChat(program: Command): void {
         return showHistory(command, client, await selectSynced(client, selector), options);
 
       const board = await selectBoard(client, selector, 'online');
-      const turn = await runTurn(client, board, words.join(' '), globalsOf(command).json ? note : print);
+      const show = globalsOf(command).json ? note : print;
+      // Left alone, the turn would go on spending API credit after this command has gone.
+      const turn = await runTurn(client, board, words.join(' '), show, once(process, 'SIGINT'));
       const tools = turn.tools.map(({ name, input, result }) => ({ name, input, result }));
       answer(command, { reply: turn.reply, tools }, [turn.reply]);
     });
@@ -50,6 +53,7 @@ export async function runTurn(
   { id: boardId }: Board,
   text: string,
   show: (line: string) => void,
+  interrupted?: Promise<unknown>,
 ): Promise<Turn> {
   const ownTurn = Promise.withResolvers<string>();
   let turnId: string | undefined;
@@ -65,17 +69,10 @@ export async function runTurn(
     ownTurn.resolve(turn.id);
     showTools(turn);
   });
-  // Left alone, the turn would go on spending API credit after this command has gone.
-  const stopTurn = (): void => {
-    ownTurn.promise
-      .then((id) => client.call('chat.stop', { boardId, turnId: id }))
-      .catch((error: unknown) => note(`The turn could not be stopped. ${toErrorData(error).message}`));
-  };
-  process.once('SIGINT', stopTurn);
-  const turn = await client.call('chat.send', { boardId, text }).finally(() => {
-    process.off('SIGINT', stopTurn);
-    stopListening();
-  });
+  interrupted
+    ?.then(async () => client.call('chat.stop', { boardId, turnId: await ownTurn.promise }))
+    .catch((error: unknown) => note(`The turn could not be stopped. ${toErrorData(error).message}`));
+  const turn = await client.call('chat.send', { boardId, text }).finally(stopListening);
   showTools(turn);
   if (turn.state !== 'done') throw new FleetError('turn-failed', turn.error ?? 'The turn was stopped.');
   return turn;
