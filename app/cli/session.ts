@@ -45,9 +45,10 @@ export async function confirm(command: Command, warning: string, question: strin
     throw new FleetError('usage', `${warning} To go ahead without a terminal, add --yes.`);
   }
   const prompt = createInterface({ input: process.stdin, output: process.stderr });
-  // Ctrl-C and Ctrl-D reject, and mean no.
-  const reply = await prompt.question(inert(`${warning}\n${question} [y/N] `)).catch(() => '');
+  // Ctrl-C and Ctrl-D reject.
+  const reply = await prompt.question(inert(`${warning}\n${question} [y/N] `)).catch(() => null);
   prompt.close();
+  if (reply === null) throw new FleetError('usage', 'Cancelled. Nothing was changed.');
   return /^y(es)?$/i.test(reply.trim());
 }
 
