@@ -1,14 +1,17 @@
 import { expect, test } from 'vitest';
 import { SCRIPT_HEAP_BYTES } from '../../app/simulator/engines/engine.ts';
 import type { ScriptedAnswer } from '../stand-ins/model-script.ts';
+import { SEARCH_KEY, startSearch } from '../stand-ins/search.ts';
 import { PROVIDERS, startAgent } from '../support/agent.ts';
+
+const MAX_PEAK_BYTES = 2.5 * 1024 * 1024;
 
 /** One wide character makes QuickJS hold the whole text at two bytes a character. */
 const filler = (bytes: number) => `猫${'lorem "ipsum"\n'.repeat(bytes / 14)}`;
 const failure = (message: RegExp) => ({ type: 'failed', message: expect.stringMatching(message) });
 
 test.each(PROVIDERS)(
-  'with every input at its limit, a turn on %s leaves a quarter of the heap untouched',
+  'with every input at its limit, a turn on %s peaks under 2.5 MB of heap',
   async (provider) => {
     const today = new Date().toISOString().slice(0, 10);
     const paths = [
@@ -25,21 +28,31 @@ test.each(PROVIDERS)(
       ['sessions/app_main.jsonl', (line('user') + line('assistant')).repeat(50)],
     ]);
     const read = { name: 'read_file', input: { path: 'config/SOUL.md' } };
-    const { board, model, client, say } = await startAgent(
-      ({ results }) => ({
-        text: filler(4500),
-        calls: Array(results.length === 0 ? 30 : 1).fill(read),
-        plain: true,
-      }),
-      { board: { files }, settings: { 'llm.provider': provider } },
+    const search = await startSearch([{ title: 'Long', url: 'https://example.test', text: filler(52_000) }]);
+    const calls = Array(30)
+      .fill(read)
+      .with(6, { name: 'web_search', input: { query: 'long' } });
+    const { board, model, client, send, finish } = await startAgent(
+      ({ userText, results }) =>
+        userText.startsWith('waiting')
+          ? new Promise(() => undefined)
+          : { text: filler(4500), calls: results.length === 0 ? calls : [read], plain: true },
+      {
+        board: { files },
+        settings: { 'llm.provider': provider, 'search.braveUrl': search.url, 'search.braveKey': SEARCH_KEY },
+      },
     );
 
-    const { outcome, tools } = await say(filler(16_000));
+    const [turn] = await Promise.all(
+      ['', 'waiting', 'waiting', 'waiting'].map((start) => send(start + filler(16_000))),
+    );
+    const { outcome, tools } = await finish(turn);
     expect(outcome).toMatchObject(failure(/after 10 calls/));
-    expect(model.requests).toHaveLength(10);
+    expect(model.requests.filter(({ userText }) => !userText.startsWith('waiting'))).toHaveLength(10);
+    expect(tools[6].result).toMatch(/^1\. Long/);
     expect(tools.at(-1)!.result).toMatch(/no room/);
     expect(model.requests[0].system).toMatch(/\[Cut: [^]*\[There is more/);
-    expect((await client.call('heap')).psramLowest).toBeGreaterThan(SCRIPT_HEAP_BYTES / 4);
+    expect((await client.call('heap')).psramLowest).toBeGreaterThan(SCRIPT_HEAP_BYTES - MAX_PEAK_BYTES);
     expect(board.counters.crashes).toBe(0);
   },
 );
@@ -55,17 +68,14 @@ test('an endless or outsized answer fails the turn, and the board goes on', asyn
     nested: { calls: [{ name: 'list_dir', input: nested }] },
     fine: { text: 'ok' },
   };
-  const { board, client, say, send, events } = await startAgent(
+  const { board, client, say } = await startAgent(
     ({ userText, results }) => answers[results.length ? 'fine' : userText],
   );
   for (const name of ['stream', 'document', 'line', 'calls']) {
     expect((await say(name)).outcome).toMatchObject(failure(/more than the board has room for/));
   }
-  const turn = await send('error');
-  await expect
-    .poll(() => board.advance(8000).then(() => events(turn).at(-1)))
-    .toMatchObject(failure(/is over \d+ KB/));
+  expect((await say('error')).outcome).toMatchObject(failure(/answered HTTP 400: "猫lorem/));
   expect((await say('nested')).outcome.type).toBe('done');
-  expect((await client.call('heap')).psramLowest).toBeGreaterThan(SCRIPT_HEAP_BYTES / 4);
+  expect((await client.call('heap')).psramLowest).toBeGreaterThan(SCRIPT_HEAP_BYTES - MAX_PEAK_BYTES);
   expect(board.counters.crashes).toBe(0);
 });

@@ -8,10 +8,12 @@ export interface HttpOptions {
   method: HttpRequest['method'];
   url: string;
   headers?: Record<string, string>;
-  /** Give a large one as bytes: as one string it can take several times its size in heap. */
-  body?: string | Uint8Array;
+  /** Give a large one as a function, and it leaves the heap as soon as the host has it. */
+  body?: string | (() => Uint8Array);
   /** The longest silence, before the response and within it. */
   timeoutMs: number;
+  /** A longer `text` fails the request. */
+  maxBytes?: number;
   cancellation?: Cancellation;
   /** Takes a 2xx body as it comes, in whole characters, in place of `text`. Throwing fails the request. */
   onText?: (text: string, response: HttpResponse) => void;
@@ -22,10 +24,13 @@ export interface HttpResponse {
   ok: boolean;
   /** Names are in lower case. */
   headers: Record<string, string>;
+  /** Of a failure, only the start. */
   text: string;
 }
 
-const MAX_BODY_BYTES = 512 * 1024;
+/** JSON with one wide character in it takes some ten times its size in heap while it is joined and parsed. */
+const DEFAULT_MAX_BYTES = 64 * 1024;
+const FAILURE_BYTES = 16 * 1024;
 
 const STAGES: Record<NetworkStage, string> = {
   dns: 'DNS lookup failed',
@@ -97,18 +102,17 @@ export class Http {
       const settle = (error?: Error): void => {
         this.#exchanges.delete(id);
         stopListening?.();
-        if (!error) return resolve(response);
         this.#host.http.abort(id);
-        reject(error);
+        if (error) reject(error);
+        else resolve(response);
       };
-      const stopListening = options.cancellation?.onCancel(() => settle(new CancelledError()));
-      this.#exchanges.set(id, {
-        options,
-        response,
-        decoder: new Utf8Stream(this.#host.utf8),
-        keptBytes: 0,
-        settle,
-      });
+      // Not `settle` itself: that would make a cycle, which keeps the response until the next collection.
+      const stopListening = options.cancellation?.onCancel(() =>
+        this.#exchanges.get(id)?.settle(new CancelledError()),
+      );
+      const decoder = new Utf8Stream(this.#host.utf8);
+      const exchange: Exchange = { options, response, decoder, keptBytes: 0, settle };
+      this.#exchanges.set(id, exchange);
     });
   }
 
@@ -119,7 +123,10 @@ export class Http {
         throw new Error('a key or token holds a character that no header can carry');
       }
       const request = { method, url, headers, timeoutMs, proxy: this.#settings.proxy() };
-      return this.#host.http.request(request, typeof body === 'string' ? this.#host.utf8.encode(body) : body);
+      return this.#host.http.request(
+        request,
+        typeof body === 'string' ? this.#host.utf8.encode(body) : body(),
+      );
     } catch (error) {
       throw new HttpError(url, 'connect', messageOf(error));
     }
@@ -142,8 +149,10 @@ function deliver(exchange: Exchange, text: string, size: number): void {
     return;
   }
   exchange.keptBytes += size;
-  if (exchange.keptBytes > MAX_BODY_BYTES) {
-    throw new HttpError(options.url, 'response', `it is over ${MAX_BODY_BYTES / 1024} KB`);
+  const { url, maxBytes = DEFAULT_MAX_BYTES } = options;
+  if (response.ok && exchange.keptBytes > maxBytes) {
+    throw new HttpError(url, 'response', `it is over ${maxBytes / 1024} KB`);
   }
   response.text += text;
+  if (!response.ok && exchange.keptBytes > FAILURE_BYTES) exchange.settle();
 }

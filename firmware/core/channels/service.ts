@@ -44,7 +44,7 @@ export function isPassingStatus(status: number): boolean {
   return status === 429 || status >= 500;
 }
 
-export interface JsonPost extends Partial<Pick<HttpOptions, 'headers' | 'timeoutMs'>> {
+export interface JsonPost extends Partial<Pick<HttpOptions, 'headers' | 'timeoutMs' | 'maxBytes'>> {
   url: string;
   body: unknown;
   cancellation?: Cancellation;

@@ -103,7 +103,12 @@ export class Model {
       if (whole) this.#listener.text(whole.toWellFormed());
     };
     const replyBody = openReplyBody(reader, this.#host, this.#apiKey);
-    const body = encodeJson(conversation.body(), this.#board.host.utf8);
+    let sentBytes = 0;
+    const body = (): Uint8Array => {
+      const bytes = encodeJson(conversation.body(), this.#board.host.utf8);
+      sentBytes = bytes.length;
+      return bytes;
+    };
     try {
       const response = await this.#board.http.request({
         method: 'POST',
@@ -128,7 +133,7 @@ export class Model {
         response.status === 429 && conversation.isOutOfCredit(response.headers, response.text);
       throw statusFailure(this.#host, response, providerWords(response.text, this.#apiKey), outOfCredit);
     } finally {
-      this.#listener.spent(usage, kept && Math.ceil((body.length + kept) / CHARACTERS_PER_TOKEN));
+      this.#listener.spent(usage, kept && Math.ceil((sentBytes + kept) / CHARACTERS_PER_TOKEN));
     }
   }
 }

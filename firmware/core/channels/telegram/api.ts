@@ -31,7 +31,7 @@ export async function callTelegram<M extends Method>(
   board: Board,
   method: M,
   body: Opts<never>[M],
-  options?: Pick<JsonPost, 'timeoutMs' | 'cancellation'>,
+  options?: Pick<JsonPost, 'timeoutMs' | 'maxBytes' | 'cancellation'>,
 ): Promise<ReturnType<ApiMethods<never>[M]>> {
   const token = board.settings.get('telegram.token');
   if (!token) throw new Refusal('telegram.token is not set', null);

@@ -12,6 +12,8 @@ const POLL_SECONDS = 30;
 const POLL_TIMEOUT_MS = (POLL_SECONDS + 15) * 1000;
 /** Keeps a backlog of the longest messages, each quoting another, within the limit on a response. */
 const UPDATES_PER_POLL = 4;
+/** Telegram escapes all but ASCII, so its answers take one byte of heap a character. */
+const MAX_POLL_BYTES = 512 * 1024;
 /** For a relay that answers at once in place of holding the poll. */
 const SHORTEST_IDLE_POLL_MS = 1000;
 const CROWDED_WAIT_MS = 100;
@@ -37,7 +39,7 @@ export function startTelegram(board: Board, agent: Agent): Messenger {
         board,
         'getUpdates',
         { offset: sent, limit: UPDATES_PER_POLL, timeout: POLL_SECONDS, allowed_updates: ['message'] },
-        { timeoutMs: POLL_TIMEOUT_MS, cancellation },
+        { timeoutMs: POLL_TIMEOUT_MS, maxBytes: MAX_POLL_BYTES, cancellation },
       );
       onWorking();
       // The message is stored before the offset. A power cut between them repeats it, and the agent knows its id.
