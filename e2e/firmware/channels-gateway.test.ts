@@ -118,3 +118,39 @@ test('a full queue answers busy, and bad requests are told why', async () => {
   await expect.poll(() => client.frames).toHaveLength(23);
   expect(client.frames.at(-1)).toMatchObject({ type: 'response', error: 'busy' });
 });
+
+test('connections that name no chat share one file, and each reaches only its own part of it', async () => {
+  const SHARED = 'sessions/tg_ws_unnamed.jsonl';
+  const { board, model } = await startChannelBoard({
+    values: OPEN,
+    script: ({ userText, results }) =>
+      userText === 'pry' && results.length === 0
+        ? { calls: [{ name: 'read_file', input: { path: SHARED } }] }
+        : { text: results[0] ?? 'ok' },
+  });
+  const [first, second] = await Promise.all([openGateway(board), openGateway(board)]);
+  for (const [client, text] of [
+    [first, 'secret'],
+    [second, 'mine'],
+    [second, 'pry'],
+  ] as const) {
+    const { length } = client.replies();
+    client.say(text);
+    await expect.poll(client.replies).toHaveLength(length + 1);
+  }
+  expect(model.requests[2].messages.map(({ content }) => content)).toEqual(['mine', 'ok', 'pry']);
+  expect(second.replies().at(-1)).toMatch(/private/);
+  expect(board.files.paths().filter((path) => path.startsWith('sessions/'))).toEqual([SHARED]);
+});
+
+test('past 500 histories a new chat_id is refused, and the known ones go on', async () => {
+  const files = Object.fromEntries(Array.from({ length: 500 }, (_, n) => [`sessions/tg_c${n}.jsonl`, '']));
+  const { board } = await startChannelBoard({ values: OPEN, files });
+  const client = await openGateway(board);
+  client.say('one', 'new');
+  client.say('two');
+  client.say('three', 'c7');
+  await expect
+    .poll(client.replies)
+    .toEqual([expect.stringContaining('500 conversations'), 'echo: two', 'echo: three']);
+});

@@ -9,11 +9,23 @@ export interface SessionLine {
   ts: number;
   /** The turn's id, which lets the app join the line with its own record of that turn. */
   turn?: string;
+  /** The chat's id, in a file that several chats share. */
+  chat?: string;
 }
 
 /** The chat in which the app talks to a board. */
 export const APP_CHAT_ID = 'main';
 export const APP_SESSION_PATH = `sessions/app_${APP_CHAT_ID}.jsonl`;
+
+/**
+ * Gateway connections that name no chat each get an id that starts so. They share one file, as a script that
+ * connects every minute would otherwise fill the flash with files too small to trim.
+ */
+export const UNNAMED_CHAT = 'ws_unnamed';
+
+export function sharesFile({ channel, chatId }: { channel: Channel; chatId: string }): boolean {
+  return channel === 'websocket' && `${chatId}_`.startsWith(`${UNNAMED_CHAT}_`);
+}
 
 /** Whose conversation a file holds, or null if it is not a session file. */
 export function parseSessionPath(path: string): { channel: Channel; chatId: string } | null {
@@ -28,7 +40,8 @@ export function parseSessionPath(path: string): { channel: Channel; chatId: stri
  * channel, so a WebSocket client that calls itself `12345` never gets the history of that Telegram chat.
  */
 export function sessionPath({ channel, chatId }: { channel: Channel; chatId: string }): string {
-  return `sessions/${stockChannel(chatId) === channel ? 'tg' : channel}_${chatId}.jsonl`;
+  const name = sharesFile({ channel, chatId }) ? UNNAMED_CHAT : chatId;
+  return `sessions/${stockChannel(name) === channel ? 'tg' : channel}_${name}.jsonl`;
 }
 
 /** Stock names every channel's file `tg_`, so only the id's shape tells them apart. */
@@ -46,7 +59,13 @@ export function parseSessionLine(line: string): SessionLine | null {
   } catch {
     return null;
   }
-  const { role, content, ts, turn } = value ?? {};
+  const { role, content, ts, turn, chat } = value ?? {};
   if ((role !== 'user' && role !== 'assistant') || typeof content !== 'string') return null;
-  return { role, content, ts: typeof ts === 'number' ? ts : 0, ...(typeof turn === 'string' && { turn }) };
+  return {
+    role,
+    content,
+    ts: typeof ts === 'number' ? ts : 0,
+    ...(typeof turn === 'string' && { turn }),
+    ...(typeof chat === 'string' && { chat }),
+  };
 }

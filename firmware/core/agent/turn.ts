@@ -26,7 +26,7 @@ export async function runTurn(
   log.info('agent', `Turn started (${message.channel})`);
   try {
     ledger.start(message.turnId);
-    const reply = await converse(kit, run, readHistory(board, sessionPath(message), open));
+    const reply = await converse(kit, run, readHistory(board, message, open));
     storeReply(kit, message, reply);
     log.info('agent', `Turn done: ${tally()}`);
     return { type: 'done', reply, usage };

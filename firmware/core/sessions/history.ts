@@ -1,5 +1,6 @@
-import { parseSessionLine, type SessionLine } from '../../protocol/sessions.ts';
+import { parseSessionLine, sessionPath, sharesFile, type SessionLine } from '../../protocol/sessions.ts';
 import { utf8Length } from '../../protocol/utf8-length.ts';
+import type { Chat } from '../agent/agent.ts';
 import type { Board } from '../board/board.ts';
 import { cutUtf8 } from '../board/text.ts';
 import type { Opening } from '../models/conversation.ts';
@@ -41,10 +42,12 @@ export function parseLines({ host }: Board, bytes: Uint8Array): SessionLine[] {
 }
 
 /** The last 20 messages, in whole exchanges, less those of the turns that are still `open`. */
-export function readHistory(board: Board, path: string, open: string[]): Opening['messages'] {
+export function readHistory(board: Board, chat: Chat, open: string[]): Opening['messages'] {
+  const path = sessionPath(chat);
+  const isOwn = (line: SessionLine): boolean => !sharesFile(chat) || line.chat === chat.chatId;
   let exchanges: Exchange[] = [];
   for (const length of TAIL_BYTES) {
-    const lines = parseLines(board, readTail(board, path, length));
+    const lines = parseLines(board, readTail(board, path, length)).filter(isOwn);
     exchanges = pair(lines.filter(({ turn, content }) => content.trim() && !(turn && open.includes(turn))));
     if (exchanges.length >= MAX_EXCHANGES || (board.files.size(path) ?? 0) <= length) break;
   }

@@ -1,5 +1,5 @@
 import { BoardError } from '../../protocol/errors.ts';
-import { sessionPath } from '../../protocol/sessions.ts';
+import { sessionPath, sharesFile } from '../../protocol/sessions.ts';
 import type { Chat } from '../agent/agent.ts';
 import { SESSIONS_FOLDER } from '../sessions/sessions.ts';
 
@@ -18,7 +18,7 @@ export function storePath(path: unknown): string {
 
 /** A turn sees no conversation but its own. The owner, with no chat, sees all. */
 export function isVisible(path: string, chat: Chat | null): boolean {
-  return !chat || !path.startsWith(SESSIONS_FOLDER) || path === sessionPath(chat);
+  return !chat || !path.startsWith(SESSIONS_FOLDER) || (path === sessionPath(chat) && !sharesFile(chat));
 }
 
 export function readablePath(given: unknown, chat: Chat | null): string {

@@ -1,12 +1,14 @@
 import { MAX_CHAT_BYTES } from '../../../protocol/constants.ts';
 import { BoardError } from '../../../protocol/errors.ts';
+import { UNNAMED_CHAT } from '../../../protocol/sessions.ts';
 import type { Agent, Message, TurnListener } from '../../agent/agent.ts';
 import type { Board } from '../../board/board.ts';
 import * as check from '../../board/checks.ts';
+import { parseObject } from '../../board/json.ts';
 import type { Socket, Upgrade } from '../../board/sockets.ts';
 import { messageOf, toHex } from '../../board/text.ts';
+import { requireRoomForChat } from '../../sessions/sessions.ts';
 import { BUSY, closingText } from '../replies.ts';
-import { parseObject } from '../../board/json.ts';
 import { refusalOf } from './admission.ts';
 
 const MAX_CLIENTS = 4;
@@ -56,6 +58,7 @@ export function startGateway(board: Board, agent: Agent): (message: Message) => 
       if (named !== '') chatId = check.text(MAX_CHAT_ID_BYTES)(named, 'chat_id');
       const text = check.text(MAX_CHAT_BYTES)(request.content, 'content');
       const message: Message = { channel: 'websocket', chatId, text };
+      requireRoomForChat(board, message);
       if (agent.submit(message, listenerFor(message, client)) === 'busy') throw new BoardError('busy', BUSY);
       client.chatId = chatId;
       respond(client, chatId, WORKING);
@@ -81,7 +84,7 @@ export function startGateway(board: Board, agent: Agent): (message: Message) => 
       return null;
     }
     // Random, so that no later client inherits this one's history or replies.
-    const client = { socket, upgrade, chatId: `ws_${toHex(board.host.system.random(4))}` };
+    const client = { socket, upgrade, chatId: `${UNNAMED_CHAT}_${toHex(board.host.system.random(4))}` };
     clients.add(client);
     return { onMessage: (frame) => receive(client, frame), onClose: () => void clients.delete(client) };
   });
