@@ -1,9 +1,9 @@
 import { BoardError } from '../../protocol/errors.ts';
-import { sessionPath, type Channel, type SessionLine } from '../../protocol/sessions.ts';
+import { sessionPath, type Channel } from '../../protocol/sessions.ts';
 import type { Board } from '../board/board.ts';
 import { Saved } from '../board/saved.ts';
 import { messageOf } from '../board/text.ts';
-import { parseLines } from '../sessions/history.ts';
+import { findReply, parseLines } from '../sessions/history.ts';
 import { appendLine } from '../sessions/sessions.ts';
 import type { Message } from './agent.ts';
 
@@ -41,13 +41,10 @@ export class Ledger {
   recover(): { message: Accepted; started: boolean; reply?: string }[] {
     return this.#entries.flatMap(([turnId, started, offset, channel, chatId, unattended, sentAt]) => {
       const entry = { turnId, channel, chatId, unattended, sentAt };
-      const path = sessionPath(entry);
-      const [question] = findLines(this.#board, path, offset, turnId);
-      if (question?.role === 'user') {
-        const tailOffset = Math.max(offset, (this.#board.files.size(path) ?? 0) - LINE_BYTES);
-        const last = started ? findLines(this.#board, path, tailOffset, turnId).at(-1) : undefined;
-        const reply = last?.role === 'assistant' ? last.content : undefined;
-        return { message: { ...entry, text: question.content }, started, reply };
+      const text = findQuestion(this.#board, sessionPath(entry), offset, turnId);
+      if (text !== undefined) {
+        const reply = started ? findReply(this.#board, entry, turnId) : undefined;
+        return { message: { ...entry, text }, started, reply };
       }
       // The power went before its text was stored, so it was never acknowledged.
       this.end(turnId);
@@ -92,7 +89,10 @@ export class Ledger {
   }
 }
 
-function findLines(board: Board, path: string, offset: number, turnId: string): SessionLine[] {
-  if (board.files.size(path) === null) return [];
-  return parseLines(board, board.files.read(path, offset, LINE_BYTES)).filter(({ turn }) => turn === turnId);
+function findQuestion(board: Board, path: string, offset: number, turnId: string): string | undefined {
+  if (board.files.size(path) === null) return undefined;
+  for (const { role, turn, content } of parseLines(board, board.files.read(path, offset, LINE_BYTES))) {
+    if (turn === turnId && role === 'user') return content;
+  }
+  return undefined;
 }

@@ -1,6 +1,7 @@
 import type { Board } from '../board/board.ts';
 import { Saved } from '../board/saved.ts';
 import { cutUtf8, messageOf } from '../board/text.ts';
+import { findReply } from '../sessions/history.ts';
 import { isAllowed } from './allow-list.ts';
 import { backOffMs, isFinal, Refusal, SERVICE_TITLES, type Service } from './service.ts';
 
@@ -9,13 +10,15 @@ const MAX_REPLIES = 16;
 const MAX_REMARKS = 8;
 /** With the back-off, about seven minutes. Time without a network does not count. */
 const MAX_ATTEMPTS = 12;
-/** What NVS keeps of the waiting texts, in all. The whole of each reply is in its chat's history. */
+/** What NVS keeps of the waiting texts, in all. A reply that is cut comes back from its chat's history. */
 const SAVED_TEXT_BYTES = 1000;
 
 interface Letter {
   chatId: string;
   text: string;
   turnId?: string;
+  /** `text` is only the start, as NVS kept it. */
+  cut?: true;
   /** Some of it may have arrived, so it is not sent again after a reboot. */
   underWay: boolean;
 }
@@ -74,7 +77,7 @@ export class Outbox {
     for (let letter = this.#letters[0]; letter; letter = this.#letters[0]) {
       try {
         if (letter.underWay) throw new Error('the board restarted while sending it');
-        for (const step of this.#service.prepare(letter.chatId, letter.text))
+        for (const step of this.#service.prepare(letter.chatId, this.#wholeText(letter)))
           await this.#persist(letter, step);
       } catch (error) {
         this.#report(letter, messageOf(error));
@@ -82,6 +85,12 @@ export class Outbox {
       this.#letters.shift();
       this.#save();
     }
+  }
+
+  #wholeText({ chatId, text, turnId, cut }: Letter): string {
+    if (!cut) return text;
+    const reply = turnId && findReply(this.#board, { channel: this.#service.name, chatId }, turnId);
+    return reply?.startsWith(text) ? reply : `${text}… [cut by a restart]`;
   }
 
   async #persist(letter: Letter, step: () => Promise<void>): Promise<void> {
@@ -124,9 +133,9 @@ export class Outbox {
 
   #save(): void {
     const share = SAVED_TEXT_BYTES / this.#letters.length;
-    const letters = this.#letters.map((letter) => {
+    const letters = this.#letters.map((letter): Letter => {
       const start = cutUtf8(letter.text, share);
-      return start === letter.text ? letter : { ...letter, text: `${start}… [cut by a restart]` };
+      return start === letter.text ? letter : { ...letter, text: start, cut: true };
     });
     try {
       this.#saved.write(letters.length > 0 ? letters : null);

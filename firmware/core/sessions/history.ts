@@ -11,6 +11,9 @@ const MAX_MESSAGE_BYTES = 12 * 1024;
 /** The first serves most chats in one read. */
 const TAIL_BYTES = [8 * 1024, 64 * 1024];
 
+/** Holds the longest reply, or many that are usual. */
+const REPLY_SEARCH_BYTES = 256 * 1024;
+
 export const NEWLINE = 0x0a;
 
 /** Without this, the request would merge with the next one, and the model would carry it out after all. */
@@ -30,15 +33,22 @@ export function readTail({ files }: Board, path: string, length: number): Uint8A
 }
 
 /** Decodes a line at a time, which takes far less heap than the whole would. */
-export function parseLines({ host }: Board, bytes: Uint8Array): SessionLine[] {
-  const lines: SessionLine[] = [];
+export function* parseLines({ host }: Board, bytes: Uint8Array): Generator<SessionLine> {
   for (let start = 0; start < bytes.length;) {
     const end = bytes.indexOf(NEWLINE, start) + 1 || bytes.length;
     const line = parseSessionLine(host.utf8.decode(bytes.subarray(start, end)).trim());
-    if (line) lines.push(line);
+    if (line) yield line;
     start = end;
   }
-  return lines;
+}
+
+/** The stored reply of a recent turn. */
+export function findReply(board: Board, chat: Chat, turnId: string): string | undefined {
+  let reply: string | undefined;
+  for (const line of parseLines(board, readTail(board, sessionPath(chat), REPLY_SEARCH_BYTES))) {
+    if (line.turn === turnId) reply = line.role === 'assistant' ? line.content : undefined;
+  }
+  return reply;
 }
 
 /** The last 20 messages, in whole exchanges, less those of the turns that are still `open`. */
@@ -47,7 +57,7 @@ export function readHistory(board: Board, chat: Chat, open: string[]): Opening['
   const isOwn = (line: SessionLine): boolean => !sharesFile(chat) || line.chat === chat.chatId;
   let exchanges: Exchange[] = [];
   for (const length of TAIL_BYTES) {
-    const lines = parseLines(board, readTail(board, path, length)).filter(isOwn);
+    const lines = [...parseLines(board, readTail(board, path, length))].filter(isOwn);
     exchanges = pair(lines.filter(({ turn, content }) => content.trim() && !(turn && open.includes(turn))));
     if (exchanges.length >= MAX_EXCHANGES || (board.files.size(path) ?? 0) <= length) break;
   }
