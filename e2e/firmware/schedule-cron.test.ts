@@ -104,3 +104,40 @@ test("a gateway client's job comes back to it, or to the inbox once it has left"
   await expect.poll(notices).toContain('echo: tea is ready');
   expect(other.frames).toEqual([]);
 });
+
+test('a job that stock took on Feishu, and so stored with no chat, runs and is heard in the app', async () => {
+  const { board, notices } = await startScheduleBoard({
+    files: cronFile(stockJob({ channel: 'feishu', chat_id: 'cron', next_run: NOON + 5 })),
+  });
+  await board.advance(5000);
+  await expect.poll(notices).toBe('echo: water the plants');
+});
+
+test('the model is told that a job is due now, and is told nothing of the kind for a message', async () => {
+  const { model, fired } = await startScheduleBoard({
+    files: cronFile(stockJob({ message: 'Remind me to water the plants', next_run: NOON })),
+  });
+  await fired();
+  const told = model.requests.map(({ userText, system }) => [
+    userText,
+    system.includes('do not schedule it again'),
+  ]);
+  expect(Object.fromEntries(told)).toEqual({ 'Remind me to water the plants': true, 'cron_list {}': false });
+});
+
+test("in the default zone, stock's jobs keep their instant, and its notes for the day are loaded", async () => {
+  // 17:00 in stock's zone, and already the next day in ours.
+  const due = epoch('2027-02-01T17:00-08:00');
+  const { board, model, fired, jobs } = await startScheduleBoard({
+    clock: (due - 30) * 1000,
+    files: {
+      ...cronFile(stockJob({ interval_s: 86_400, next_run: due })),
+      'memory/daily/2027-02-01.md': 'Bought seeds',
+    },
+  });
+  expect(await fired()).toEqual([]);
+  await board.advance(30_000);
+  expect(await fired()).toHaveLength(1);
+  expect(jobs()[0].next_run).toBe(due + 86_400);
+  expect(model.requests[0].system).toMatch(/2027-02-02\.[^]*Bought seeds/);
+});

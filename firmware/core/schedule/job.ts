@@ -1,4 +1,4 @@
-import { CHANNELS, type Channel } from '../../protocol/sessions.ts';
+import { APP_CHAT_ID, CHANNELS, type Channel } from '../../protocol/sessions.ts';
 import type { Chat } from '../agent/agent.ts';
 
 /** A job as stock stores it in cron.json. Times are epoch seconds, and 0 is none. Other fields may be present. */
@@ -62,5 +62,8 @@ export function findFault(entry: unknown): string | null {
 
 /** The chat that hears of the job, with stock's defaults. */
 export function chatOf({ channel = 'system', chat_id: chatId }: Job): Chat {
-  return { channel, chatId: chatId === undefined || chatId === '' ? 'cron' : chatId };
+  if (chatId && chatId !== 'cron') return { channel, chatId };
+  // Stock notes no chat for a job asked for on Feishu, and runs it unheard. No allow-list can hold that id.
+  if (channel === 'feishu' || channel === 'telegram') return { channel: 'app', chatId: APP_CHAT_ID };
+  return { channel, chatId: 'cron' };
 }
