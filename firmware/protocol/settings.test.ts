@@ -53,3 +53,10 @@ test('each base URL takes its own secret with it', () => {
     'search.tavilyKey',
   ]);
 });
+
+test('a Wi-Fi name or password keeps its spaces, but not what an editor adds to a file', () => {
+  expect(normaliseSettings({ 'wifi.ssid': 'Café ', 'wifi.password': '\ufeff open sesame\r\n' })).toEqual({
+    'wifi.ssid': 'Café ',
+    'wifi.password': ' open sesame',
+  });
+});

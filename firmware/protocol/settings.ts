@@ -20,6 +20,8 @@ export interface SettingDefinition {
   /** Empty unless given, or given by the provider. */
   default?: string;
   secret?: true;
+  /** Spaces at either end are part of the value, so only line ends are dropped. */
+  keepsSpaces?: true;
   choices?: readonly string[];
   maxBytes?: number;
   normalise?: Normaliser;
@@ -37,8 +39,8 @@ const URL = { maxBytes: 255, normalise: baseUrl } as const;
 const KEY = { secret: true, normalise: token } as const;
 
 const TABLE = {
-  'wifi.ssid': { nvs: ['wifi_config', 'ssid'], maxBytes: 32 },
-  'wifi.password': { nvs: ['wifi_config', 'password'], secret: true, maxBytes: 64 },
+  'wifi.ssid': { nvs: ['wifi_config', 'ssid'], keepsSpaces: true, maxBytes: 32 },
+  'wifi.password': { nvs: ['wifi_config', 'password'], secret: true, keepsSpaces: true, maxBytes: 64 },
 
   'llm.provider': { nvs: ['llm_config', 'provider'], default: 'anthropic', choices: ['anthropic', 'openai'] },
   'llm.baseUrl': { nvs: ['llm_config', 'base_url'], ...URL },
@@ -137,7 +139,7 @@ export function normaliseSettings(values: Readonly<Record<string, string>>): Set
     if (!isSettingKey(key))
       throw new BoardError('invalid', `There is no setting ${JSON.stringify(key.slice(0, 40))}.`);
     try {
-      normalised[key] = normaliseValue(SETTINGS[key], value.trim());
+      normalised[key] = normaliseValue(SETTINGS[key], value);
     } catch (error) {
       throw error instanceof BoardError ? new BoardError('invalid', `${key} ${error.message}.`) : error;
     }
@@ -145,8 +147,9 @@ export function normaliseSettings(values: Readonly<Record<string, string>>): Set
   return normalised;
 }
 
-function normaliseValue(definition: SettingDefinition, value: string): string {
-  const { secret, choices, normalise, maxBytes = DEFAULT_MAX_BYTES } = definition;
+function normaliseValue(definition: SettingDefinition, given: string): string {
+  const { secret, keepsSpaces, choices, normalise, maxBytes = DEFAULT_MAX_BYTES } = definition;
+  const value = keepsSpaces ? given.replace(/^\ufeff|(?:\r?\n){1,8}$/g, '') : given.trim();
   if (value === '') return value;
   const size = utf8Length(value);
   if (size > maxBytes) throw new BoardError('invalid', `is ${size} bytes long, and the limit is ${maxBytes}`);
