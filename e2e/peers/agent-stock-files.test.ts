@@ -6,14 +6,12 @@ import { readDump } from '../../app/simulator/dump.ts';
 import { startAgent } from '../support/agent.ts';
 import { fixturePath, readFixture } from './fixtures.ts';
 
-/** The dump's files without its settings, which name real services. The clock is that of its last write. */
+/** The dump's files without its settings, which name real services. */
 async function startOnStockFiles() {
   const { files } = await readDump(fixturePath('stock-board'));
-  const manifest: { path: string; sha256: string; mtime: number }[] =
-    readFixture('stock-board').manifest.files;
-  const clock = Math.max(...manifest.map(({ mtime }) => mtime)) * 1000;
+  const manifest: { path: string; sha256: string }[] = readFixture('stock-board').manifest.files;
   const agent = await startAgent(undefined, {
-    board: { files: Object.fromEntries(files), clock },
+    board: { files: Object.fromEntries(files) },
     settings: { 'gateway.open': 'true' },
   });
   return { ...agent, manifest };
