@@ -2,14 +2,15 @@ import { EventEmitter } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { FleetError } from '../../../api/errors.ts';
 import { boardIdOf } from './chips.ts';
+import { BoardConsole } from './console.ts';
 import { openFailure, unplugged } from './port-errors.ts';
 import { canonicalPath, identityOf } from './port-names.ts';
 import type { ListedPort, Port, PortSystem } from './port.ts';
-import { type ConsolePort, SharedPort } from './shared-port.ts';
 import { SOCKET_SCHEME } from './socket-port.ts';
 
 /** Listing starts a program on Linux, so callers that come together share one listing. */
-const LISTING_FRESH_MS = 200;
+const LISTING_FRESH_MS = 500;
+const RETURN_POLL_MS = 200;
 const RETURN_WAIT_MS = 10_000;
 
 /** A port that the user has picked, in a form that can be stored and found again. */
@@ -29,8 +30,14 @@ export interface Loan {
   release<Result>(use: (path: string) => Promise<Result>): Promise<Result>;
 }
 
+/** A share in a port's console. The port closes when the last user has left. */
+export interface Attachment {
+  console: BoardConsole;
+  leave(): void;
+}
+
 interface Slot {
-  console?: SharedPort;
+  shared?: { console: BoardConsole; users: Set<Attachment> };
   /** What the job that has the port is doing. */
   job?: string;
   released?: boolean;
@@ -76,17 +83,24 @@ export class Ports extends EventEmitter<{ changed: [] }> {
     return this.#slotOf(port).job ?? null;
   }
 
-  /** Shares the port's console. The result closes when a job borrows the port. */
-  attach(found: FoundPort): Promise<ConsolePort> {
+  /** Shares the port's console. It closes when a job borrows the port. */
+  attach(found: FoundPort): Promise<Attachment> {
     const slot = this.#slotOf(found);
     return inTurn(slot, async () => {
       if (slot.job && !slot.released) throw busy(found.path, slot.job);
-      if (!slot.console || slot.console.port.closed) {
-        await slot.console?.port.close();
-        slot.console = new SharedPort(await this.#system.open(found));
+      if (!slot.shared || slot.shared.console.port.closed) {
+        await slot.shared?.console.port.close();
+        slot.shared = { console: new BoardConsole(await this.#system.open(found)), users: new Set() };
       }
-      if (slot.console.port.closed) throw unplugged(found.path);
-      return slot.console.join();
+      const { console, users } = slot.shared;
+      const attachment: Attachment = {
+        console,
+        leave: () => {
+          if (users.delete(attachment) && users.size === 0) void console.port.close();
+        },
+      };
+      users.add(attachment);
+      return attachment;
     });
   }
 
@@ -100,12 +114,12 @@ export class Ports extends EventEmitter<{ changed: [] }> {
     const take = async (): Promise<Port> => {
       slot.released = false;
       this.emit('changed');
-      await inTurn(slot, async () => slot.console?.port.close());
+      await inTurn(slot, async () => slot.shared?.console.port.close());
       await port?.close();
       return (port = await this.#system.open(found));
     };
     const untilBack = async <Value>(waitMs: number, use: () => Promise<Value>): Promise<Value> => {
-      for (const deadline = performance.now() + waitMs; ; await sleep(LISTING_FRESH_MS)) {
+      for (const deadline = performance.now() + waitMs; ; await sleep(RETURN_POLL_MS)) {
         try {
           // A device with no serial number is known by its name alone.
           const here = found.usb?.serialNumber ? await this.locate(found) : await this.find(found.path);

@@ -1,0 +1,182 @@
+import { EventEmitter } from 'node:events';
+import { FleetError } from '../../../api/errors.ts';
+import { type ConsoleLog, ConsoleSplitter, type Piece, PROMPT } from './console-text.ts';
+import { noConsole, unplugged } from './port-errors.ts';
+import type { Port } from './port.ts';
+
+const COMMAND_TIMEOUT_MS = 8000;
+/** Stock boots for about this long before its first prompt. */
+const WAKE_TIMEOUT_MS = 4000;
+const WAKE_RETRY_MS = 700;
+/** A file can hold the prompt, so one that follows a file's content counts only if nothing comes after it. */
+const QUIET_MS = 20;
+const MAX_OUTPUT_LENGTH = 1024 * 1024;
+/**
+ * Rubs out what someone left half typed, so that Enter does not run it. The same bytes free a stock console
+ * that is blocked on a cursor report, and they fit its receive buffer.
+ */
+const WAKE = `${'\b'.repeat(255)}\r`;
+/** Asked once per boot. An answer would switch stock to a mode that is far harder to drive. */
+const BOOT_PROBE = '\x1b[5n';
+/** Asked before each prompt, if another program did answer that probe. Any answer ending in R will do. */
+const CURSOR_QUERY = '\x1b[6n\0';
+
+export interface ConsoleEvents {
+  /** `inContent`: it came amid a file's content, of which it may be a part. */
+  log: [log: ConsoleLog, inContent: boolean];
+  /** A line that is neither a log, a frame nor a command's output, such as a panic's. */
+  stray: [line: string];
+  frame: [line: string];
+  close: [];
+}
+
+export interface RunOptions {
+  showsContent?: boolean;
+  timeoutMs?: number;
+}
+
+interface Exchange {
+  /** The command's name, until its echo has been seen. */
+  awaitedEcho: string | null;
+  echo: string;
+  pieces: Piece[];
+  /** The end of the output so far, less logs. */
+  tail: string;
+  length: number;
+  showsContent: boolean;
+  quiet?: NodeJS.Timeout;
+  end: (pieces: Piece[] | null) => void;
+}
+
+/** The `mimi>` console of either firmware: one command per prompt, with logs and frames told apart. */
+export class BoardConsole {
+  readonly events = new EventEmitter<ConsoleEvents>();
+  readonly port: Port;
+  readonly #splitter = new ConsoleSplitter();
+  #lastTurn: Promise<unknown> = Promise.resolve();
+  #exchange: Exchange | undefined;
+  #atPrompt = false;
+
+  constructor(port: Port) {
+    this.port = port;
+    port.events.on('data', (bytes) => this.#receive(bytes));
+    port.events.on('close', () => {
+      this.#exchange?.end(null);
+      this.events.emit('close');
+    });
+  }
+
+  /** Resolves once the board shows a prompt. Rejects with `no-console` if none comes. */
+  wake(timeoutMs = WAKE_TIMEOUT_MS): Promise<void> {
+    return this.#inTurn(() => this.#wake(timeoutMs));
+  }
+
+  /** What the board prints between the line's echo and the next prompt. */
+  run(line: string, { showsContent = false, timeoutMs = COMMAND_TIMEOUT_MS }: RunOptions = {}): Promise<Piece[]> {
+    return this.#inTurn(async () => {
+      await this.#wake(WAKE_TIMEOUT_MS);
+      const [name = ''] = line.trim().split(' ');
+      const pieces = await this.#send(`${line}\r`, name, showsContent, timeoutMs);
+      if (pieces) return pieces;
+      throw new FleetError('timeout', `The board did not finish ${name} within ${timeoutMs / 1000} s.`);
+    });
+  }
+
+  #inTurn<Result>(step: () => Promise<Result>): Promise<Result> {
+    const result = this.#lastTurn.then(step);
+    this.#lastTurn = result.catch(() => undefined);
+    return result;
+  }
+
+  async #wake(timeoutMs: number): Promise<void> {
+    for (let left = timeoutMs; !this.#atPrompt; left -= WAKE_RETRY_MS) {
+      if (left <= 0) throw noConsole(this.port);
+      await this.#send(WAKE, null, false, WAKE_RETRY_MS);
+    }
+  }
+
+  /** Null if no prompt follows in time. */
+  async #send(
+    text: string,
+    awaitedEcho: string | null,
+    showsContent: boolean,
+    timeoutMs: number,
+  ): Promise<Piece[] | null> {
+    if (this.port.closed) throw unplugged(this.port.path);
+    const { promise, resolve } = Promise.withResolvers<Piece[] | null>();
+    const deadline = setTimeout(() => exchange.end(null), timeoutMs);
+    const end = (pieces: Piece[] | null): void => {
+      clearTimeout(deadline);
+      clearTimeout(exchange.quiet);
+      this.#exchange = undefined;
+      this.#atPrompt = pieces !== null;
+      resolve(pieces);
+    };
+    const exchange: Exchange = { awaitedEcho, echo: '', pieces: [], tail: '', length: 0, showsContent, end };
+    this.#exchange = exchange;
+    this.#write(text);
+    return promise.then((pieces) => (pieces || !this.port.closed ? pieces : Promise.reject(unplugged(this.port.path))));
+  }
+
+  /** A write that fails closes the port, which tells everyone. */
+  #write(text: string): void {
+    this.port.write(text).catch(() => undefined);
+  }
+
+  #receive(bytes: Buffer): void {
+    for (const piece of this.#splitter.push(bytes)) this.#take(piece);
+    const { unfinished } = this.#splitter;
+    const exchange = this.#exchange;
+    if (unfinished.length < 1024 && unfinished.endsWith(CURSOR_QUERY)) {
+      this.#splitter.unfinished = unfinished.slice(0, -CURSOR_QUERY.length);
+      this.#answerCursorQuery();
+    }
+    if (!exchange) return;
+    clearTimeout(exchange.quiet);
+    if (exchange.awaitedEcho !== null || unfinished.length > PROMPT.length) return;
+    if (!`${exchange.tail}${unfinished}`.endsWith(`\n${PROMPT}`)) return;
+    const finish = (): void => exchange.end(withoutEnd(exchange.pieces, PROMPT.length - unfinished.length));
+    if (exchange.showsContent) exchange.quiet = setTimeout(finish, QUIET_MS);
+    else finish();
+  }
+
+  #answerCursorQuery(): void {
+    if (this.#exchange) this.#write('R');
+    else this.#atPrompt = false;
+  }
+
+  #take(piece: Piece): void {
+    const exchange = this.#exchange;
+    const inContent = exchange?.awaitedEcho === null && exchange.showsContent;
+    if (piece.log) this.events.emit('log', piece.log, inContent);
+    if (piece.isFrame && !inContent) return void this.events.emit('frame', piece.raw);
+    if (!piece.log && piece.raw.endsWith(CURSOR_QUERY)) {
+      piece.raw = piece.raw.slice(0, -CURSOR_QUERY.length);
+      this.#answerCursorQuery();
+    }
+    if (!exchange) {
+      if (piece.raw.includes(BOOT_PROBE)) this.#atPrompt = false;
+      if (!piece.log) this.events.emit('stray', piece.raw);
+      return;
+    }
+    exchange.length += piece.raw.length;
+    if (exchange.length > MAX_OUTPUT_LENGTH) return exchange.end(null);
+    if (exchange.awaitedEcho === null) exchange.pieces.push(piece);
+    if (piece.log) return;
+    exchange.tail = (exchange.tail + piece.raw.slice(-PROMPT.length - 1)).slice(-PROMPT.length - 1);
+    if (exchange.awaitedEcho === null) return;
+    exchange.echo += piece.raw;
+    if (piece.raw.endsWith('\n') && exchange.echo.includes(exchange.awaitedEcho)) exchange.awaitedEcho = null;
+  }
+}
+
+/** Takes off the part of the prompt that came before a log line. */
+function withoutEnd(pieces: Piece[], length: number): Piece[] {
+  let left = length;
+  for (const piece of pieces.toReversed().filter(({ log }) => !log)) {
+    const cut = Math.min(left, piece.raw.length);
+    piece.raw = piece.raw.slice(0, piece.raw.length - cut);
+    left -= cut;
+  }
+  return pieces;
+}
