@@ -5,6 +5,7 @@ export interface Events {
   /** Gathered, and sent at most ten times a second. */
   'fleet.changed': { boards: Board[]; removedIds: string[] };
   'discovery.changed': null;
+  'usb.changed': null;
   'library.changed': null;
   /** The client now talks to another engine (the demo's, or a restarted one), and should load everything anew. */
   'app.switched': null;

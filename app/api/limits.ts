@@ -1,2 +1,5 @@
 /** The largest file that a client may hand over: twice a MimiClaw board's flash. */
 export const MAX_UPLOAD_BYTES = 32 * 1024 * 1024;
+
+/** A /20, which takes about a minute. */
+export const MAX_SCAN_ADDRESSES = 4096;

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { MAX_UPLOAD_BYTES } from './limits.ts';
 import type * as Records from './records.ts';
+import { USB_PARAMS, type UsbResults } from './usb.ts';
 
 const none = z.object({});
 const boardId = z.string().regex(/^[0-9a-f]{12}$/);
@@ -19,6 +20,8 @@ export const PARAMS = {
   'discovery.get': none,
   'discovery.set': z.object({ name: z.string(), enabled: z.boolean() }),
 
+  ...USB_PARAMS,
+
   'fleet.list': none,
   /** Lists the fleet once discovery has gone quiet and each board has been tried, or after `waitMs`. */
   'fleet.survey': z.object({ waitMs: z.number().min(0).max(3_600_000) }),
@@ -32,7 +35,7 @@ export const PARAMS = {
     until: z.enum(['known', 'tried', 'online']),
     waitMs: z.number().min(0).max(3_600_000),
   }),
-  /** Finds the board at `HOST[:PORT]`, without pairing it. */
+  /** Finds the board at `HOST[:PORT]`, managed or stock, without adopting it. */
   'fleet.addAddress': z.object({ address: z.string().max(1024) }),
   /** Pairs, harmlessly if repeated. A board whose certificate has changed needs `trustNewCertificate`. */
   'fleet.adopt': board.extend({ trustNewCertificate: z.boolean().optional() }),
@@ -104,7 +107,7 @@ export const PARAMS = {
   'demo.leave': none,
 } satisfies Record<keyof Results, z.ZodType>;
 
-export interface Results {
+export interface Results extends UsbResults {
   'app.info': Records.AppInfo;
   'app.watch': null;
   'discovery.get': Records.DiscoverySettings;

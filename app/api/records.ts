@@ -29,7 +29,19 @@ export interface DiscoverySettings {
  */
 export type BoardStatus = 'online' | 'not-responding' | 'offline' | 'unpaired';
 export type BoardKind = 'managed' | 'stock' | 'blank';
-export type Capability = 'chat' | 'heap' | 'logs' | 'gpio' | 'files' | 'settings' | 'update' | 'inbox';
+export type Capability =
+  | 'chat'
+  | 'heap'
+  /** Beside what is free, the lowest figures and the largest blocks. */
+  | 'heap-detail'
+  | 'logs'
+  | 'gpio'
+  /** Pins are read without being changed. Otherwise a list has only what was set from here. */
+  | 'gpio-levels'
+  | 'files'
+  | 'settings'
+  | 'update'
+  | 'inbox';
 
 export type UpdateResult = 'updated' | 'skipped' | 'rolled-back' | 'failed';
 export type UpdatePhase = 'waiting' | 'comparing' | 'sending' | 'verifying' | 'rebooting' | 'confirming';
@@ -65,27 +77,39 @@ export interface Board {
   imageSha256: string | null;
   /** `HOST:PORT`, where it was last reached. */
   address: string | null;
+  /** The USB port that it was adopted on, by its last name. */
+  port: string | null;
+  /** It is linked over that port now. */
+  onUsb: boolean;
   /** When a board that is not online was last heard. */
   lastSeen: number | null;
-  /** When an online board started. */
+  /** When an online board started, if it tells. */
   bootedAt: number | null;
   /** What it can do right now. Stored data can always be read. */
   capabilities: Capability[];
   problem: { code: BoardProblem; message: string } | null;
+  notices: BoardNotice[];
   inboxSize: number;
   update: UpdateProgress | null;
 }
 
-export type BoardProblem =
-  'certificate-changed' | 'pairing-revoked' | 'keychain' | 'no-answer' | 'safe-mode' | 'storage' | 'on-trial';
+/** What the owner of a working board should know. */
+export interface BoardNotice {
+  code: 'open-portal' | 'retiring-model' | 'partial-files';
+  message: string;
+}
 
+export type BoardProblem =
+ 'port' | 'certificate-changed' | 'pairing-revoked' | 'keychain' | 'no-answer' | 'safe-mode' | 'storage' | 'on-trial';
+
+/** Null figures need `heap-detail`. */
 export interface HeapReading {
   internalFree: number;
-  internalLowest: number;
-  internalLargest: number;
+  internalLowest: number | null;
+  internalLargest: number | null;
   psramFree: number;
-  psramLowest: number;
-  psramLargest: number;
+  psramLowest: number | null;
+  psramLargest: number | null;
   totalFree: number;
 }
 
@@ -184,6 +208,8 @@ export interface Turn {
   state: 'running' | 'done' | 'failed' | 'stopped';
   /** While running, the text so far. */
   reply: string;
+  /** What the board last said of its progress, if it streams no reply. */
+  status?: string;
   tools: ToolCall[];
   error: string | null;
   usage: { input: number; output: number } | null;

@@ -8,12 +8,15 @@ import { startChat } from './chat/chat.ts';
 import { startInbox } from './chat/inbox.ts';
 import { type Client, Clients } from './clients.ts';
 import { startDiscovery } from './discovery/discovery.ts';
+import { startScan } from './discovery/scan.ts';
+import { startUsb } from './discovery/usb.ts';
 import { COMPUTER_PORTS } from './drivers/serial/port-system.ts';
 import type { PortSystem } from './drivers/serial/port.ts';
 import { Ports } from './drivers/serial/ports.ts';
 import type { Handlers, Services } from './feature.ts';
 import { startFleetFeature } from './fleet/fleet-feature.ts';
 import { Fleet } from './fleet/fleet.ts';
+import { UsbBoards } from './fleet/usb-boards.ts';
 import { startGpio } from './gpio/gpio.ts';
 import { startImages } from './images/images.ts';
 import { startMemory } from './memory/memory.ts';
@@ -51,9 +54,11 @@ export async function startEngine({
   const { store, close: closeStore } = await openStore(dataFolder);
   const secrets = new SecretStore(store, dataFolder, !demo && process.env['MIMIFLEET_KEYCHAIN'] !== 'off');
   const clients = new Clients();
-  const ports = new Ports(portSystem);
-  const fleet = new Fleet(store, secrets, clients);
-  const services: Services = { dataFolder, store, fleet, clients, ports };
+  // The demo's data is thrown away, so it offers no real board.
+  const ports = new Ports(demo ? { ...portSystem, list: () => Promise.resolve([]) } : portSystem);
+  const fleet = new Fleet(store, { secrets, ports }, clients);
+  const usb = new UsbBoards(fleet, ports, secrets);
+  const services: Services = { dataFolder, store, fleet, clients, ports, usb };
 
   // Telemetry is first, so that its `subscribe` is a new link's first call and no notification is missed.
   const telemetry = await startTelemetry(services);
@@ -69,10 +74,13 @@ export async function startEngine({
   };
   await fleet.start();
   const discovery = await startDiscovery(services, interfaces);
+  const usbPorts = startUsb(services);
 
   const handlers: Handlers<EngineMethod> = {
     ...linkHandlers,
     ...discovery.handlers,
+    ...usbPorts.handlers,
+    ...startScan(services).handlers,
     ...startFleetFeature(services, secrets).handlers,
     ...startImages(services).handlers,
     'app.info': async () => {
@@ -99,6 +107,7 @@ export async function startEngine({
     },
     async stop() {
       await discovery.stop?.();
+      await usbPorts.stop?.();
       await Promise.allSettled([fleet.stop(), memory.stop?.(), telemetry.stop?.()]);
       await closeStore();
     },

@@ -2,6 +2,7 @@ import type { Method, Params, Results } from '../api/methods.ts';
 import type { Client, Clients } from './clients.ts';
 import type { Ports } from './drivers/serial/ports.ts';
 import type { Fleet } from './fleet/fleet.ts';
+import type { UsbBoards } from './fleet/usb-boards.ts';
 import type { Store } from './store/store.ts';
 
 export interface Services {
@@ -10,6 +11,7 @@ export interface Services {
   fleet: Fleet;
   clients: Clients;
   ports: Ports;
+  usb: UsbBoards;
 }
 
 export type Handlers<M extends Method> = {

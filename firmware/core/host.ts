@@ -119,7 +119,8 @@ export interface Host {
     write(bytes: Uint8Array): void;
   };
   network: {
-    status(): { connected: boolean; address: string; rssi: number };
+    /** `managementPort` is given only where it is not the usual one. */
+    status(): { connected: boolean; address: string; rssi: number; managementPort?: number };
     /**
      * Keeps trying this network, with back-off, until told another. Each failed attempt gives `network-down`
      * and each success `network-up`. The host stores no credentials.

@@ -134,6 +134,8 @@ export type TurnOutcome =
 
 export type TurnEvent =
   | { type: 'text'; text: string }
+  /** A word on the turn's progress, which is no part of the reply. */
+  | { type: 'status'; text: string }
   /** The model call is being repeated, so the text since the last tool result no longer counts. */
   | { type: 'retry'; reason: string }
   | { type: 'tool'; name: string; input: unknown; result: string; isError: boolean }

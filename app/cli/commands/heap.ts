@@ -3,7 +3,7 @@ import type { HeapReading } from '../../api/records.ts';
 import { wholeNumber } from '../arguments.ts';
 import { BOARD_HELP, selectBoard } from '../boards.ts';
 import { answer, connect } from '../session.ts';
-import { formatSize, formatTime, table } from '../text.ts';
+import { formatSize, formatTime, MISSING, table } from '../text.ts';
 
 const HISTORY_POINTS = 60;
 
@@ -36,11 +36,12 @@ export function addHeap(program: Command): void {
 }
 
 export function describeHeap(heap: HeapReading): string[] {
+  const sizeIfKnown = (bytes: number | null): string => (bytes === null ? MISSING : formatSize(bytes));
   return table(
     [
       ['', 'FREE', 'LOWEST', 'LARGEST BLOCK'],
-      ['Internal', ...[heap.internalFree, heap.internalLowest, heap.internalLargest].map(formatSize)],
-      ['PSRAM', ...[heap.psramFree, heap.psramLowest, heap.psramLargest].map(formatSize)],
+      ['Internal', ...[heap.internalFree, heap.internalLowest, heap.internalLargest].map(sizeIfKnown)],
+      ['PSRAM', ...[heap.psramFree, heap.psramLowest, heap.psramLargest].map(sizeIfKnown)],
       ['Total', formatSize(heap.totalFree)],
     ],
     [1, 2, 3],

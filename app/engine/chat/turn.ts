@@ -15,6 +15,8 @@ export function applyEvent({ turn, settled }: TurnProgress, event: TurnEvent): T
   switch (event.type) {
     case 'text':
       return { settled, turn: { ...turn, reply: (turn.reply + event.text).slice(0, MAX_REPLY_LENGTH) } };
+    case 'status':
+      return { settled, turn: { ...turn, status: event.text } };
     case 'retry':
       return { settled, turn: { ...turn, reply: turn.reply.slice(0, settled) } };
     case 'tool': {

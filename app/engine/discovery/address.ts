@@ -2,12 +2,12 @@ import { MANAGEMENT_PORT } from '../../../firmware/protocol/constants.ts';
 import { FleetError } from '../../api/errors.ts';
 
 /** Turns `HOST[:PORT]`, as typed or pasted from an address bar, into `HOST:PORT`. */
-export function parseAddress(typed: string): string {
+export function parseAddress(typed: string, usualPort = MANAGEMENT_PORT): string {
   const bare = typed
     .normalize('NFKC')
     .trim()
     .replace(/^(https?|wss?):\/\//i, '');
-  const [, host = '', port = MANAGEMENT_PORT] = /^(\[[^\]]+\]|[^\s:/@?#\\]+)(?::(\d+))?\/?$/.exec(bare) ?? [];
+  const [, host = '', port = usualPort] = /^(\[[^\]]+\]|[^\s:/@?#\\]+)(?::(\d+))?\/?$/.exec(bare) ?? [];
   // The URL parser would read 192.168.1.010 as octal and 192.168.1 as 192.168.0.1, and so dial another machine.
   const numeric = /^[\d.]+$/.test(host);
   const decimal = numeric ? host.replace(/\b0+(?=\d)/g, '') : host;

@@ -7,7 +7,7 @@ import type {
   BoardResult,
 } from '../../../firmware/protocol/methods.ts';
 import type { Status } from '../../../firmware/protocol/records.ts';
-import type { Capability } from '../../api/records.ts';
+import type { BoardNotice, Capability } from '../../api/records.ts';
 
 export type LinkEvents = { [N in BoardNotification]: [BoardNotifications[N]] } & { close: [] };
 
@@ -37,9 +37,13 @@ export interface Connection {
  * vocabulary, or the part of it that `capabilities` names, so features never ask what kind of board it is.
  */
 export interface Link extends Connection {
-  readonly address: string;
+  /** Where the board is on the network. A link over USB has it from the board. */
+  readonly address: string | null;
+  /** The serial port that the link runs over, if any. */
+  readonly port: string | null;
   readonly status: Status;
   /** On this computer's clock. */
-  readonly bootedAt: number;
+  readonly bootedAt: number | null;
   readonly capabilities: Capability[];
+  readonly notices: BoardNotice[];
 }

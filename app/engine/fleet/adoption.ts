@@ -1,26 +1,59 @@
 import { hostname } from 'node:os';
-import { FleetError } from '../../api/errors.ts';
+import { GATEWAY_PORT } from '../../../firmware/protocol/constants.ts';
+import type { BoardResult } from '../../../firmware/protocol/methods.ts';
+import { FleetError, toErrorData } from '../../api/errors.ts';
 import type { Board } from '../../api/records.ts';
-import { parseAddress } from '../discovery/address.ts';
+import { parseAddress, splitAddress } from '../discovery/address.ts';
+import type { Connection } from '../drivers/link.ts';
 import { dial, type Greeting } from '../drivers/managed/dial.ts';
 import { openManagedLink } from '../drivers/managed/managed-link.ts';
+import { StockGatewayLink } from '../drivers/stock/gateway-link.ts';
 import type { SecretStore } from '../secrets/secret-store.ts';
 import { CERTIFICATE_CHANGED } from './connect-paired.ts';
 import type { Fleet } from './fleet.ts';
 import type { Member } from './member.ts';
+import type { BoardRecord } from './queries.ts';
 
 const PROBE_WAIT_MS = 10_000;
 const MAX_PAIRING_NAME = 32;
 
+/** Without a port, each firmware's usual one is tried. */
 export async function addAddress(fleet: Fleet, typed: string): Promise<Board> {
-  const address = parseAddress(typed);
+  const [address, gateway] = [parseAddress(typed), parseAddress(typed, GATEWAY_PORT)];
+  const isGateway = ({ record }: Member): boolean => record.kind === 'stock' && record.address === gateway;
+  const linked = fleet.all().find((member) => isGateway(member) && member.liveLink?.address);
+  if (linked) return linked.describe();
+  const findStock = async (): Promise<Member> => {
+    (await StockGatewayLink.open('', gateway, fleet.stopping)).close();
+    return fleet.sightedStock(gateway);
+  };
+  const member = await (splitAddress(address).port === GATEWAY_PORT
+    ? findStock()
+    : findManaged(fleet, address).catch((error: unknown) => {
+        if (toErrorData(error).code !== 'offline') throw error;
+        return findStock().catch(() => Promise.reject(error as Error));
+      }));
+  return untilProbed(fleet, member);
+}
+
+export async function findManaged(fleet: Fleet, address: string): Promise<Member> {
   const { connection, hello } = await dial(address, fleet.stopping);
   connection.close();
   // Before pairing a board tells only its id and version, but no real one has a locally administered MAC.
   fleet.sighted({ id: hello.id, address, version: hello.version, virtual: hello.id.startsWith('02') });
-  const member = fleet.get(hello.id);
+  return fleet.get(hello.id);
+}
+
+export async function untilProbed(fleet: Fleet, member: Member): Promise<Board> {
   await fleet.until(() => member.presence?.status !== 'offline', fleet.stopping, PROBE_WAIT_MS);
   return member.describe();
+}
+
+/** The caller has unlocked `secrets`. Gives the credential, and the certificate that the board names. */
+export async function pair(record: BoardRecord, secrets: SecretStore, connection: Connection): Promise<BoardResult<'pair'>> {
+  const pairing = await connection.call('pair', { name: hostname().slice(0, MAX_PAIRING_NAME) });
+  record.sealedCredential = await secrets.seal(record.id, pairing.credential);
+  return pairing;
 }
 
 export async function adopt(
@@ -39,10 +72,7 @@ export async function adopt(
     if (record.certificate && record.certificate !== greeting.certificate && !trustNewCertificate) {
       throw new FleetError('certificate-changed', `${record.name} was refused. ${CERTIFICATE_CHANGED}`);
     }
-    const { credential } = await greeting.connection.call('pair', {
-      name: hostname().slice(0, MAX_PAIRING_NAME),
-    });
-    record.sealedCredential = await secrets.seal(record.id, credential);
+    const { credential } = await pair(record, secrets, greeting.connection);
     record.certificate = greeting.certificate;
     record.address = greeting.address;
     member.adopted = true;

@@ -12,10 +12,15 @@ import type { BoardRecord } from './queries.ts';
 /** Enough for a TLS handshake. The network is faster, and leaves the port free for other programs. */
 const NETWORK_HEAD_START_MS = 2500;
 
+export interface Means {
+  secrets: SecretStore;
+  ports: Ports;
+}
+
 /** Links to an adopted board at an address or on a port. */
 export async function connectMember(
   record: BoardRecord,
-  { secrets, ports }: { secrets: SecretStore; ports: Ports },
+  { secrets, ports }: Means,
   place: string,
   signal: AbortSignal,
 ): Promise<Link | Failure> {

@@ -5,6 +5,7 @@ import type { SecretStore } from '../secrets/secret-store.ts';
 import { addAddress, adopt } from './adoption.ts';
 import { nameProblem } from './names.ts';
 import { Selection } from './selection.ts';
+import { adoptStock } from './stock-boards.ts';
 import { changeTags } from './tags.ts';
 
 type FleetMethod = `fleet.${'list' | 'survey' | 'select' | 'addAddress' | 'adopt' | 'rename' | 'tag'}`;
@@ -25,6 +26,7 @@ export function startFleetFeature({ fleet }: Services, secrets: SecretStore): Fe
       'fleet.addAddress': ({ address }) => addAddress(fleet, address),
       'fleet.adopt': async ({ boardId, trustNewCertificate = false }) => {
         const member = fleet.get(boardId);
+        if (member.record.kind === 'stock') return (await adoptStock(fleet, member)).describe();
         await member.queue(() => adopt(fleet, secrets, member, trustNewCertificate));
         return member.describe();
       },

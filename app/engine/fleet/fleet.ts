@@ -6,13 +6,15 @@ import type { Clients } from '../clients.ts';
 import type { Sighting } from '../discovery/service-records.ts';
 import type { Link } from '../drivers/link.ts';
 import { dial } from '../drivers/managed/dial.ts';
-import type { SecretStore } from '../secrets/secret-store.ts';
+import { isLoopback } from '../drivers/stock/part.ts';
 import type { Store } from '../store/store.ts';
-import { connectPaired } from './connect-paired.ts';
+import { connectMember, type Means } from './connect-member.ts';
 import { DialQueue } from './dial-queue.ts';
-import { LinkKeeper } from './link-keeper.ts';
+import { LinkKeeper, type LinkKeeperOptions } from './link-keeper.ts';
 import { Member } from './member.ts';
+import { newProvisionalId } from './provisional.ts';
 import type { BoardRecord } from './queries.ts';
+import { StockPresence } from './stock-presence.ts';
 import { acceptsConnections, StrangerProbe } from './stranger-probe.ts';
 
 const TICK_MS = 500;
@@ -24,6 +26,8 @@ const MAX_BOARDS = 10_000;
 interface FleetEvents {
   /** Features attach their listeners here, before the link has said anything. */
   link: [member: Member, link: Link];
+  /** A provisional member's rows are about to take another's id. */
+  merging: [from: Member, into: Member];
   changed: [];
 }
 
@@ -37,16 +41,16 @@ export class Fleet extends EventEmitter<FleetEvents> {
   readonly #claims = new Map<string, string>();
   readonly #stopping = new AbortController();
   readonly #store: Store;
-  readonly #secrets: SecretStore;
+  readonly #means: Means;
   readonly #published: Batch<string>;
   readonly #unsaved: Batch<Member>;
   #ticker: NodeJS.Timeout | undefined;
 
-  constructor(store: Store, secrets: SecretStore, clients: Clients) {
+  constructor(store: Store, means: Means, clients: Clients) {
     super();
     setMaxListeners(0, this, this.stopping);
     this.#store = store;
-    this.#secrets = secrets;
+    this.#means = means;
     this.#published = new Batch('Publishing boards', PUBLISH_MS, (changes) => {
       const ids = [...new Set(changes)];
       const boards = ids.flatMap((id) => this.#members.get(id)?.describe() ?? []);
@@ -62,7 +66,7 @@ export class Fleet extends EventEmitter<FleetEvents> {
   async start(): Promise<void> {
     for (const record of await this.#store.boards.all()) {
       const member = this.add(record, true);
-      if (record.sealedCredential) this.keepLinked(member).start();
+      if (record.sealedCredential ?? record.port ?? record.address) this.keepLinked(member).start();
     }
     this.#ticker = setInterval(() => {
       const now = performance.now();
@@ -108,31 +112,58 @@ export class Fleet extends EventEmitter<FleetEvents> {
   }
 
   save(members: Member[]): Promise<void> {
-    return this.#store.boards.save(members.map((member) => member.record));
+    return this.#store.boards.save(members.filter((member) => this.find(member.id) === member).map((member) => member.record));
   }
 
   sighted(sighting: Sighting): void {
     const { id, address, version, virtual } = sighting;
     if (this.stopping.aborted || (this.#members.size >= MAX_BOARDS && !this.#members.has(id))) return;
-    const member = this.#members.get(id) ?? this.#addStranger(sighting);
+    const member = this.#members.get(id) ?? this.#addStranger({ ...blankRecord(id), version, virtual });
     if (!member.adopted) Object.assign(member.record, { version, virtual });
     member.presence?.hint(address);
   }
 
-  /** Makes a paired board's presence that of its link. */
-  keepLinked(member: Member): LinkKeeper {
+  /** Stock tells no id over the network, so it is known by its address. */
+  sightedStock(address: string): Member {
+    const known = this.all().find(
+      ({ record, presence }) => record.kind === 'stock' && (record.address ?? presence?.addresses[0]) === address,
+    );
+    const member = known ?? this.#addStranger({ ...blankRecord(newProvisionalId()), kind: 'stock', virtual: isLoopback(address) });
+    if (!member.adopted) member.presence?.hint(address);
+    return member;
+  }
+
+  /** Gives a provisional member's history, name and address to the board that it has turned out to be. */
+  async merge(from: Member, into: Member): Promise<void> {
+    from.presence?.stop();
+    await from.queue(() => Promise.resolve());
+    this.emit('merging', from, into);
+    this.#members.delete(from.id);
+    const isNamed = ({ id, record }: Member): boolean => record.name !== blankRecord(id).name;
+    if (isNamed(from) && !isNamed(into)) into.record.name = from.record.name;
+    if (into.record.kind === from.record.kind) into.record.address ??= from.record.address;
+    await this.#store.boards.merge(from.id, into.record);
+    this.#published.add(from.id);
+    this.changed(into);
+  }
+
+  /** Makes an adopted board's presence that of its link. */
+  keepLinked(member: Member): LinkKeeper | StockPresence {
+    const { record } = member;
     member.presence?.stop();
-    const keeper = new LinkKeeper({
-      address: member.record.address,
+    const options: LinkKeeperOptions = {
+      address: record.address,
+      port: record.kind === 'blank' ? null : record.port?.path,
       queue: this.dialQueue,
-      connect: (address, signal) => connectPaired(member.record, this.#secrets, address, signal),
+      connect: (place, signal) => connectMember(record, this.#means, place, signal),
       onLink: (link) => {
-        this.#claims.set(link.address, member.id);
+        if (link.address) this.#claims.set(link.address, member.id);
         link.events.on('close', () => recordContact(member.record, link));
         this.emit('link', member, link);
       },
       onChange: () => this.changed(member),
-    });
+    };
+    const keeper = record.kind === 'stock' ? new StockPresence(options) : new LinkKeeper(options);
     member.presence = keeper;
     return keeper;
   }
@@ -158,10 +189,11 @@ export class Fleet extends EventEmitter<FleetEvents> {
     return isAsWanted();
   }
 
-  #addStranger({ id, version, virtual }: Sighting): Member {
-    const member = this.add({ ...blankRecord(id), version, virtual }, false);
+  #addStranger(record: BoardRecord): Member {
+    const { id, kind } = record;
+    const member = this.add(record, false);
     member.presence = new StrangerProbe({
-      probe: (address) => this.#isAt(id, address),
+      probe: (address) => (kind === 'stock' ? acceptsConnections(address) : this.#isAt(id, address)),
       onChange: () => this.changed(member),
       onGone: () => {
         this.#members.delete(id);
@@ -200,11 +232,14 @@ export function blankRecord(id: string): BoardRecord {
     lastSeen: null,
     certificate: null,
     sealedCredential: null,
+    port: null,
   };
 }
 
-function recordContact(record: BoardRecord, { status, address, heardAt }: Link): void {
+function recordContact(record: BoardRecord, { status, address, port, heardAt }: Link): void {
   const { version, imageSha256, virtual } = status;
   const lastSeen = Math.round(Date.now() - (performance.now() - heardAt));
-  Object.assign(record, { version, imageSha256, virtual, address, lastSeen });
+  // A link says nothing of what it cannot see: stock's gateway has no version, and a cable may have no Wi-Fi.
+  Object.assign(record, { imageSha256: imageSha256 || null, virtual, lastSeen }, version && { version }, address && { address });
+  if (port && record.port) record.port.path = port;
 }

@@ -29,6 +29,10 @@ export const UNREACHABLE: Failure = { status: 'offline', problem: null };
 
 export interface LinkKeeperOptions {
   address: string | null;
+  /** A serial port to try beside the addresses. */
+  port?: string | null;
+  /** False if the address that a link over USB reports is another keeper's to call. */
+  learnsAddress?: false;
   queue: DialQueue;
   connect: (address: string, signal: AbortSignal) => Promise<Link | Failure>;
   onLink: (link: Link) => void;
@@ -47,6 +51,8 @@ export class LinkKeeper implements Presence {
   #silent = false;
   #search: AbortController | undefined;
   #stopped = false;
+  /** The search whose call to the port is under way. */
+  #portCall: AbortSignal | undefined;
   readonly #calledAt = new Map<string, number>();
 
   constructor(options: LinkKeeperOptions) {
@@ -66,8 +72,12 @@ export class LinkKeeper implements Presence {
     return [...new Set([...this.#hints, ...(this.#address ? [this.#address] : [])])];
   }
 
+  get #places(): string[] {
+    return this.#options.port ? [...this.addresses, this.#options.port] : this.addresses;
+  }
+
   get #failure(): Failure {
-    const failures = this.addresses.map((address) => this.#failures.get(address));
+    const failures = this.#places.map((address) => this.#failures.get(address));
     return failures.find((failure) => failure?.problem) ?? UNREACHABLE;
   }
 
@@ -82,8 +92,8 @@ export class LinkKeeper implements Presence {
     const old = this.link;
     this.#endSearch();
     this.link = link;
-    this.#address = link.address;
-    this.#hints = [];
+    if (this.#options.learnsAddress ?? true) this.#address = link.address ?? this.#address;
+    if (!link.port) this.#hints = [];
     this.#silent = false;
     this.tried = true;
     old?.close();
@@ -96,7 +106,7 @@ export class LinkKeeper implements Presence {
   hint(address: string): void {
     this.#hints = withHint(this.#hints, address);
     for (const map of [this.#failures, this.#calledAt]) {
-      for (const known of map.keys()) if (!this.addresses.includes(known)) map.delete(known);
+      for (const known of map.keys()) if (!this.#places.includes(known)) map.delete(known);
     }
     const signal = this.#search?.signal;
     if (!signal || performance.now() - (this.#calledAt.get(address) ?? -Infinity) < ROUND_MS) return;
@@ -143,7 +153,7 @@ export class LinkKeeper implements Presence {
     for (let retryMs = FIRST_RETRY_MS; !signal.aborted; retryMs = Math.min(retryMs * 2, LONGEST_RETRY_MS)) {
       this.addresses.forEach((address) => this.#calledAt.set(address, performance.now()));
       const leave = await this.#options.queue.enter(false);
-      const calls = Promise.all(this.addresses.map((address) => this.#call(address, signal)));
+      const calls = Promise.all(this.#places.map((address) => this.#call(address, signal)));
       void calls.then(leave).then(() => this.#markTried());
       await Promise.all([pause(jittered(retryMs)), Promise.race([calls, pause(ROUND_MS)])]);
       if (this.#failure.status === 'unpaired') await pause(jittered(REFUSED_RETRY_MS));
@@ -151,7 +161,11 @@ export class LinkKeeper implements Presence {
   }
 
   async #call(address: string, signal: AbortSignal): Promise<void> {
+    // A console takes one caller at a time, so calls to a silent one must not pile up.
+    if (address === this.#options.port && this.#portCall === signal) return;
+    if (address === this.#options.port) this.#portCall = signal;
     const outcome = await this.#options.connect(address, signal);
+    if (address === this.#options.port && this.#portCall === signal) this.#portCall = undefined;
     if ('events' in outcome) return signal.aborted ? outcome.close() : this.use(outcome);
     if (signal.aborted) return;
     const before = this.#failure;

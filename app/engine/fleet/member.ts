@@ -36,7 +36,11 @@ export class Member {
     if (link?.capabilities.includes(capability)) return link;
     const { name, status, problem } = this.describe();
     const because = problem ? ` ${problem.message}` : '';
-    if (link) throw new FleetError('unsupported', `${name} cannot do that now.${because}`);
+    if (link) {
+      const remedy = this.record.kind === 'stock' ? ` ${stockRemedy(capability, link)}` : because;
+      throw new FleetError('unsupported', `${name} cannot do that now.${remedy}`);
+    }
+    if (this.record.kind === 'blank') throw new FleetError('unsupported', `${name} has no firmware. Flash it first.`);
     if (problem?.code === 'certificate-changed' || problem?.code === 'keychain') {
       throw new FleetError(problem.code, `${name} cannot be used.${because}`);
     }
@@ -70,10 +74,13 @@ export class Member {
       version,
       imageSha256,
       address: this.adopted ? address : (this.presence?.addresses[0] ?? null),
+      port: this.record.port?.path ?? null,
+      onUsb: Boolean(link?.port),
       lastSeen: link ? null : lastSeen,
       bootedAt: link?.bootedAt ?? null,
       capabilities: link?.capabilities ?? [],
       problem: link ? this.#problemWhileOnline(link) : (this.presence?.problem ?? null),
+      notices: link?.notices ?? [],
       inboxSize: link?.status.inboxSize ?? 0,
       update: this.update,
     };
@@ -100,4 +107,11 @@ export class Member {
     }
     return null;
   }
+}
+
+function stockRemedy(capability: Capability, { port }: Link): string {
+  if (capability === 'chat') return 'Stock firmware chats over Wi-Fi only: get it onto your network, and adopt its address.';
+  return port || capability === 'update' || capability === 'inbox'
+    ? 'Its stock firmware lacks that; managed firmware has it.'
+    : 'Stock firmware does that over USB only: plug it in, and adopt its port.';
 }

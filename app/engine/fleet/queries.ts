@@ -1,5 +1,6 @@
 import type { Database } from 'better-sqlite3';
 import type { BoardKind } from '../../api/records.ts';
+import type { PortRef } from '../drivers/serial/ports.ts';
 
 export interface BoardRecord {
   id: string;
@@ -14,25 +15,42 @@ export interface BoardRecord {
   /** Both are null for a board that has no pairing, such as an imported one. */
   certificate: string | null;
   sealedCredential: Uint8Array | null;
+  port: PortRef | null;
 }
 
 export interface BoardQueries {
   all(): BoardRecord[];
   save(boards: BoardRecord[]): void;
+  /** Where both boards have a row for one thing, that of `into` stays. */
+  merge(fromId: string, into: BoardRecord): void;
 }
 
 export function boardQueries(db: Database): BoardQueries {
   const select = db.prepare<[], Omit<BoardRecord, 'virtual' | 'tags'> & { virtual: number; tags: string }>(`
     SELECT id, name, tags, kind, virtual, version, image_sha256 AS imageSha256, address, last_seen AS lastSeen,
-           certificate, sealed_credential AS sealedCredential
+           certificate, sealed_credential AS sealedCredential, port
     FROM boards`);
   const upsert = db.prepare(`
     INSERT INTO boards
-    VALUES (@id, @name, @tags, @kind, @virtual, @version, @imageSha256, @address, @lastSeen, @certificate, @sealedCredential)
+    VALUES (@id, @name, @tags, @kind, @virtual, @version, @imageSha256, @address, @lastSeen, @certificate, @sealedCredential, @port)
     ON CONFLICT DO UPDATE SET
-      (name, tags, kind, virtual, version, image_sha256, address, last_seen, certificate, sealed_credential) =
-      (@name, @tags, @kind, @virtual, @version, @imageSha256, @address, @lastSeen, @certificate, @sealedCredential)`);
+      (name, tags, kind, virtual, version, image_sha256, address, last_seen, certificate, sealed_credential, port) =
+      (@name, @tags, @kind, @virtual, @version, @imageSha256, @address, @lastSeen, @certificate, @sealedCredential, @port)`);
+  const save = (board: BoardRecord): unknown =>
+    upsert.run({ ...board, virtual: Number(board.virtual), port: JSON.stringify(board.port) });
+  const tablesByBoard = db.prepare<[], string>(`
+    SELECT tables.name FROM pragma_table_list AS tables, pragma_table_info(tables.name) AS columns
+    WHERE tables.type = 'table' AND columns.name = 'board_id'`).pluck();
   return {
+    merge(fromId, into) {
+      save(into);
+      db.pragma('defer_foreign_keys = ON');
+      for (const table of tablesByBoard.all()) {
+        db.prepare(`UPDATE OR IGNORE "${table}" SET board_id = ? WHERE board_id = ?`).run(into.id, fromId);
+        db.prepare(`DELETE FROM "${table}" WHERE board_id = ?`).run(fromId);
+      }
+      db.prepare('DELETE FROM boards WHERE id = ?').run(fromId);
+    },
     all: () =>
       select
         .all()

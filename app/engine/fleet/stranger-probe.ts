@@ -74,10 +74,10 @@ export class StrangerProbe implements Presence {
 }
 
 /** A bare TCP connection, which spares the board a handshake. */
-export async function acceptsConnections(address: string): Promise<boolean> {
+export async function acceptsConnections(address: string, timeoutMs = CONNECT_TIMEOUT_MS): Promise<boolean> {
   const socket = connect(splitAddress(address)).unref();
   try {
-    await once(socket, 'connect', { signal: AbortSignal.timeout(CONNECT_TIMEOUT_MS) });
+    await once(socket, 'connect', { signal: AbortSignal.timeout(timeoutMs) });
     return true;
   } catch {
     return false;

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { FleetError, toErrorData } from '../../api/errors.ts';
 import type { BoardKind } from '../../api/records.ts';
 import type { Link } from '../drivers/link.ts';
@@ -14,10 +13,7 @@ import { kindOf, openWiredLink } from './connect-wired.ts';
 import { blankRecord, type Fleet } from './fleet.ts';
 import type { Member } from './member.ts';
 import { isProvisional, newProvisionalId } from './provisional.ts';
-
-/** A board makes its key at its first boot. */
-const CERTIFICATE_WAIT_MS = 20_000;
-const CERTIFICATE_POLL_MS = 100;
+import { joinTwin } from './stock-boards.ts';
 
 export type Peek =
   | { kind: 'managed'; id: string; version: string }
@@ -84,15 +80,16 @@ export class UsbBoards {
 
   async #adopt(port: FoundPort): Promise<Member> {
     const known = this.memberOn(port);
+    // A second stock link would store each log line again, and relinking would end a turn under way.
+    if (known?.liveLink?.port && known.record.kind === 'stock') return joinTwin(this.#fleet, known);
     const link = await openWiredLink(this.#ports, port, boardIdOf(port.usb) ?? known?.id ?? newProvisionalId());
     try {
       const kind = kindOf(link);
       const member = await this.#claim(link.status.id, port, kind);
       if (kind === 'managed') await this.#pair(member, link);
-      else await this.#absorbGateway(member, link);
       this.#fleet.keepLinked(member).use(link);
       await this.#fleet.save([member]);
-      return member;
+      return kind === 'stock' ? await joinTwin(this.#fleet, member) : member;
     } catch (error) {
       link.close();
       throw error;
@@ -106,12 +103,13 @@ export class UsbBoards {
     const { record } = member;
     member.adopted = true;
     if (earlier && earlier !== member && isProvisional(earlier.id)) {
-      record.kind = earlier.record.kind;
       await fleet.merge(earlier, member);
     } else if (earlier && earlier !== member) {
       earlier.record.port = null;
       fleet.changed(earlier);
     }
+    // A link that closes leaves its details in the record.
+    if (record.kind !== kind) member.presence?.stop();
     // The two firmwares listen on different ports.
     if (record.kind !== kind) Object.assign(record, { kind, address: null, version: null, imageSha256: null });
     record.port = { path: port.path, identity: port.identity };
@@ -120,41 +118,17 @@ export class UsbBoards {
     return member;
   }
 
-  /** The board may be in the fleet already, by the address that its console now reports. */
-  async #absorbGateway(member: Member, { address }: Link): Promise<void> {
-    const hostOf = (place: string | null | undefined): string | undefined => place?.replace(/:\d+$/, '');
-    // Virtual boards share this one.
-    if (!address || hostOf(address) === '127.0.0.1') return;
-    for (const other of this.#fleet.all()) {
-      const at = other.record.address ?? other.presence?.addresses[0];
-      if (other !== member && isProvisional(other.id) && !other.record.port && hostOf(at) === hostOf(address)) {
-        await this.#fleet.merge(other, member);
+  /** The cable proves who holds the board, so whatever certificate it names is the one to pin. */
+  async #pair({ id, record, presence }: Member, link: Link): Promise<void> {
+    await this.#secrets.unlock();
+    if (record.sealedCredential && presence?.problem?.code !== 'certificate-changed') {
+      const credential = await this.#secrets.open(id, record.sealedCredential);
+      try {
+        return void (await link.call('auth', { credential }));
+      } catch (error) {
+        if (toErrorData(error).code !== 'unpaired') throw error;
       }
     }
+    record.certificate = (await pair(record, this.#secrets, link)).certificate;
   }
-
-  /** The cable proves who holds the board, so whatever certificate it names is the one to pin. */
-  async #pair({ id, record }: Member, link: Link): Promise<void> {
-    await this.#secrets.unlock();
-    const certificate = await certificateOf(link);
-    if (record.sealedCredential) {
-      const credential = await this.#secrets.open(id, record.sealedCredential);
-      const stillPaired = await link.call('auth', { credential }).then(
-        () => true,
-        (error: unknown) => (toErrorData(error).code === 'unpaired' ? false : Promise.reject(error as Error)),
-      );
-      if (stillPaired) return void (record.certificate = certificate);
-    }
-    await pair(record, this.#secrets, link, certificate);
-  }
-}
-
-/** In the form that Node gives a peer's fingerprint. */
-async function certificateOf(link: Link): Promise<string> {
-  for (let waited = 0; waited < CERTIFICATE_WAIT_MS; waited += CERTIFICATE_POLL_MS) {
-    const { certificateSha256 } = await link.call('endpoint', {});
-    if (certificateSha256) return certificateSha256.toUpperCase().replace(/..(?!$)/g, '$&:');
-    await sleep(CERTIFICATE_POLL_MS);
-  }
-  throw new FleetError('timeout', 'The board has not made its certificate. Its log may say why.');
 }

@@ -12,6 +12,7 @@ const LOG_WRITE_MS = 100;
 /** Each write touches a page per board. A board holds ten minutes of samples, so a crash loses none. */
 const SAMPLE_WRITE_MS = 60_000;
 const CATCH_UP_MS = 3000;
+const NO_HEAP_DETAIL = { internalLowest: null, internalLargest: null, psramLowest: null, psramLargest: null };
 
 /** Stores every board's logs and heap samples, and passes them on to those watching. */
 export async function startTelemetry(
@@ -51,7 +52,11 @@ export async function startTelemetry(
   const sampleFaster = (link: Link, on: boolean): void =>
     inBackground('Setting the sample rate', link.call('heap.live', { on }));
 
+  // The store runs calls in order, so these rows are in before they are given their new id.
+  fleet.on('merging', () => inBackground('Storing telemetry', Promise.all([logs.flush(), samples.flush()])));
+
   fleet.on('link', ({ id: boardId }, link) => {
+    if (!link.capabilities.includes('logs')) return;
     const { bootId } = link.status;
     const intake = intakeOf(boardId);
     const backlog = Promise.withResolvers<null>();
@@ -79,7 +84,7 @@ export async function startTelemetry(
 
   clients.on('live-heap', (boardId, on) => {
     const link = fleet.find(boardId)?.presence?.link;
-    if (link) sampleFaster(link, on);
+    if (link?.capabilities.includes('heap')) sampleFaster(link, on);
   });
 
   const stopRetention = startRetention(services);
@@ -87,8 +92,10 @@ export async function startTelemetry(
   return {
     handlers: {
       'heap.read': async ({ boardId }) => {
-        const figures = await fleet.get(boardId).linkFor('heap').call('heap', {});
-        return { ...figures, totalFree: figures.internalFree + figures.psramFree };
+        const link = fleet.get(boardId).linkFor('heap');
+        const figures = await link.call('heap', {});
+        const unknown = link.capabilities.includes('heap-detail') ? {} : NO_HEAP_DETAIL;
+        return { ...figures, ...unknown, totalFree: figures.internalFree + figures.psramFree };
       },
       'heap.history': async (query) => {
         await afterBacklogs([query.boardId]);

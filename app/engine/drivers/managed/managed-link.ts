@@ -1,17 +1,23 @@
 import type { Status } from '../../../../firmware/protocol/records.ts';
 import type { Capability } from '../../../api/records.ts';
-import type { Link } from '../link.ts';
+import type { Connection, Link } from '../link.ts';
 import type { Greeting } from './dial.ts';
 
 /** Authenticates a connection whose certificate the caller has checked. Closes it on failure. */
 export async function openManagedLink({ connection, address }: Greeting, credential: string): Promise<Link> {
-  let status = await connection.call('auth', { credential }).catch((error: unknown) => {
+  const status = await connection.call('auth', { credential }).catch((error: unknown) => {
     connection.close();
     throw error;
   });
+  return toManagedLink(connection, status, { address, port: null });
+}
+
+export function toManagedLink(connection: Connection, first: Status, place: Pick<Link, 'address' | 'port'>): Link {
+  let status = first;
   connection.events.on('status', (update) => (status = update));
   return {
-    address,
+    ...place,
+    notices: [],
     bootedAt: Math.round(Date.now() - status.uptimeMs),
     events: connection.events,
     get status() {
@@ -33,7 +39,7 @@ export async function openManagedLink({ connection, address }: Greeting, credent
 }
 
 function capabilitiesOf({ storage, safeMode }: Status): Capability[] {
-  const capabilities: Capability[] = ['heap', 'logs', 'gpio', 'settings', 'update', 'inbox'];
+  const capabilities: Capability[] = ['heap', 'heap-detail', 'logs', 'gpio', 'gpio-levels', 'settings', 'update', 'inbox'];
   if (storage === 'ready') capabilities.push('files');
   if (storage === 'ready' && !safeMode) capabilities.push('chat');
   return capabilities;

@@ -15,7 +15,7 @@ import { NOTIFICATIONS, RESULTS } from './schemas.ts';
 /** As long as a silent link is kept, since flash work can stall a board. */
 const CALL_TIMEOUT_MS = 30_000;
 
-const UTF8: Utf8 = {
+export const UTF8: Utf8 = {
   encode: (text) => Buffer.from(text),
   decode: (bytes) => new TextDecoder().decode(bytes),
 };
@@ -51,9 +51,10 @@ export class RpcConnection implements Connection {
   closed = false;
   readonly #transport: FrameTransport;
   readonly #waiting = new Map<unknown, PromiseWithResolvers<Reply>>();
-  #lastId = 0;
+  #lastId: number;
 
-  constructor(transport: FrameTransport) {
+  constructor(transport: FrameTransport, lastId = 0) {
+    this.#lastId = lastId;
     this.#transport = transport;
   }
 

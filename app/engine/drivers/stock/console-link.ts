@@ -2,9 +2,11 @@ import { GATEWAY_PORT, HEARTBEAT_MS, LIVE_SAMPLE_MS } from '../../../../firmware
 import type { BoardMethod, BoardParams } from '../../../../firmware/protocol/methods.ts';
 import type { SettingEntry, Status } from '../../../../firmware/protocol/records.ts';
 import type { BoardNotice, Capability } from '../../../api/records.ts';
+import { splitAddress } from '../../discovery/address.ts';
 import type { ConsoleLog } from '../serial/console-text.ts';
 import type { Attachment } from '../serial/ports.ts';
 import { StockFiles } from './files.ts';
+import { StockGatewayLink } from './gateway-link.ts';
 import { consoleNotices } from './notices.ts';
 import { type Answers, isLoopback, StockPart, stockStatus } from './part.ts';
 import { hasPinTools, StockPins } from './pins.ts';
@@ -99,18 +101,36 @@ export class StockConsoleLink extends StockPart {
     'files.list': async () => {
       const files = await this.#files.list();
       this.events.emit('status', this.status);
-      return { files, usage: { totalBytes: 0, usedBytes: 0 } };
+      return { files, usage: { totalBytes: 0, usedBytes: 0 }, partial: true };
     },
     'files.write': async (params, data) => {
       await this.#files.write(params, data);
       return {};
     },
-    'files.synced': () => ({}),
   };
 
   override async fetch<M extends BoardMethod>(method: M, params: BoardParams<M>): Promise<Uint8Array> {
     if (method !== 'files.read') return super.fetch(method, params);
     return this.#files.listedBytes(params as BoardParams<'files.read'>);
+  }
+
+  /** On another port than stock's, as virtual boards are, the address proves nothing; a logged visit does. */
+  async hasGatewayAt(address: string, signal: AbortSignal): Promise<boolean> {
+    if (!this.address || splitAddress(address).host !== splitAddress(this.address).host) return false;
+    if (address === this.address) return true;
+    const { events } = this.#attachment.console;
+    let logged = false;
+    const notice = ({ tag }: ConsoleLog): void => void (logged ||= tag === 'ws');
+    events.on('log', notice);
+    try {
+      (await StockGatewayLink.open(this.#id, address, signal)).close();
+      await this.#shell.run('wifi_status');
+      return logged;
+    } catch {
+      return false;
+    } finally {
+      events.off('log', notice);
+    }
   }
 
   protected release(): void {

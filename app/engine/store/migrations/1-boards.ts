@@ -12,6 +12,8 @@ CREATE TABLE boards (
   address TEXT,
   last_seen INTEGER,
   certificate TEXT,
-  sealed_credential BLOB
+  sealed_credential BLOB,
+  -- JSON: the USB port that it was adopted on.
+  port TEXT
 ) STRICT;
 `;
