@@ -100,7 +100,14 @@ export interface BoardNotice {
 }
 
 export type BoardProblem =
- 'port' | 'certificate-changed' | 'pairing-revoked' | 'keychain' | 'no-answer' | 'safe-mode' | 'storage' | 'on-trial';
+  | 'port'
+  | 'certificate-changed'
+  | 'pairing-revoked'
+  | 'keychain'
+  | 'no-answer'
+  | 'safe-mode'
+  | 'storage'
+  | 'on-trial';
 
 /** Null figures need `heap-detail`. */
 export interface HeapReading {

@@ -107,6 +107,8 @@ export interface Host {
   sockets: {
     /** Serves from now on, whenever there is a network. `management` is TLS, with the board's own certificate. */
     listen(server: ServerName): void;
+    /** Works without a network. The hash is of the certificate's DER, and null while the key is being made. */
+    management(): { port: number; certificateSha256: string | null };
     /** Ends in `socket-open` or `socket-close`. */
     connect(url: string, proxy: Proxy | null): number;
     /** A string is a text frame. Harmless on a closed socket. A peer that stops reading is disconnected. */
@@ -119,8 +121,7 @@ export interface Host {
     write(bytes: Uint8Array): void;
   };
   network: {
-    /** `managementPort` is given only where it is not the usual one. */
-    status(): { connected: boolean; address: string; rssi: number; managementPort?: number };
+    status(): { connected: boolean; address: string; rssi: number };
     /**
      * Keeps trying this network, with back-off, until told another. Each failed attempt gives `network-down`
      * and each success `network-up`. The host stores no credentials.

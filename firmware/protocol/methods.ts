@@ -24,8 +24,8 @@ export interface BoardMethods {
   auth: { params: { credential: string }; result: Status };
 
   status: { params: None; result: Status };
-  /** Where the board serves this protocol, as `HOST:PORT`. Null while it has no network. */
-  endpoint: { params: None; result: { address: string | null } };
+  /** Where the board serves this protocol, as `HOST:PORT`. Null while it has no network, or no key yet. */
+  endpoint: { params: None; result: { address: string | null; certificateSha256: string | null } };
   heap: { params: None; result: HeapFigures };
   /**
    * Starts notifications, beginning with the lines and samples after those given (0 for all that are held).

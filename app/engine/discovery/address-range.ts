@@ -14,9 +14,14 @@ export function parseRange(typed: string): string[] {
   }
   const length = last - first + 1;
   if (length > MAX_SCAN_ADDRESSES) {
-    throw new FleetError('usage', `${typed} has ${length} addresses, and a scan takes ${MAX_SCAN_ADDRESSES} (a /20).`);
+    throw new FleetError(
+      'usage',
+      `${typed} has ${length} addresses, and a scan takes ${MAX_SCAN_ADDRESSES} (a /20).`,
+    );
   }
-  return Array.from({ length }, (_, index) => [24, 16, 8, 0].map((shift) => ((first + index) >>> shift) & 255).join('.'));
+  return Array.from({ length }, (_, index) =>
+    [24, 16, 8, 0].map((shift) => ((first + index) >>> shift) & 255).join('.'),
+  );
 }
 
 function boundsOf(text: string): [number, number] {

@@ -22,11 +22,17 @@ export function startScan({ fleet }: Services): Feature<'discovery.scan'> {
   };
   return {
     handlers: {
-      'discovery.scan': async ({ range, managementPort = MANAGEMENT_PORT, gatewayPort = GATEWAY_PORT }, client) => {
+      'discovery.scan': async (
+        { range, managementPort = MANAGEMENT_PORT, gatewayPort = GATEWAY_PORT },
+        client,
+      ) => {
         const hosts = parseRange(range);
         const wanted = (): boolean => !client.left.aborted && !fleet.stopping.aborted;
         const found = await new PQueue({ concurrency: HOSTS_AT_ONCE }).addAll(
-          hosts.map((host) => async () => (wanted() ? look(`${host}:${managementPort}`, `${host}:${gatewayPort}`) : undefined)),
+          hosts.map(
+            (host) => async () =>
+              wanted() ? look(`${host}:${managementPort}`, `${host}:${gatewayPort}`) : undefined,
+          ),
         );
         const members = [...new Set(found.filter((member) => member !== undefined))];
         return Promise.all(members.map((member) => untilProbed(fleet, member)));

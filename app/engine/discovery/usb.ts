@@ -11,7 +11,12 @@ const HOT_PLUG_MS = 1500;
 const TYPED_COMMAND_MS = 60_000;
 
 /** Lists USB ports without opening them, adopts the ones picked, and runs typed commands on a board's console. */
-export function startUsb({ fleet, clients, ports, usb }: Services): Feature<Exclude<UsbMethod, 'discovery.scan'>> {
+export function startUsb({
+  fleet,
+  clients,
+  ports,
+  usb,
+}: Services): Feature<Exclude<UsbMethod, 'discovery.scan'>> {
   const watchers = new Set<Client>();
   let timer: NodeJS.Timeout | undefined;
   let told = '';
@@ -26,7 +31,10 @@ export function startUsb({ fleet, clients, ports, usb }: Services): Feature<Excl
         memberId: usb.memberOn(port)?.id ?? null,
         job: ports.jobOn(port),
       }));
-      return { ports: rows.sort((a, b) => a.path.localeCompare(b.path, 'en', { numeric: true })), problem: null };
+      return {
+        ports: rows.sort((a, b) => a.path.localeCompare(b.path, 'en', { numeric: true })),
+        problem: null,
+      };
     } catch (error) {
       return { ports: [], problem: toErrorData(error).message };
     }
@@ -68,7 +76,9 @@ export function startUsb({ fleet, clients, ports, usb }: Services): Feature<Excl
         const attachment = await ports.attach(port);
         try {
           const showsContent = /^\s*(memory_read|skill_show|tool_exec)\b/.test(line);
-          return { output: textOf(await attachment.console.run(line, { showsContent, timeoutMs: TYPED_COMMAND_MS })) };
+          return {
+            output: textOf(await attachment.console.run(line, { showsContent, timeoutMs: TYPED_COMMAND_MS })),
+          };
         } finally {
           attachment.leave();
         }

@@ -1,6 +1,5 @@
 import { hostname } from 'node:os';
 import { GATEWAY_PORT } from '../../../firmware/protocol/constants.ts';
-import type { BoardResult } from '../../../firmware/protocol/methods.ts';
 import { FleetError, toErrorData } from '../../api/errors.ts';
 import type { Board } from '../../api/records.ts';
 import { parseAddress, splitAddress } from '../discovery/address.ts';
@@ -49,11 +48,15 @@ export async function untilProbed(fleet: Fleet, member: Member): Promise<Board> 
   return member.describe();
 }
 
-/** The caller has unlocked `secrets`. Gives the credential, and the certificate that the board names. */
-export async function pair(record: BoardRecord, secrets: SecretStore, connection: Connection): Promise<BoardResult<'pair'>> {
-  const pairing = await connection.call('pair', { name: hostname().slice(0, MAX_PAIRING_NAME) });
-  record.sealedCredential = await secrets.seal(record.id, pairing.credential);
-  return pairing;
+/** The caller has unlocked `secrets`. Gives the credential. */
+export async function pair(
+  record: BoardRecord,
+  secrets: SecretStore,
+  connection: Connection,
+): Promise<string> {
+  const { credential } = await connection.call('pair', { name: hostname().slice(0, MAX_PAIRING_NAME) });
+  record.sealedCredential = await secrets.seal(record.id, credential);
+  return credential;
 }
 
 export async function adopt(
@@ -72,7 +75,7 @@ export async function adopt(
     if (record.certificate && record.certificate !== greeting.certificate && !trustNewCertificate) {
       throw new FleetError('certificate-changed', `${record.name} was refused. ${CERTIFICATE_CHANGED}`);
     }
-    const { credential } = await pair(record, secrets, greeting.connection);
+    const credential = await pair(record, secrets, greeting.connection);
     record.certificate = greeting.certificate;
     record.address = greeting.address;
     member.adopted = true;

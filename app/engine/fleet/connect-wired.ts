@@ -8,11 +8,18 @@ import { type Failure, UNREACHABLE } from './link-keeper.ts';
 import type { BoardRecord } from './queries.ts';
 
 /** Links to whichever firmware is on a port. Stock does not tell its id, and is given `stockId`. */
-export async function openWiredLink(ports: Ports, port: FoundPort, stockId: string, waitMs?: number): Promise<Link> {
+export async function openWiredLink(
+  ports: Ports,
+  port: FoundPort,
+  stockId: string,
+  waitMs?: number,
+): Promise<Link> {
   const attachment = await ports.attach(port);
   try {
     const { kind, commands } = await identifyFirmware(attachment.console, waitMs);
-    return await (kind === 'stock' ? StockConsoleLink.open(stockId, attachment, commands) : openUsbLink(attachment));
+    return await (kind === 'stock'
+      ? StockConsoleLink.open(stockId, attachment, commands)
+      : openUsbLink(attachment));
   } catch (error) {
     attachment.leave();
     throw error;

@@ -112,7 +112,9 @@ export class Fleet extends EventEmitter<FleetEvents> {
   }
 
   save(members: Member[]): Promise<void> {
-    return this.#store.boards.save(members.filter((member) => this.find(member.id) === member).map((member) => member.record));
+    return this.#store.boards.save(
+      members.filter((member) => this.find(member.id) === member).map((member) => member.record),
+    );
   }
 
   sighted(sighting: Sighting): void {
@@ -126,14 +128,17 @@ export class Fleet extends EventEmitter<FleetEvents> {
   /** Stock tells no id over the network, so it is known by its address. */
   sightedStock(address: string): Member {
     const known = this.all().find(
-      ({ record, presence }) => record.kind === 'stock' && (record.address ?? presence?.addresses[0]) === address,
+      ({ record, presence }) =>
+        record.kind === 'stock' && (record.address ?? presence?.addresses[0]) === address,
     );
-    const member = known ?? this.#addStranger({ ...blankRecord(newProvisionalId()), kind: 'stock', virtual: isLoopback(address) });
+    const member =
+      known ??
+      this.#addStranger({ ...blankRecord(newProvisionalId()), kind: 'stock', virtual: isLoopback(address) });
     if (!member.adopted) member.presence?.hint(address);
     return member;
   }
 
-  /** Gives a provisional member's history, name and address to the board that it has turned out to be. */
+  /** Gives a provisional member's history, name, tags and address to the board that it has turned out to be. */
   async merge(from: Member, into: Member): Promise<void> {
     from.presence?.stop();
     await from.queue(() => Promise.resolve());
@@ -141,6 +146,7 @@ export class Fleet extends EventEmitter<FleetEvents> {
     this.#members.delete(from.id);
     const isNamed = ({ id, record }: Member): boolean => record.name !== blankRecord(id).name;
     if (isNamed(from) && !isNamed(into)) into.record.name = from.record.name;
+    into.record.tags = [...new Set([...into.record.tags, ...from.record.tags])];
     if (into.record.kind === from.record.kind) into.record.address ??= from.record.address;
     await this.#store.boards.merge(from.id, into.record);
     this.#published.add(from.id);
@@ -240,6 +246,11 @@ function recordContact(record: BoardRecord, { status, address, port, heardAt }: 
   const { version, imageSha256, virtual } = status;
   const lastSeen = Math.round(Date.now() - (performance.now() - heardAt));
   // A link says nothing of what it cannot see: stock's gateway has no version, and a cable may have no Wi-Fi.
-  Object.assign(record, { imageSha256: imageSha256 || null, virtual, lastSeen }, version && { version }, address && { address });
+  Object.assign(
+    record,
+    { imageSha256: imageSha256 || null, virtual, lastSeen },
+    version && { version },
+    address && { address },
+  );
   if (port && record.port) record.port.path = port;
 }

@@ -40,7 +40,8 @@ export class Member {
       const remedy = this.record.kind === 'stock' ? ` ${stockRemedy(capability, link)}` : because;
       throw new FleetError('unsupported', `${name} cannot do that now.${remedy}`);
     }
-    if (this.record.kind === 'blank') throw new FleetError('unsupported', `${name} has no firmware. Flash it first.`);
+    if (this.record.kind === 'blank')
+      throw new FleetError('unsupported', `${name} has no firmware. Flash it first.`);
     if (problem?.code === 'certificate-changed' || problem?.code === 'keychain') {
       throw new FleetError(problem.code, `${name} cannot be used.${because}`);
     }
@@ -110,7 +111,8 @@ export class Member {
 }
 
 function stockRemedy(capability: Capability, { port }: Link): string {
-  if (capability === 'chat') return 'Stock firmware chats over Wi-Fi only: get it onto your network, and adopt its address.';
+  if (capability === 'chat')
+    return 'Stock firmware chats over Wi-Fi only: get it onto your network, and adopt its address.';
   return port || capability === 'update' || capability === 'inbox'
     ? 'Its stock firmware lacks that; managed firmware has it.'
     : 'Stock firmware does that over USB only: plug it in, and adopt its port.';

@@ -18,6 +18,12 @@ export interface BoardRecord {
   port: PortRef | null;
 }
 
+type BoardRow = Omit<BoardRecord, 'virtual' | 'tags' | 'port'> & {
+  virtual: number;
+  tags: string;
+  port: string;
+};
+
 export interface BoardQueries {
   all(): BoardRecord[];
   save(boards: BoardRecord[]): void;
@@ -26,7 +32,7 @@ export interface BoardQueries {
 }
 
 export function boardQueries(db: Database): BoardQueries {
-  const select = db.prepare<[], Omit<BoardRecord, 'virtual' | 'tags'> & { virtual: number; tags: string }>(`
+  const select = db.prepare<[], BoardRow>(`
     SELECT id, name, tags, kind, virtual, version, image_sha256 AS imageSha256, address, last_seen AS lastSeen,
            certificate, sealed_credential AS sealedCredential, port
     FROM boards`);
@@ -37,10 +43,19 @@ export function boardQueries(db: Database): BoardQueries {
       (name, tags, kind, virtual, version, image_sha256, address, last_seen, certificate, sealed_credential, port) =
       (@name, @tags, @kind, @virtual, @version, @imageSha256, @address, @lastSeen, @certificate, @sealedCredential, @port)`);
   const save = (board: BoardRecord): unknown =>
-    upsert.run({ ...board, virtual: Number(board.virtual), port: JSON.stringify(board.port) });
-  const tablesByBoard = db.prepare<[], string>(`
+    upsert.run({
+      ...board,
+      virtual: Number(board.virtual),
+      tags: JSON.stringify(board.tags),
+      port: JSON.stringify(board.port),
+    });
+  const tablesByBoard = db
+    .prepare<[], string>(
+      `
     SELECT tables.name FROM pragma_table_list AS tables, pragma_table_info(tables.name) AS columns
-    WHERE tables.type = 'table' AND columns.name = 'board_id'`).pluck();
+    WHERE tables.type = 'table' AND columns.name = 'board_id'`,
+    )
+    .pluck();
   return {
     merge(fromId, into) {
       save(into);
@@ -54,10 +69,12 @@ export function boardQueries(db: Database): BoardQueries {
     all: () =>
       select
         .all()
-        .map((row) => ({ ...row, virtual: row.virtual === 1, tags: JSON.parse(row.tags) as string[] })),
-    save: (boards) =>
-      boards.forEach((board) =>
-        upsert.run({ ...board, virtual: Number(board.virtual), tags: JSON.stringify(board.tags) }),
-      ),
+        .map((row) => ({
+          ...row,
+          virtual: row.virtual === 1,
+          tags: JSON.parse(row.tags) as string[],
+          port: JSON.parse(row.port) as PortRef | null,
+        })),
+    save: (boards) => boards.forEach(save),
   };
 }

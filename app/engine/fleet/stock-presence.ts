@@ -70,7 +70,8 @@ export class StockPresence implements Presence {
       !this.#stopped && status === 'online' && link instanceof StockPart ? [link] : [],
     );
     const old = this.link;
-    const same = old?.parts[0] === first && old?.parts[1] === rest[0] && old?.status.bootId === first?.status.bootId;
+    const same =
+      old?.parts[0] === first && old?.parts[1] === rest[0] && old?.status.bootId === first?.status.bootId;
     if (!same) {
       old?.retire();
       this.link = first && new StockLink([first, ...rest]);

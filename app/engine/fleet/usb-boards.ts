@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { FleetError, toErrorData } from '../../api/errors.ts';
 import type { BoardKind } from '../../api/records.ts';
 import type { Link } from '../drivers/link.ts';
@@ -14,6 +15,10 @@ import { blankRecord, type Fleet } from './fleet.ts';
 import type { Member } from './member.ts';
 import { isProvisional, newProvisionalId } from './provisional.ts';
 import { joinTwin } from './stock-boards.ts';
+
+/** A board makes its key at its first boot. */
+const CERTIFICATE_WAIT_MS = 20_000;
+const CERTIFICATE_POLL_MS = 50;
 
 export type Peek =
   | { kind: 'managed'; id: string; version: string }
@@ -41,7 +46,9 @@ export class UsbBoards {
       const link = await openWiredLink(this.#ports, port, '', waitMs);
       link.close();
       const { id, version } = link.status;
-      return kindOf(link) === 'stock' ? { kind: 'stock', id: boardIdOf(port.usb) } : { kind: 'managed', id, version };
+      return kindOf(link) === 'stock'
+        ? { kind: 'stock', id: boardIdOf(port.usb) }
+        : { kind: 'managed', id, version };
     } catch (error) {
       if (['no-console', 'timeout'].includes(toErrorData(error).code)) return { kind: 'silent' };
       throw error;
@@ -52,7 +59,8 @@ export class UsbBoards {
     const attachment = await this.#ports.attach(await this.#ports.find(path));
     try {
       const { kind, commands } = await identifyFirmware(attachment.console);
-      if (kind !== 'stock') throw new FleetError('unsupported', `The board on ${path} does not run stock firmware.`);
+      if (kind !== 'stock')
+        throw new FleetError('unsupported', `The board on ${path} does not run stock firmware.`);
       return await readSettings(new StockShell(attachment.console, commands));
     } finally {
       attachment.leave();
@@ -62,7 +70,8 @@ export class UsbBoards {
   /** Harmless if repeated. A managed board is paired, anew if it has lost the pairing. The member is online. */
   async adopt(path: string): Promise<Member> {
     const port = await this.#ports.find(path);
-    const adopting = this.#adopting.get(port.path) ?? this.#adopt(port).finally(() => this.#adopting.delete(port.path));
+    const adopting =
+      this.#adopting.get(port.path) ?? this.#adopt(port).finally(() => this.#adopting.delete(port.path));
     this.#adopting.set(port.path, adopting);
     return adopting;
   }
@@ -82,7 +91,11 @@ export class UsbBoards {
     const known = this.memberOn(port);
     // A second stock link would store each log line again, and relinking would end a turn under way.
     if (known?.liveLink?.port && known.record.kind === 'stock') return joinTwin(this.#fleet, known);
-    const link = await openWiredLink(this.#ports, port, boardIdOf(port.usb) ?? known?.id ?? newProvisionalId());
+    const link = await openWiredLink(
+      this.#ports,
+      port,
+      boardIdOf(port.usb) ?? known?.id ?? newProvisionalId(),
+    );
     try {
       const kind = kindOf(link);
       const member = await this.#claim(link.status.id, port, kind);
@@ -99,7 +112,8 @@ export class UsbBoards {
   async #claim(id: string, port: FoundPort, kind: BoardKind): Promise<Member> {
     const fleet = this.#fleet;
     const earlier = this.memberOn(port);
-    const member = fleet.find(id) ?? fleet.add({ ...blankRecord(id), kind, virtual: isLoopback(port.path) }, true);
+    const member =
+      fleet.find(id) ?? fleet.add({ ...blankRecord(id), kind, virtual: isLoopback(port.path) }, true);
     const { record } = member;
     member.adopted = true;
     if (earlier && earlier !== member && isProvisional(earlier.id)) {
@@ -111,7 +125,8 @@ export class UsbBoards {
     // A link that closes leaves its details in the record.
     if (record.kind !== kind) member.presence?.stop();
     // The two firmwares listen on different ports.
-    if (record.kind !== kind) Object.assign(record, { kind, address: null, version: null, imageSha256: null });
+    if (record.kind !== kind)
+      Object.assign(record, { kind, address: null, version: null, imageSha256: null });
     record.port = { path: port.path, identity: port.identity };
     await fleet.save([member]);
     fleet.changed(member);
@@ -119,9 +134,10 @@ export class UsbBoards {
   }
 
   /** The cable proves who holds the board, so whatever certificate it names is the one to pin. */
-  async #pair({ id, record, presence }: Member, link: Link): Promise<void> {
+  async #pair({ id, record }: Member, link: Link): Promise<void> {
     await this.#secrets.unlock();
-    if (record.sealedCredential && presence?.problem?.code !== 'certificate-changed') {
+    record.certificate = await certificateOf(link);
+    if (record.sealedCredential) {
       const credential = await this.#secrets.open(id, record.sealedCredential);
       try {
         return void (await link.call('auth', { credential }));
@@ -129,6 +145,16 @@ export class UsbBoards {
         if (toErrorData(error).code !== 'unpaired') throw error;
       }
     }
-    record.certificate = (await pair(record, this.#secrets, link)).certificate;
+    await pair(record, this.#secrets, link);
   }
+}
+
+/** In the form that Node gives a peer's fingerprint. */
+async function certificateOf(link: Link): Promise<string> {
+  for (let waited = 0; waited < CERTIFICATE_WAIT_MS; waited += CERTIFICATE_POLL_MS) {
+    const { certificateSha256 } = await link.call('endpoint', {});
+    if (certificateSha256) return certificateSha256.toUpperCase().replace(/..(?!$)/g, '$&:');
+    await sleep(CERTIFICATE_POLL_MS);
+  }
+  throw new FleetError('timeout', 'The board has not made its certificate. Its log may say why.');
 }

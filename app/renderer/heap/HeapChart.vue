@@ -18,6 +18,7 @@ const props = defineProps<{
   span: [number, number];
 }>();
 
+const shown = (bytes?: number | null): string => (typeof bytes === 'number' ? formatBytes(bytes) : MISSING);
 const series = computed(() => toSeries(props.history, props.region));
 const cursor = shallowRef<number | null>(null);
 const pointed = computed(() => {
@@ -53,7 +54,7 @@ useResizeObserver(host, ([entry]) => {
       </div>
       <dl v-for="figure in FIGURES" :key="figure">
         <dt class="small muted">{{ t(`heap.figure.${figure}`) }}</dt>
-        <dd class="figure">{{ reading ? formatBytes(reading[`${region}${figure}`]) : MISSING }}</dd>
+        <dd class="figure">{{ shown(reading?.[`${region}${figure}`]) }}</dd>
       </dl>
     </header>
     <div ref="host" class="plot" :class="region" role="img" :aria-label="t('heap.graph')" />

@@ -1,4 +1,4 @@
-import { KeyObject, webcrypto } from 'node:crypto';
+import { hash, KeyObject, webcrypto, X509Certificate } from 'node:crypto';
 import { createSecureContext, type SecureContext } from 'node:tls';
 import { readRecord, type Shelf, writeRecord } from './shelf.ts';
 
@@ -24,6 +24,11 @@ async function createIdentity(id: string): Promise<Identity> {
   });
   const key = KeyObject.from(keys.privateKey).export({ type: 'pkcs8', format: 'pem' }).toString();
   return { key, cert: certificate.toString('pem') };
+}
+
+export function certificateSha256(state: Shelf): string | null {
+  const identity = readRecord(state, 'identity') as Identity | undefined;
+  return identity ? hash('sha256', new X509Certificate(identity.cert).raw) : null;
 }
 
 export async function loadSecureContext(id: string, state: Shelf): Promise<SecureContext> {

@@ -5,7 +5,7 @@ import type { BoardOptions } from '../options.ts';
 import { PACE } from '../pace.ts';
 import { BoardTime } from './board-time.ts';
 import { Bootloader } from './bootloader.ts';
-import { loadSecureContext } from './certificate.ts';
+import { certificateSha256, loadSecureContext } from './certificate.ts';
 import { FileStore } from './file-store.ts';
 import { type Air, Link } from './link.ts';
 import { Listener } from './listener.ts';
@@ -51,6 +51,8 @@ export interface Hardware {
   /** A power cut that is due when `counters.flashWrites` reaches `atWrite`. */
   plannedCut: { atWrite: number; cut: () => void } | null;
   secureContext(): Promise<SecureContext>;
+  /** Null until `secureContext` has made the certificate. */
+  certificateSha256(): string | null;
   /** Null withdraws the service without a goodbye. */
   advertise(text: ServiceText | null): void;
 }
@@ -82,6 +84,7 @@ export function assembleHardware(
     counters: { boots: 0, crashes: 0, tlsHandshakes: 0, flashBytesRead: 0, flashWrites: 0 },
     plannedCut: null,
     secureContext: () => (secureContext ??= loadSecureContext(id, shelves.state)),
+    certificateSha256: () => certificateSha256(shelves.state),
     advertise,
   };
 }

@@ -100,6 +100,10 @@ export function createSockets(hardware: Hardware, loop: ScriptLoop, dial: Dial):
   return {
     sockets: {
       listen: (server) => void listening.add(server),
+      management() {
+        void hardware.secureContext();
+        return { port: hardware.servers.management.port, certificateSha256: hardware.certificateSha256() };
+      },
       connect(text, proxy) {
         const url = parseUrl(text, ['ws:', 'wss:']);
         const id = ++lastId;

@@ -52,7 +52,7 @@ export function createWifi(hardware: Hardware, loop: ScriptLoop): Wifi {
     network: {
       status: () =>
         connected
-          ? { connected, address: hardware.address, rssi: ACCESS_POINT.rssi, managementPort: hardware.servers.management.port }
+          ? { connected, address: hardware.address, rssi: ACCESS_POINT.rssi }
           : { connected, address: '0.0.0.0', rssi: 0 },
       join(ssid, password) {
         credentials = [ssid, password];

@@ -1,4 +1,4 @@
-import { MANAGEMENT_PORT, PROTOCOL_VERSION } from '../../protocol/constants.ts';
+import { PROTOCOL_VERSION } from '../../protocol/constants.ts';
 import type { Hello, Status } from '../../protocol/records.ts';
 import type { Board } from '../board/board.ts';
 import { toHex } from '../board/text.ts';
@@ -23,8 +23,9 @@ export function startStatus(board: Board, safeMode: boolean): StatusReport {
   calls.add('hello', {}, () => hello);
   calls.add('status', {}, current);
   calls.add('endpoint', {}, () => {
-    const { connected, address, managementPort = MANAGEMENT_PORT } = host.network.status();
-    return { address: connected ? `${address}:${managementPort}` : null };
+    const { connected, address } = host.network.status();
+    const { port, certificateSha256 } = host.sockets.management();
+    return { address: connected ? `${address}:${port}` : null, certificateSha256 };
   });
   events.on('inbox-changed', () => calls.notify('status', current()));
   return {

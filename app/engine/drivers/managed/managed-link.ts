@@ -12,7 +12,11 @@ export async function openManagedLink({ connection, address }: Greeting, credent
   return toManagedLink(connection, status, { address, port: null });
 }
 
-export function toManagedLink(connection: Connection, first: Status, place: Pick<Link, 'address' | 'port'>): Link {
+export function toManagedLink(
+  connection: Connection,
+  first: Status,
+  place: Pick<Link, 'address' | 'port'>,
+): Link {
   let status = first;
   connection.events.on('status', (update) => (status = update));
   return {
@@ -39,7 +43,16 @@ export function toManagedLink(connection: Connection, first: Status, place: Pick
 }
 
 function capabilitiesOf({ storage, safeMode }: Status): Capability[] {
-  const capabilities: Capability[] = ['heap', 'heap-detail', 'logs', 'gpio', 'gpio-levels', 'settings', 'update', 'inbox'];
+  const capabilities: Capability[] = [
+    'heap',
+    'heap-detail',
+    'logs',
+    'gpio',
+    'gpio-levels',
+    'settings',
+    'update',
+    'inbox',
+  ];
   if (storage === 'ready') capabilities.push('files');
   if (storage === 'ready' && !safeMode) capabilities.push('chat');
   return capabilities;

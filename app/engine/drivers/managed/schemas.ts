@@ -74,7 +74,13 @@ export const RESULTS: { [M in BoardMethod]: z.ZodType<BoardResult<M>> } = {
   pair: z.object({ credential: z.string().max(1024) }),
   auth: status,
   status,
-  endpoint: z.object({ address: z.string().regex(/^\d+(\.\d+){3}:\d{1,5}$/).nullable() }),
+  endpoint: z.object({
+    address: z
+      .string()
+      .regex(/^\d+(\.\d+){3}:\d{1,5}$/)
+      .nullable(),
+    certificateSha256: sha256.nullable(),
+  }),
   heap,
   subscribe: none,
   'heap.live': none,

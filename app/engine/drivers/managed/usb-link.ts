@@ -53,7 +53,8 @@ export async function openUsbLink(attachment: Attachment): Promise<Link> {
       );
       inBackground('Checking a USB link', asked);
     };
-    const checkIfBooted = ({ text }: ConsoleLog): void => (text.startsWith('MimiClaw ready') ? check() : undefined);
+    const checkIfBooted = ({ text }: ConsoleLog): void =>
+      text.startsWith('MimiClaw ready') ? check() : undefined;
     const timer = setInterval(check, HEARTBEAT_MS);
     events.on('log', checkIfBooted);
     connection.events.on('close', () => {

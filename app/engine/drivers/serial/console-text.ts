@@ -24,8 +24,11 @@ export class ConsoleSplitter {
   push(bytes: Buffer): Piece[] {
     const lines = bytes.toString('latin1').split('\n');
     const rest = lines.pop() ?? '';
-    const pieces = lines.flatMap((line, index) => splitLine(`${index === 0 ? this.unfinished : ''}${line}\n`));
-    this.unfinished = lines.length > 0 || this.unfinished.length > MAX_LINE_LENGTH ? rest : this.unfinished + rest;
+    const pieces = lines.flatMap((line, index) =>
+      splitLine(`${index === 0 ? this.unfinished : ''}${line}\n`),
+    );
+    this.unfinished =
+      lines.length > 0 || this.unfinished.length > MAX_LINE_LENGTH ? rest : this.unfinished + rest;
     return pieces;
   }
 }
@@ -39,7 +42,10 @@ function splitLine(line: string): Piece[] {
   if (!match) return [...before, { raw: line.slice(start), isFrame: true }];
   const [raw, level, uptime, tag = '', rest = ''] = match;
   const text = toUtf8(rest.replace(/\r$/, '').replace('\x1b[0m', ''));
-  return [...before, { raw, log: { level: level as ConsoleLog['level'], uptimeMs: Number(uptime), tag, text } }];
+  return [
+    ...before,
+    { raw, log: { level: level as ConsoleLog['level'], uptimeMs: Number(uptime), tag, text } },
+  ];
 }
 
 export function toUtf8(raw: string): string {

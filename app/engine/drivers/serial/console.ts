@@ -72,7 +72,10 @@ export class BoardConsole {
   }
 
   /** What the board prints between the line's echo and the next prompt. */
-  run(line: string, { showsContent = false, timeoutMs = COMMAND_TIMEOUT_MS }: RunOptions = {}): Promise<Piece[]> {
+  run(
+    line: string,
+    { showsContent = false, timeoutMs = COMMAND_TIMEOUT_MS }: RunOptions = {},
+  ): Promise<Piece[]> {
     return this.#inTurn(async () => {
       await this.#wake(WAKE_TIMEOUT_MS);
       const [name = ''] = line.trim().split(' ');
@@ -115,7 +118,9 @@ export class BoardConsole {
     const exchange: Exchange = { awaitedEcho, echo: '', pieces: [], tail: '', length: 0, showsContent, end };
     this.#exchange = exchange;
     this.#write(text);
-    return promise.then((pieces) => (pieces || !this.port.closed ? pieces : Promise.reject(unplugged(this.port.path))));
+    return promise.then((pieces) =>
+      pieces || !this.port.closed ? pieces : Promise.reject(unplugged(this.port.path)),
+    );
   }
 
   /** A write that fails closes the port, which tells everyone. */

@@ -136,7 +136,10 @@ export class StockConsoleLink extends StockPart {
   protected release(): void {
     clearInterval(this.#fileCheck);
     clearTimeout(this.#nextSample);
-    this.#attachment.console.events.off('log', this.#onLog).off('stray', this.#onStray).off('close', this.#onClose);
+    this.#attachment.console.events
+      .off('log', this.#onLog)
+      .off('stray', this.#onStray)
+      .off('close', this.#onClose);
     this.#attachment.leave();
   }
 
@@ -145,7 +148,8 @@ export class StockConsoleLink extends StockPart {
   readonly #onLog = (line: ConsoleLog, inContent: boolean): void => {
     this.heardAt = performance.now();
     this.#telemetry.log(line, inContent);
-    const [, host] = /^Connected! IP: ([\d.]+)$/.exec(line.tag === 'wifi' && !inContent ? line.text : '') ?? [];
+    const [, host] =
+      /^Connected! IP: ([\d.]+)$/.exec(line.tag === 'wifi' && !inContent ? line.text : '') ?? [];
     if (!host) return;
     this.address = `${host}:${GATEWAY_PORT}`;
     this.events.emit('status', this.status);

@@ -69,7 +69,10 @@ export class StockFiles {
     for (const line of lines) await this.#shell.expect(line, /^OK: |MEMORY\.md updated/m);
     const written = (await this.#read(path)) ?? Buffer.alloc(0);
     if (written === 'unreadable' || !written.equals(data)) {
-      throw new FleetError('conflict', `${path} did not read back as written. The board's flash may be full.`);
+      throw new FleetError(
+        'conflict',
+        `${path} did not read back as written. The board's flash may be full.`,
+      );
     }
   }
 
@@ -85,7 +88,9 @@ export class StockFiles {
   async #listDir(prefix: string): Promise<{ paths: string[]; cut: boolean }> {
     const output = toolResult(await this.#output(toolLine('list_dir', { prefix }))) ?? '';
     const lines = output.split('\n').slice(0, -1);
-    const paths = lines.filter((line) => line.startsWith(MOUNT)).map((line) => toUtf8(line.slice(MOUNT.length)));
+    const paths = lines
+      .filter((line) => line.startsWith(MOUNT))
+      .map((line) => toUtf8(line.slice(MOUNT.length)));
     return { paths, cut: output.length >= CUT_AT };
   }
 
@@ -93,11 +98,18 @@ export class StockFiles {
     const skill = this.#skillName(path);
     if (skill) {
       const output = await this.#output(`skill_show ${skill}`);
-      return toContent(/^=== .* ===\n([^]*)\n={12}\n$/.exec(output)?.[1], output.includes('Skill not found'), Infinity);
+      return toContent(
+        /^=== .* ===\n([^]*)\n={12}\n$/.exec(output)?.[1],
+        output.includes('Skill not found'),
+        Infinity,
+      );
     }
     if (!this.#hasTools) {
       const output = await this.#output('memory_read');
-      return toContent(/^=== MEMORY.md ===\n([^]*)\n={17}\n$/.exec(output)?.[1], output.includes('or not found'));
+      return toContent(
+        /^=== MEMORY.md ===\n([^]*)\n={17}\n$/.exec(output)?.[1],
+        output.includes('or not found'),
+      );
     }
     const line = toolLine('read_file', { path: MOUNT + path });
     if (!TEXT_FILE.test(path) || lineProblem(line)) return 'unreadable';

@@ -47,7 +47,10 @@ export class StockGatewayLink extends StockPart {
   readonly capabilities: Capability[] = ['chat'];
   readonly notices = GATEWAY_NOTICES;
   readonly #socket: WebSocket;
-  readonly #pinger = setInterval(() => this.#socket.readyState === WebSocket.OPEN && this.#socket.ping(), HEARTBEAT_MS);
+  readonly #pinger = setInterval(
+    () => this.#socket.readyState === WebSocket.OPEN && this.#socket.ping(),
+    HEARTBEAT_MS,
+  );
   /** Replies carry no id, so only the first of these has been sent. */
   readonly #turns: { turnId: string; text: string }[] = [];
   #deadline: NodeJS.Timeout | undefined;
@@ -62,11 +65,15 @@ export class StockGatewayLink extends StockPart {
       // Stock ignores a frame that is not JSON. Our gateway objects or hangs up, as most other servers do.
       socket.send('hello');
       const objection = Promise.race([once(socket, 'message'), once(socket, 'close')]).then(() => true);
-      if (await Promise.race([objection, sleep(OBJECTION_MS, false)])) throw new Error('it is not a stock gateway');
+      if (await Promise.race([objection, sleep(OBJECTION_MS, false)]))
+        throw new Error('it is not a stock gateway');
       return link;
     } catch (error) {
       link.close();
-      throw new FleetError('offline', `No stock board answers at ${address} (${toErrorData(error).message.trim()}).`);
+      throw new FleetError(
+        'offline',
+        `No stock board answers at ${address} (${toErrorData(error).message.trim()}).`,
+      );
     }
   }
 

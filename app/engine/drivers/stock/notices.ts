@@ -16,7 +16,11 @@ export const GATEWAY_NOTICES: BoardNotice[] = [
   },
 ];
 
-export function consoleNotices(commands: Set<string>, settings: StockSetting[], unreadable: string[]): BoardNotice[] {
+export function consoleNotices(
+  commands: Set<string>,
+  settings: StockSetting[],
+  unreadable: string[],
+): BoardNotice[] {
   const notices: BoardNotice[] = [];
   // The portal has no command of its own. It came a few weeks after this one.
   if (commands.has('set_wifi')) {

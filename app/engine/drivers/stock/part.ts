@@ -7,7 +7,10 @@ import type { BoardNotice, Capability } from '../../../api/records.ts';
 import type { CallOptions, Link, LinkEvents } from '../link.ts';
 
 export type Answers = {
-  [M in BoardMethod]?: (params: BoardParams<M>, attachment: Uint8Array) => BoardResult<M> | Promise<BoardResult<M>>;
+  [M in BoardMethod]?: (
+    params: BoardParams<M>,
+    attachment: Uint8Array,
+  ) => BoardResult<M> | Promise<BoardResult<M>>;
 };
 
 /** One way to a stock board, its console or its gateway, answering its part of the management protocol. */
@@ -23,7 +26,11 @@ export abstract class StockPart implements Link {
   abstract readonly notices: BoardNotice[];
   abstract readonly answers: Answers;
 
-  async call<M extends BoardMethod>(method: M, params: BoardParams<M>, options?: CallOptions): Promise<BoardResult<M>> {
+  async call<M extends BoardMethod>(
+    method: M,
+    params: BoardParams<M>,
+    options?: CallOptions,
+  ): Promise<BoardResult<M>> {
     if (this.closed) throw new FleetError('offline', 'The link to the board was lost.');
     const answer = this.answers[method];
     if (!answer) throw stockCannot();

@@ -7,7 +7,10 @@ const isAllowed = (pin: number): boolean => (pin >= 1 && pin <= 18) || [21, 38, 
 
 /** A call that names no pin touches none, and its refusal shows that the tool is there. */
 export async function hasPinTools(shell: StockShell): Promise<boolean> {
-  return shell.commands.has('tool_exec') && (await shell.run(toolLine('gpio_write', {}))).includes("'pin' required");
+  return (
+    shell.commands.has('tool_exec') &&
+    (await shell.run(toolLine('gpio_write', {}))).includes("'pin' required")
+  );
 }
 
 /** Stock reads a pin by making it an input, which releases a relay. So a list tells only what was done from here. */
@@ -31,7 +34,12 @@ export class StockPins {
     const [, word] = await (level === null
       ? this.#shell.tool('gpio_read', { pin }, /Pin \d+ = (HIGH|LOW)/)
       : this.#shell.tool('gpio_write', { pin, state: level }, /Pin \d+ set to (HIGH|LOW)/));
-    const state: PinState = { pin, mode: level === null ? 'input' : 'output', level: word === 'HIGH' ? 1 : 0, blocked: null };
+    const state: PinState = {
+      pin,
+      mode: level === null ? 'input' : 'output',
+      level: word === 'HIGH' ? 1 : 0,
+      blocked: null,
+    };
     this.#known.set(pin, state);
     return state;
   }

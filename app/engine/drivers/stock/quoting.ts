@@ -6,7 +6,8 @@ export const MAX_LINE_BYTES = 255;
 /** Why stock's console would not get this line as it is, or null if it would. */
 export function lineProblem(line: string): string | null {
   if (/[^ -~]/.test(line)) return 'drops line breaks and every character outside ASCII';
-  if (line.length > MAX_LINE_BYTES) return `takes ${MAX_LINE_BYTES} characters in a line, and this needs ${line.length}`;
+  if (line.length > MAX_LINE_BYTES)
+    return `takes ${MAX_LINE_BYTES} characters in a line, and this needs ${line.length}`;
   return null;
 }
 

@@ -67,7 +67,13 @@ export function toEntries(settings: StockSetting[]): SettingEntry[] {
   return settings.map(({ key, value, source }) => {
     const { secret = false, choices } = SETTINGS[key];
     const shown = key === 'llm.model' ? value || DEFAULT_MODEL : secret && value ? SECRET_MASK : value;
-    return { key, value: shown, secret, isDefault: source !== 'nvs', ...(choices && { choices: [...choices] }) };
+    return {
+      key,
+      value: shown,
+      secret,
+      isDefault: source !== 'nvs',
+      ...(choices && { choices: [...choices] }),
+    };
   });
 }
 
@@ -81,7 +87,8 @@ export async function writeSettings(shell: StockShell, typed: Record<string, str
     const keys = Object.keys(limits) as SettingKey[];
     if (!name || !keys.some((key) => unused.has(key))) continue;
     const given = keys.map((key) => {
-      const limit = key === 'llm.apiKey' && !shell.commands.has('set_model_provider') ? FIRST_API_KEY_BYTES : limits[key];
+      const limit =
+        key === 'llm.apiKey' && !shell.commands.has('set_model_provider') ? FIRST_API_KEY_BYTES : limits[key];
       unused.delete(key);
       return valueWithin(values, key, limit ?? 0, keys);
     });
@@ -90,7 +97,10 @@ export async function writeSettings(shell: StockShell, typed: Record<string, str
   const proxyKeys = [...unused].filter((key) => key.startsWith('proxy.'));
   const other = [...unused].find((key) => !proxyKeys.includes(key));
   if (other) {
-    throw new FleetError('unsupported', `This stock firmware has no setting ${other}. Managed firmware does.`);
+    throw new FleetError(
+      'unsupported',
+      `This stock firmware has no setting ${other}. Managed firmware does.`,
+    );
   }
   if (proxyKeys.length > 0) lines.push(await proxyLine(shell, values));
   for (const line of lines) await shell.expect(line, /\b(saved|set|cleared)\./);
@@ -110,7 +120,8 @@ function valueWithin(values: SettingValues, key: SettingKey, limit: number, toge
     throw new FleetError('invalid', `Stock sets ${together.join(' and ')} together. Give ${key} too.`);
   }
   const size = Buffer.byteLength(value);
-  if (size > limit) throw new FleetError('invalid', `${key} is ${size} bytes long, and stock loads ${limit}.`);
+  if (size > limit)
+    throw new FleetError('invalid', `${key} is ${size} bytes long, and stock loads ${limit}.`);
   return value;
 }
 
@@ -121,6 +132,7 @@ async function proxyLine(shell: StockShell, values: SettingValues): Promise<stri
   if (!values['proxy.port']) throw new FleetError('invalid', 'A proxy needs proxy.port.');
   const type = values['proxy.type'];
   const hasTypes = /^set_proxy .*type/m.test(await shell.run('help'));
-  if (type === 'socks5' && !hasTypes) throw new FleetError('unsupported', 'This stock firmware has no SOCKS5.');
+  if (type === 'socks5' && !hasTypes)
+    throw new FleetError('unsupported', 'This stock firmware has no SOCKS5.');
   return commandLine('set_proxy', type && hasTypes ? [...given, type] : given, 'The proxy');
 }

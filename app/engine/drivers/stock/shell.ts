@@ -25,7 +25,10 @@ export class StockShell {
     const output = await this.run(line);
     const match = expected.exec(output);
     if (match) return match;
-    const words = output.replace(FAILED, '').replace(/^tool_exec status.*\n(Error: )?/, '').trim();
+    const words = output
+      .replace(FAILED, '')
+      .replace(/^tool_exec status.*\n(Error: )?/, '')
+      .trim();
     throw new FleetError('invalid', `The board refused: ${words.slice(0, 200) || 'it gave no reason'}`);
   }
 

@@ -20,7 +20,8 @@ export class StockLink implements Link {
     this.parts = parts;
     this.status = parts[0].status;
     for (const { events } of parts as { events: EventEmitter }[]) {
-      for (const name of NEWS) this.#relay(events, name, (news) => (this.events as EventEmitter).emit(name, news));
+      for (const name of NEWS)
+        this.#relay(events, name, (news) => (this.events as EventEmitter).emit(name, news));
       // A turn may have changed the memory.
       this.#relay(events, 'chat.event', (news) => {
         const [{ event }] = [news] as LinkEvents['chat.event'];
@@ -54,7 +55,11 @@ export class StockLink implements Link {
     return Math.max(...this.parts.map((part) => part.heardAt));
   }
 
-  call<M extends BoardMethod>(method: M, params: BoardParams<M>, options?: CallOptions): Promise<BoardResult<M>> {
+  call<M extends BoardMethod>(
+    method: M,
+    params: BoardParams<M>,
+    options?: CallOptions,
+  ): Promise<BoardResult<M>> {
     const part = this.parts.find(({ answers }) => method in answers);
     return part ? part.call(method, params, options) : Promise.reject(stockCannot());
   }

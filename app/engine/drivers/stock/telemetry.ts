@@ -57,7 +57,8 @@ export class StockTelemetry {
 
   /** Of what is printed outside the log, only a crash and a reset are kept: the rest may echo a secret. */
   stray(line: string): void {
-    if (PANIC.test(line)) this.#hold({ level: 'E', tag: 'panic', text: line.trim(), uptimeMs: this.uptimeMs });
+    if (PANIC.test(line))
+      this.#hold({ level: 'E', tag: 'panic', text: line.trim(), uptimeMs: this.uptimeMs });
     const [reset] = RESET.exec(line) ?? [];
     if (!reset) return;
     this.#lastUptimeMs = 0;
