@@ -2,7 +2,7 @@ import { closeSync, mkdirSync, openSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import type { StoredBoard } from './hardware/hardware.ts';
-import { createShelf, createShelves, type Shelf } from './hardware/shelf.ts';
+import { createShelf, createShelves, type Shelf, type ShelfKind } from './hardware/shelf.ts';
 import { type FactoryImage, toFactoryImage } from './hardware/slot.ts';
 
 const SCHEMA = `
@@ -56,8 +56,8 @@ export class BoardFolder {
       }
       this.#db.prepare('INSERT INTO boards VALUES (?, ?)').run(id, factory.digest);
       const kept = this.#open(id, factory);
-      kept.shelves.files.change([...shelves.files.entries()]);
-      kept.shelves.settings.change([...shelves.settings.entries()]);
+      for (const kind of Object.keys(shelves) as ShelfKind[])
+        kept.shelves[kind].change([...shelves[kind].entries()]);
       return kept;
     })();
   }

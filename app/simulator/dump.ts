@@ -1,6 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import { gunzipSync } from 'node:zlib';
+import type { SettingType } from '../../firmware/core/host.ts';
 import { readFlashDump } from '../formats/flash-dump.ts';
+import type { Nvs, NvsEntry } from '../formats/nvs.ts';
+import { visibleFiles } from '../formats/spiffs.ts';
 import type { SettingSeed } from './hardware/settings-store.ts';
 
 const MAX_DUMP_BYTES = 32 * 1024 * 1024;
@@ -11,25 +14,27 @@ export interface BoardData {
   settings: SettingSeed[];
 }
 
-/** A dump's files, and those of its settings that the firmware can read. */
-export async function readDump(path: string): Promise<BoardData> {
+/** A dump's flash, its files, and those of its settings that the firmware can read. */
+export async function readDump(path: string): Promise<BoardData & { flash: Buffer }> {
   const stored = await readFile(path);
   const gzipped = stored.subarray(0, GZIP_MAGIC.length).equals(GZIP_MAGIC);
-  const { spiffs, nvs, problems } = readFlashDump(
-    gzipped ? gunzipSync(stored, { maxOutputLength: MAX_DUMP_BYTES }) : stored,
-  );
+  const flash = gzipped ? gunzipSync(stored, { maxOutputLength: MAX_DUMP_BYTES }) : stored;
+  const { spiffs, nvs, problems } = readFlashDump(flash);
   if (!spiffs || spiffs.state === 'unrecognised') {
     const causes = problems.join(' ') || 'It ends before the file system.';
     throw new Error(`${path} is not a dump of a board's whole flash. ${causes}`);
   }
-  // Of a damaged file, a board opens the first copy.
-  const salvaged = spiffs.damaged.flatMap(({ copies }) => copies.slice(0, 1));
   return {
-    files: [...spiffs.files, ...salvaged].map((file) => [file.path, file.data]),
-    settings: (nvs?.entries ?? []).flatMap(({ namespace, key, type, value }) =>
-      type === 'string' || type === 'u16' || type === 'i64'
-        ? [{ namespace, key, type, value: String(value) }]
-        : [],
-    ),
+    flash,
+    files: visibleFiles(spiffs).map((file) => [file.path, file.data]),
+    settings: nvs ? readableSettings(nvs) : [],
   };
+}
+
+export function isReadable(entry: NvsEntry): entry is NvsEntry & { type: SettingType } {
+  return entry.type === 'string' || entry.type === 'u16' || entry.type === 'i64';
+}
+
+export function readableSettings({ entries }: Nvs): SettingSeed[] {
+  return entries.filter(isReadable).map((entry) => ({ ...entry, value: entry.value.toString() }));
 }

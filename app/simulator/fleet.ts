@@ -4,6 +4,7 @@ import { quickJsEngine } from './engines/quickjs.ts';
 import { assembleHardware, type Hardware, type StoredBoard } from './hardware/hardware.ts';
 import { Air } from './hardware/link.ts';
 import { readRecord, type Shelf, writeRecord } from './hardware/shelf.ts';
+import { watchForLoader } from './loader/loader.ts';
 import { type EngineFactory, Machine } from './machine.ts';
 import { type Responder, startResponder } from './mdns/responder.ts';
 import { makeBoards } from './new-boards.ts';
@@ -81,6 +82,7 @@ async function startBoard(stored: StoredBoard, shared: Shared): Promise<VirtualB
     });
   });
   const machine = new Machine(hardware, createEngine);
+  watchForLoader(hardware, machine);
   cleanups.defer(() => {
     machine.stop('sudden');
     for (const part of [...Object.values(hardware.servers), hardware.tcp, hardware.usb]) part.close();

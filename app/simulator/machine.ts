@@ -28,6 +28,8 @@ export class Machine {
   loop: ScriptLoop | null = null;
   /** That of the latest boot, whose log can still be read after it has ended. */
   nodeHost: NodeHost | null = null;
+  /** Called at the next stop, for the loader, which runs in place of any firmware. */
+  onStop: (() => void) | null = null;
 
   constructor(hardware: Hardware, createEngine: EngineFactory) {
     this.#hardware = hardware;
@@ -49,6 +51,8 @@ export class Machine {
   stop(how: 'planned' | 'sudden'): void {
     const { tcp, pins } = this.#hardware;
     this.#cancelReboot?.();
+    this.onStop?.();
+    this.onStop = null;
     if (how === 'sudden') tcp.silence();
     pins.reset({ keepOutputs: how === 'planned' });
     this.loop?.stop();
@@ -60,7 +64,7 @@ export class Machine {
     await this.loop?.idle();
   }
 
-  #reboot(reset: Reset, how: 'planned' | 'sudden' = reset.crash ? 'sudden' : 'planned'): void {
+  reboot(reset: Reset, how: 'planned' | 'sudden' = reset.crash ? 'sudden' : 'planned'): void {
     const { bootloader, options, time } = this.#hardware;
     this.stop(how);
     const delay = options.paced ? PACE.reboot : bootloader.stranded ? STRANDED_REBOOT_MS : REBOOT_MS;
@@ -68,8 +72,8 @@ export class Machine {
   }
 
   async #boot(reset: Reset): Promise<void> {
-    const { bootloader, counters } = this.#hardware;
-    const plan = bootloader.start(reset);
+    const { bootloader, counters, flash } = this.#hardware;
+    const plan = flash.bootable ? bootloader.start(reset) : null;
     if (!plan) return this.#hardware.usb.write(NOTHING_TO_BOOT);
     const loop = (this.loop = new ScriptLoop(this.#hardware));
     counters.boots++;
@@ -77,7 +81,7 @@ export class Machine {
     if (!plan.managementOnly) loop.after(STABLE_AFTER_MS, () => bootloader.markStable());
     if (bootloader.onTrial) {
       loop.after(TRIAL_MS, () => {
-        if (bootloader.onTrial) this.#reboot({ reason: 'software', trialExpired: true });
+        if (bootloader.onTrial) this.reboot({ reason: 'software', trialExpired: true });
       });
     }
     try {
@@ -96,7 +100,7 @@ export class Machine {
       hardware,
       loop,
       engine,
-      restart: () => this.#reboot({ reason: 'software' }),
+      restart: () => this.reboot({ reason: 'software' }),
       report: {
         id,
         virtual: true,
@@ -106,7 +110,7 @@ export class Machine {
         rollback: bootloader.rollback,
         resetReason: reset.reason,
         crash: reset.crash ?? null,
-        storage: options.storage ?? 'ready',
+        storage: options.storage ?? hardware.flash.storage,
         pairingHeldOpen: options.pairable ?? false,
       },
     }));
@@ -130,7 +134,7 @@ export class Machine {
   }
 
   #runStock(loop: ScriptLoop, build: StockBuild, version: string): void {
-    const restart = (): void => this.#reboot({ reason: 'software' }, 'sudden');
+    const restart = (): void => this.reboot({ reason: 'software' }, 'sudden');
     this.nodeHost = null;
     startStock(new StockDevice(this.#hardware, loop, build, restart), version);
     this.#booted();
@@ -146,6 +150,6 @@ export class Machine {
     const crash = { summary: String(error), stack: error instanceof Error ? (error.stack ?? '') : '' };
     this.#hardware.counters.crashes++;
     this.nodeHost?.host.log.write('E', 'script', `${crash.summary} ${crash.stack}`);
-    this.#reboot({ reason: error instanceof RunawayError ? 'watchdog' : 'crash', crash });
+    this.reboot({ reason: error instanceof RunawayError ? 'watchdog' : 'crash', crash });
   }
 }

@@ -1,6 +1,7 @@
 import type { StorageState } from '../../firmware/protocol/records.ts';
 import type { SettingSeed } from './hardware/settings-store.ts';
 import type { StockVersion } from './stock/image.ts';
+import type { ChipName } from './loader/registers.ts';
 
 export type JoinOutcome = 'connected' | 'wrong-password' | 'not-found';
 
@@ -10,7 +11,7 @@ export interface BoardOptions {
   light?: boolean;
   /** Holds the pairing window open. */
   pairable?: boolean;
-  /** The path of a flash dump, gzipped or not, whose files and settings a new board starts with. */
+  /** The path of a flash dump, gzipped or not, whose files and settings a new board starts with; with `stock`, its firmware too. */
   from?: string;
   /** A folder that keeps the boards between runs. */
   dir?: string;
@@ -31,6 +32,11 @@ export interface BoardOptions {
   buildSettings?: Record<string, string>;
   /** A stock board logs in the middle of each echo and each tool's output. */
   stockChatter?: boolean;
+  /** A new board's flash is erased. */
+  blank?: boolean;
+  /** What its loader says it is. */
+  chip?: ChipName;
+  flashMegabytes?: 4 | 8 | 16;
   /** A script to run in place of the built-in firmware. */
   bundle?: string;
   /** Of a new board. */

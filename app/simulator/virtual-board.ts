@@ -3,6 +3,7 @@ import type { FileStore } from './hardware/file-store.ts';
 import type { Counters, Hardware } from './hardware/hardware.ts';
 import type { Pins } from './hardware/pins.ts';
 import type { SettingsStore } from './hardware/settings-store.ts';
+import type { LoaderFaults } from './loader/faults.ts';
 import type { Machine } from './machine.ts';
 
 /** A running board: where to reach it, and what a person at its desk could do to it. */
@@ -13,6 +14,8 @@ export class VirtualBoard {
   readonly settings: SettingsStore;
   readonly pins: Pins;
   readonly counters: Readonly<Counters>;
+  /** After a pulled cable, `powerOn` puts it back. */
+  readonly loaderFaults: LoaderFaults;
   readonly #hardware: Hardware;
   readonly #machine: Machine;
 
@@ -22,6 +25,7 @@ export class VirtualBoard {
     this.settings = hardware.settings;
     this.pins = hardware.pins;
     this.counters = hardware.counters;
+    this.loaderFaults = hardware.loaderFaults;
     this.#hardware = hardware;
     this.#machine = machine;
   }
@@ -51,6 +55,11 @@ export class VirtualBoard {
   /** The log ring of the latest boot. */
   logs(): LogLine[] {
     return this.#machine.nodeHost?.host.log.read(0, Infinity) ?? [];
+  }
+
+  /** All 16 MB, as a flasher would find them. */
+  readFlash(): Buffer {
+    return this.#hardware.flash.read();
   }
 
   pressBoot(): void {
@@ -86,6 +95,7 @@ export class VirtualBoard {
     }
     if (host !== this.host) await gateway.bind(host, this.gatewayPort);
     this.#hardware.address = host;
+    this.#hardware.usb.plugIn();
     await this.#machine.start({ reason: 'power' });
     await this.#machine.settle();
   }

@@ -49,15 +49,16 @@ export async function buildVirtualImage({ version, fault, bundle }: VirtualImage
   });
 }
 
+export function buildVirtualBootloader(): Buffer {
+  return buildImage([{ loadAddress: BOOTLOADER_ADDRESS, data: codeLikeFiller(BOOTLOADER_BYTES) }]);
+}
+
 /** Writes a build folder as ESP-IDF leaves it. */
 export async function writeVirtualRelease(folder: string, options: VirtualImageOptions): Promise<void> {
   const offsetOf = (name: string): number => STOCK_PARTITIONS.find((row) => row.name === name)?.offset ?? 0;
-  const bootloader = buildImage([
-    { loadAddress: BOOTLOADER_ADDRESS, data: codeLikeFiller(BOOTLOADER_BYTES) },
-  ]);
   const table = buildPartitionTable(STOCK_PARTITIONS);
   const parts = [
-    ['bootloader', 0, 'bootloader/bootloader.bin', bootloader],
+    ['bootloader', 0, 'bootloader/bootloader.bin', buildVirtualBootloader()],
     ['partition-table', PARTITION_TABLE_OFFSET, 'partition_table/partition-table.bin', table],
     ['otadata', offsetOf('otadata'), 'ota_data_initial.bin', Buffer.alloc(OTADATA_SIZE, ERASED_BYTE)],
     ['app', offsetOf('ota_0'), `${PROJECT_NAME}.bin`, await buildVirtualImage(options)],

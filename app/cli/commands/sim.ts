@@ -9,6 +9,7 @@ import { addSimImage } from './sim-image.ts';
 interface SimOptions {
   count?: number;
   stock?: '0.1.0' | 'latest';
+  blank?: true;
   from?: string;
   dir?: string;
   pairable?: true;
@@ -29,6 +30,7 @@ export function addSim(program: Command): void {
         .choices(['0.1.0', 'latest'])
         .preset('latest'),
     )
+    .addOption(new Option('--blank', 'start with erased flash, to be flashed').conflicts(['stock', 'from']))
     .option('--from <dump>', 'start with the files and settings of a flash dump, gzipped or not', parsePath)
     .option('--dir <dir>', 'keep the boards in this folder between runs', parsePath)
     .option('--pairable', 'hold the pairing window open, as a virtual board has no BOOT button')

@@ -26,25 +26,25 @@ interface Selection {
 
 /** Chooses the slot and the entry point at each start. Nothing here depends on the script. */
 export class Bootloader {
-  readonly #slots: [Slot, Slot];
+  readonly slots: [Slot, Slot];
   readonly #shelf: Shelf;
   #selection: Selection;
   /** Held in RTC memory on a real board, so a power cut clears it. */
   #crashes = 0;
 
   constructor({ slots, state }: Shelves, factory: FactoryImage) {
-    this.#slots = [new Slot(0, slots, factory), new Slot(1, slots, factory)];
+    this.slots = [new Slot(0, slots, factory), new Slot(1, slots, factory)];
     this.#shelf = state;
     const kept = readRecord(state, 'boot') as Selection | undefined;
     this.#selection = kept ?? { running: 0, trial: 'none', canFallBack: false, rollback: null };
   }
 
   get running(): Slot {
-    return this.#slots[this.#selection.running];
+    return this.slots[this.#selection.running];
   }
 
   get spare(): Slot {
-    return this.#slots[this.#spareIndex];
+    return this.slots[this.#spareIndex];
   }
 
   get onTrial(): boolean {
@@ -81,6 +81,11 @@ export class Bootloader {
   /** The firmware has run long enough for earlier crashes not to count as "in a row". */
   markStable(): void {
     this.#crashes = 0;
+  }
+
+  /** A flasher has rewritten a slot or the boot selection. */
+  select(running: 0 | 1): void {
+    this.#save({ running, trial: 'none', canFallBack: false, rollback: null });
   }
 
   prepare(): void {

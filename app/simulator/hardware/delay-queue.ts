@@ -1,4 +1,7 @@
-/** Runs steps in order, none before its time. A step that is due, with none ahead of it, runs at once. */
+/** Timers count whole milliseconds. Always rounding up would double a 2 ms round trip, so waits go to the nearest. */
+export const TIMER_SLACK_MS = 0.5;
+
+/** Runs steps in order, each at its time. A step that is due, with none ahead of it, runs at once. */
 export class DelayQueue {
   readonly #steps: { dueAt: number; run: () => void }[] = [];
   #timer: NodeJS.Timeout | undefined;
@@ -24,8 +27,8 @@ export class DelayQueue {
     clearTimeout(this.#timer);
     for (let step = this.#steps[0]; step && !this.#held; step = this.#steps[0]) {
       const wait = step.dueAt - performance.now();
-      if (wait > 0) {
-        this.#timer = setTimeout(() => this.#drain(), wait);
+      if (wait > TIMER_SLACK_MS) {
+        this.#timer = setTimeout(() => this.#drain(), Math.round(wait));
         return;
       }
       this.#steps.shift();

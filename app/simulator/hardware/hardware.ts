@@ -1,6 +1,8 @@
 import type { SecureContext } from 'node:tls';
 import type { ServerName } from '../../../firmware/core/host.ts';
 import type { ServiceText } from '../../../firmware/protocol/constants.ts';
+import { LoaderFaults } from '../loader/faults.ts';
+import { FlashChip } from '../loader/flash-chip.ts';
 import type { BoardOptions } from '../options.ts';
 import { PACE } from '../pace.ts';
 import { BoardTime } from './board-time.ts';
@@ -42,6 +44,8 @@ export interface Hardware {
   files: FileStore;
   settings: SettingsStore;
   bootloader: Bootloader;
+  flash: FlashChip;
+  loaderFaults: LoaderFaults;
   pins: Pins;
   link: Link;
   tcp: TcpStack;
@@ -67,6 +71,7 @@ export function assembleHardware(
   const { rate, weakRate, oneWay } = PACE.wifi;
   const link = new Link(paced ? { rate: weakLink ? weakRate : rate, oneWay, air } : null);
   const tcp = new TcpStack(link);
+  const bootloader = new Bootloader(shelves, factory);
   let secureContext: Promise<SecureContext> | undefined;
   return {
     id,
@@ -75,7 +80,9 @@ export function assembleHardware(
     time: new BoardTime(clock === 'unset' ? undefined : clock),
     files: new FileStore(shelves.files),
     settings: new SettingsStore(shelves.settings),
-    bootloader: new Bootloader(shelves, factory),
+    bootloader,
+    flash: new FlashChip(shelves, bootloader),
+    loaderFaults: new LoaderFaults(),
     pins: new Pins(),
     link,
     tcp,

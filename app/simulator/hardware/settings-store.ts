@@ -30,6 +30,13 @@ export class SettingsStore {
     this.#shelf = shelf;
   }
 
+  list(): Required<SettingSeed>[] {
+    return Array.from(this.#shelf.entries(), ([name]) => {
+      const [namespace, key] = JSON.parse(name) as [string, string];
+      return { namespace, key, ...(this.#read(name) as Setting) };
+    });
+  }
+
   /** As in NVS, a value of another type than the one asked for is not found. */
   get(namespace: string, key: string, type?: SettingType): string | null {
     const setting = this.#read(nameOf(namespace, key));

@@ -82,15 +82,30 @@ export class Slot {
     this.#alter(offset, bytes, (old, byte) => old & byte);
   }
 
+  /** Takes the content of the whole slot. */
+  replace(bytes: Buffer): void {
+    const blockOf = (start: number): Buffer => bytes.subarray(start, start + BLOCK_SIZE);
+    const changed = blocksIn(0, SLOT_SIZE).filter((start) => !blockOf(start).equals(this.#block(start)));
+    this.#keep(changed.map((start) => [start, Buffer.alloc(BLOCK_SIZE, blockOf(start))]));
+  }
+
   #alter(offset: number, bytes: Uint8Array, combine: (old: number, byte: number) => number): void {
-    this.#image = null;
-    this.#shelf.change(
+    this.#keep(
       blocksIn(offset, bytes.length).map((start) => {
         const block = Buffer.alloc(BLOCK_SIZE, this.#block(start));
         const end = Math.min(start + BLOCK_SIZE, offset + bytes.length);
         for (let at = Math.max(start, offset); at < end; at++) {
           block[at - start] = combine(block[at - start] ?? 0, bytes[at - offset] ?? 0);
         }
+        return [start, block];
+      }),
+    );
+  }
+
+  #keep(blocks: [start: number, block: Buffer][]): void {
+    this.#image = null;
+    this.#shelf.change(
+      blocks.map(([start, block]) => {
         // Most of an update equals the factory image, so a fleet need not hold it once per board.
         const shared = [ERASED_BLOCK, this.#factoryBlock(start)].find((other) => other.equals(block));
         return [`${this.#index}:${start}`, shared ?? block];

@@ -14,13 +14,19 @@ export class UsbPort {
   readonly #computers = new Set<Wire>();
   /** Whatever runs on the board now. Input is lost while nothing does. */
   onInput: ((bytes: Buffer) => void) | null = null;
+  /** Sees input first, and keeps it from the firmware by returning true. */
+  intercept: ((bytes: Buffer, computer: Wire) => boolean) | null = null;
+  #pluggedIn = true;
 
   constructor(paced: boolean) {
     this.#tcp = new TcpStack(new Link(paced ? PACE.usb : null));
     this.#listener = new Listener(this.#tcp);
     this.#listener.serve((wire) => {
+      if (!this.#pluggedIn) return void wire.destroy();
       this.#computers.add(wire);
-      wire.on('data', (bytes: Buffer) => this.onInput?.(bytes));
+      wire.on('data', (bytes: Buffer) => {
+        if (!this.intercept?.(bytes, wire)) this.onInput?.(bytes);
+      });
       wire.on('close', () => this.#computers.delete(wire));
     });
   }
@@ -40,6 +46,15 @@ export class UsbPort {
 
   write(bytes: Uint8Array | string): void {
     for (const wire of this.#computers) if (wire.writable) wire.write(bytes);
+  }
+
+  unplug(): void {
+    this.#pluggedIn = false;
+    for (const wire of this.#computers) wire.destroy();
+  }
+
+  plugIn(): void {
+    this.#pluggedIn = true;
   }
 
   close(): void {

@@ -6,9 +6,9 @@ import { codec } from './codec.ts';
 import type { FlashAccess } from './flash-access.ts';
 import { checkRange, HostFailure } from './host-error.ts';
 
-export function createFiles({ files, options }: Hardware, flash: FlashAccess): Host['files'] {
+export function createFiles({ files, options, flash: chip }: Hardware, flash: FlashAccess): Host['files'] {
   function mounted(): FileStore {
-    if ((options.storage ?? 'ready') !== 'ready') throw new HostFailure('io', 'Storage is not mounted.');
+    if ((options.storage ?? chip.storage) !== 'ready') throw new HostFailure('io', 'Storage is not mounted.');
     return files;
   }
 
