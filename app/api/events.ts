@@ -1,4 +1,5 @@
 import type { Board, HeapMark, HeapPoint, LogEntry, Pin, Turn } from './records.ts';
+import type { Rollout } from './rollouts.ts';
 
 /** Events that have a `boardId` go only to the clients watching that board. */
 export interface Events {
@@ -7,6 +8,8 @@ export interface Events {
   'discovery.changed': null;
   'usb.changed': null;
   'library.changed': null;
+  /** Also when only its boards have changed, which `rollouts.get` gives. */
+  'rollouts.changed': Rollout;
   /** The client now talks to another engine (the demo's, or a restarted one), and should load everything anew. */
   'app.switched': null;
 

@@ -1,15 +1,12 @@
 import { z } from 'zod';
-import { MAX_UPLOAD_BYTES } from './limits.ts';
+import { boardId, data, sha256 } from './fields.ts';
 import type * as Records from './records.ts';
+import { ROLLOUT_PARAMS, type RolloutResults } from './rollout-methods.ts';
 import { USB_PARAMS, type UsbResults } from './usb.ts';
 
 const none = z.object({});
-const boardId = z.string().regex(/^[0-9a-f]{12}$/);
 const board = z.object({ boardId });
 const file = board.extend({ path: z.string().max(1024) });
-const sha256 = z.string().regex(/^[0-9a-f]{64}$/);
-/** Bytes, in base64. */
-const data = z.string().max(Math.ceil(MAX_UPLOAD_BYTES / 3) * 4, 'is larger than any flash dump');
 
 /** Each method's parameters, which the engine checks. Clients import this file for its types alone. */
 export const PARAMS = {
@@ -94,20 +91,14 @@ export const PARAMS = {
   /** Adds the files of a flash dump or SPIFFS image as a board. */
   'images.import': z.object({ fileName: z.string().max(1024), data }),
 
-  'updates.library': none,
-  /** Refuses, as `bad-image`, what no board may be sent. */
-  'updates.addImage': z.object({ data }),
-  /** Answers once the update is over. Progress shows in the board's `update`. */
-  'updates.run': board.extend({ sha256 }),
-  /** Newest first. */
-  'updates.history': board,
+  ...ROLLOUT_PARAMS,
 
   /** Answered by the window's host, which then connects the client to the demo's engine, or back. */
   'demo.enter': none,
   'demo.leave': none,
 } satisfies Record<keyof Results, z.ZodType>;
 
-export interface Results extends UsbResults {
+export interface Results extends UsbResults, RolloutResults {
   'app.info': Records.AppInfo;
   'app.watch': null;
   'discovery.get': Records.DiscoverySettings;
@@ -138,10 +129,6 @@ export interface Results extends UsbResults {
   'files.write': Records.StoredFile;
   'images.inspect': Records.Inspection;
   'images.import': { board: Records.Board; files: number; problems: string[] };
-  'updates.library': Records.FirmwareImage[];
-  'updates.addImage': Records.FirmwareImage;
-  'updates.run': Records.UpdateRecord;
-  'updates.history': Records.UpdateRecord[];
   'demo.enter': null;
   'demo.leave': null;
 }

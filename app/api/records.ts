@@ -43,8 +43,10 @@ export type Capability =
   | 'update'
   | 'inbox';
 
-export type UpdateResult = 'updated' | 'skipped' | 'rolled-back' | 'failed';
-export type UpdatePhase = 'waiting' | 'comparing' | 'sending' | 'verifying' | 'rebooting' | 'confirming';
+/** `skipped`: it had the image already. `halted`: it was left untouched. `queued`: it is offline, or held for the hours. */
+export type UpdateResult = 'updated' | 'skipped' | 'rolled-back' | 'failed' | 'halted' | 'queued';
+export type UpdatePhase =
+  'waiting' | 'comparing' | 'sending' | 'verifying' | 'rebooting' | 'watching' | 'confirming' | 'reverting';
 
 export interface UpdateProgress {
   version: string;
@@ -238,8 +240,11 @@ export interface FirmwareImage {
   /** The digest appended to the image, which a board running it reports as `imageSha256`. */
   sha256: string;
   version: string;
+  chip: string;
   size: number;
   virtualOnly: boolean;
+  /** It came in a build folder, so a blank board can be flashed with it. */
+  hasBootloader: boolean;
   addedAt: number;
 }
 

@@ -15,6 +15,7 @@ import { addInterfaces } from './commands/interfaces.ts';
 import { addList } from './commands/list.ts';
 import { addLogs } from './commands/logs.ts';
 import { addName } from './commands/name.ts';
+import { addRollout } from './commands/rollout.ts';
 import { addServe } from './commands/serve.ts';
 import { addSim } from './commands/sim.ts';
 import { addSync } from './commands/sync.ts';
@@ -28,7 +29,7 @@ const GROUPS = {
   'Fleet:': [addList, addAdopt, addName, addTag, addInterfaces, addServe],
   'Boards:': [addChat, addInbox, addHeap, addLogs, addGpio, addConfig],
   'Memory:': [addSync, addFiles, addImport],
-  'Firmware:': [addUpdate, addFirmware, addInspect],
+  'Firmware:': [addUpdate, addRollout, addFirmware, addInspect],
   'Without a board:': [addDemo, addSim],
 };
 

@@ -38,7 +38,7 @@ export interface EngineOptions {
 
 export interface Engine {
   accept(channel: TextChannel): void;
-  /** Resolves once no update is under way, so that stopping leaves no board on trial. */
+  /** Resolves once no rollout is working, so that stopping leaves no board on trial. */
   whenIdle(): Promise<void>;
   stop(): Promise<void>;
 }
@@ -67,18 +67,19 @@ export async function startEngine({
     ...telemetry.handlers,
     ...memory.handlers,
     ...(await startChat(services)).handlers,
-    ...(await startUpdates(services)).handlers,
     ...startInbox(services).handlers,
     ...startGpio(services).handlers,
     ...startSettings(services).handlers,
   };
   await fleet.start();
+  const updates = await startUpdates(services);
   const discovery = await startDiscovery(services, interfaces);
   const usbPorts = startUsb(services);
 
   const handlers: Handlers<EngineMethod> = {
     ...linkHandlers,
     ...discovery.handlers,
+    ...updates.handlers,
     ...usbPorts.handlers,
     ...startScan(services).handlers,
     ...startFleetFeature(services, secrets).handlers,
@@ -103,12 +104,12 @@ export async function startEngine({
       );
     },
     async whenIdle() {
-      await fleet.until(() => fleet.all().every((member) => !member.update), fleet.stopping);
+      await updates.whenIdle();
     },
     async stop() {
       await discovery.stop?.();
       await usbPorts.stop?.();
-      await Promise.allSettled([fleet.stop(), memory.stop?.(), telemetry.stop?.()]);
+      await Promise.allSettled([fleet.stop(), updates.stop(), memory.stop?.(), telemetry.stop?.()]);
       await closeStore();
     },
   };

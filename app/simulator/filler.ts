@@ -3,9 +3,9 @@ const PHRASES = 2048;
 const NOVEL_SHARE = 0.3;
 const PHRASE_SKEW = 3;
 
-/** Bytes that stand in for machine code: the same on every call, a mix of common phrases and novel operands. */
-export function codeLikeFiller(length: number): Buffer {
-  let state = 0x6d696d69;
+/** Bytes that stand in for machine code: the same for each seed, a mix of common phrases and novel operands. */
+export function codeLikeFiller(length: number, seed = 0): Buffer {
+  let state = 0x6d696d69 + seed;
   const random = (): number => {
     state ^= state << 13;
     state ^= state >>> 17;

@@ -22,6 +22,8 @@ export interface VirtualImageOptions {
   fault?: 'crash-on-boot';
   /** A script to hold in place of the built-in firmware. */
   bundle?: string;
+  /** Stands in for the host's machine code, in place of the usual filler. */
+  code?: Uint8Array;
 }
 
 let filler: Buffer | undefined;
@@ -35,7 +37,12 @@ export function hasBootFault(bundle: Buffer): boolean {
 }
 
 /** An app image of a real one's size and shape, with filler where the machine code would be. */
-export async function buildVirtualImage({ version, fault, bundle }: VirtualImageOptions): Promise<Buffer> {
+export async function buildVirtualImage({
+  version,
+  fault,
+  bundle,
+  code,
+}: VirtualImageOptions): Promise<Buffer> {
   const script = (fault ? CRASH_ON_BOOT : '') + (bundle ?? (await readBuiltInBundle()));
   filler ??= codeLikeFiller(FILLER_BYTES);
   return buildAppImage({
@@ -45,7 +52,7 @@ export async function buildVirtualImage({ version, fault, bundle }: VirtualImage
       { protocol: PROTOCOL_VERSION, virtualOnly: true },
       Buffer.from(script),
     ),
-    segments: [{ loadAddress: CODE_ADDRESS, data: filler }],
+    segments: [{ loadAddress: CODE_ADDRESS, data: code ?? filler }],
   });
 }
 

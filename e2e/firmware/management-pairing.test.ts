@@ -34,6 +34,7 @@ const CLOSED_METHODS: Record<Exclude<BoardMethod, 'hello' | 'pair' | 'auth'>, 0>
   'update.write': 0,
   'update.finish': 0,
   'update.confirm': 0,
+  'update.reject': 0,
 };
 
 test('an unpaired client learns the id and version, is refused all else, hears nothing and is dropped', async () => {

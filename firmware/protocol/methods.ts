@@ -94,6 +94,8 @@ export interface BoardMethods {
   'update.finish': { params: None; result: None };
   /** Ends the trial and keeps the image, if it is the one running. */
   'update.confirm': { params: { sha256: string }; result: Status };
+  /** Ends the trial by going back, once no turn is running. */
+  'update.reject': { params: { sha256: string }; result: None };
 }
 
 /** What a board sends unasked to its subscribed clients. */

@@ -1,8 +1,10 @@
 import type { Command } from 'commander';
 import type { FleetClient } from '../../api/client.ts';
 import { FleetError } from '../../api/errors.ts';
+import { followRollout } from '../../api/follow-rollout.ts';
 import { selectBoards } from '../boards.ts';
 import { printAll } from '../output.ts';
+import { describeRolloutBoards, progressPrinter } from '../rollout-view.ts';
 import { answer, globalsOf, untilStopped } from '../session.ts';
 import { indent } from '../text.ts';
 import { runTurn } from './chat.ts';
@@ -10,7 +12,6 @@ import { describePins } from './gpio.ts';
 import { describeHeap } from './heap.ts';
 import { describeBoards } from './list.ts';
 import { logDescriber } from './logs.ts';
-import { describeOutcomes, updateBoards } from './update.ts';
 
 const PIN = 4;
 const REQUEST = `Remember that the plants need water on Friday, and turn on pin ${PIN}`;
@@ -80,10 +81,11 @@ async function tour(client: FleetClient, show: (lines: string[]) => void): Promi
   say(...logs.map(logDescriber([board])));
 
   step(`update ${image.version} ${name}`);
-  const outcomes = await updateBoards(client, image, [board], say);
-  say(...describeOutcomes(outcomes));
-  const failure = outcomes.find(({ result }) => result !== 'updated');
-  if (failure) throw new FleetError('internal', `The demo's update did not succeed. ${failure.detail}`);
+  const { id } = await client.call('rollouts.start', { sha256: image.sha256, boardIds: [boardId] });
+  const rollout = await followRollout(client, id, progressPrinter(say));
+  say(...describeRolloutBoards(rollout));
+  const failure = rollout.boards.find(({ result }) => result !== 'updated');
+  if (failure) throw new FleetError('internal', `The demo's update did not succeed. ${failure.reason ?? ''}`);
 
   step('list');
   const updated = await selectBoards(client, 'all', 'online');

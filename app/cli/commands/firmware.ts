@@ -1,9 +1,11 @@
 import type { Command } from 'commander';
-import type { FirmwareImage } from '../../api/records.ts';
+import type { Board, FirmwareImage } from '../../api/records.ts';
 import { BOARD_HELP, selectBoard } from '../boards.ts';
-import { readUpload } from '../local-file.ts';
+import { addToLibrary } from '../library.ts';
 import { answer, connect } from '../session.ts';
-import { formatSize, formatTime, MISSING, table } from '../text.ts';
+import { counted, formatSize, formatTime, MISSING, table } from '../text.ts';
+
+const MOST_NAMED = 3;
 
 export function addFirmware(program: Command): void {
   const command = program
@@ -12,7 +14,8 @@ export function addFirmware(program: Command): void {
     .description('List the library of firmware images, or add to it')
     .action(async () => {
       const client = await connect(command);
-      const images = await client.call('updates.library', {});
+      const boards = await client.call('fleet.list', {});
+      const images = (await client.call('updates.library', {})).map((image) => withBoards(image, boards));
       const empty = ['The library is empty. Add to it with `mimifleet firmware add IMAGE`.'];
       answer(command, images, images.length > 0 ? describeImages(images) : empty);
     });
@@ -20,11 +23,10 @@ export function addFirmware(program: Command): void {
   command
     .command('add')
     .description('Check an image and keep it in the library')
-    .argument('<image>', 'an app image')
+    .argument('<image>', 'an app image, or a build folder')
     .action(async (path: string) => {
-      const data = await readUpload(path);
       const client = await connect(command);
-      const image = await client.call('updates.addImage', { data });
+      const image = withBoards(await addToLibrary(client, path), await client.call('fleet.list', {}));
       answer(command, image, describeImages([image]));
     });
 
@@ -52,13 +54,30 @@ export function addFirmware(program: Command): void {
     });
 }
 
-function describeImages(images: FirmwareImage[]): string[] {
-  const rows = images.map(({ version, sha256, size, addedAt, virtualOnly }) => [
-    version,
-    sha256.slice(0, 12),
-    formatSize(size),
-    formatTime(addedAt),
-    virtualOnly ? 'for virtual boards only' : '',
+interface ListedImage extends FirmwareImage {
+  /** Those that run it, or did when last seen. */
+  boards: Pick<Board, 'id' | 'name'>[];
+}
+
+function withBoards(image: FirmwareImage, boards: Board[]): ListedImage {
+  const running = boards.filter(({ imageSha256 }) => imageSha256 === image.sha256);
+  return { ...image, boards: running.map(({ id, name }) => ({ id, name })) };
+}
+
+function describeBoards({ boards }: ListedImage): string {
+  if (boards.length > MOST_NAMED) return counted(boards.length, 'board');
+  return boards.map(({ name }) => name).join(', ') || MISSING;
+}
+
+function describeImages(images: ListedImage[]): string[] {
+  const rows = images.map((image) => [
+    image.version,
+    image.chip,
+    image.sha256.slice(0, 12),
+    formatSize(image.size),
+    formatTime(image.addedAt),
+    describeBoards(image),
+    image.virtualOnly ? 'for virtual boards only' : '',
   ]);
-  return table([['VERSION', 'DIGEST', 'SIZE', 'ADDED'], ...rows], [2]);
+  return table([['VERSION', 'CHIP', 'DIGEST', 'SIZE', 'ADDED', 'RUNS ON'], ...rows], [3]);
 }

@@ -16,7 +16,7 @@ const NOT_AN_APP: Record<Exclude<FlashKind, 'app'>, string> = {
   unknown: 'It is not an ESP32 app image.',
 };
 
-export type UpdateImage = Omit<FirmwareImage, 'addedAt'>;
+export type UpdateImage = Omit<FirmwareImage, 'addedAt' | 'hasBootloader'>;
 
 /** Decides whether bytes may go to a board over the air. */
 export function checkUpdateImage(bytes: Uint8Array): { image: UpdateImage } | { refusal: string } {
@@ -24,7 +24,7 @@ export function checkUpdateImage(bytes: Uint8Array): { image: UpdateImage } | { 
   if (kind !== 'app') return { refusal: NOT_AN_APP[kind] };
   const { valid, problems, chip, chipId, length, digest, descriptor } = parseAppImage(bytes);
   if (!valid || length === null) return { refusal: `It is damaged. ${problems.join(' ')}` };
-  if (chipId !== ESP32_S3_CHIP_ID) {
+  if (chip === null || chipId !== ESP32_S3_CHIP_ID) {
     return {
       refusal: `It is built for another chip, the ${chip ?? 'unknown one'}; the boards are ESP32-S3.`,
     };
@@ -45,6 +45,6 @@ export function checkUpdateImage(bytes: Uint8Array): { image: UpdateImage } | { 
   }
   if (digest === null) return { refusal: 'It has no SHA-256 appended, so a board could not verify it.' };
   return {
-    image: { sha256: digest, version: descriptor.version, size: length, virtualOnly: ours.virtualOnly },
+    image: { sha256: digest, version: descriptor.version, chip, size: length, virtualOnly: ours.virtualOnly },
   };
 }

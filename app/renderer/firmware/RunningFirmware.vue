@@ -7,14 +7,32 @@ import ErrorNotice from '../shared/ErrorNotice.vue';
 import { formatBytes, MISSING } from '../shared/format.ts';
 import NoticeBar from '../shared/NoticeBar.vue';
 import { useUpdates } from './update-store.ts';
+import { useRollout } from './use-rollout.ts';
 
-const TONES = { updated: 'good', skipped: 'info', 'rolled-back': 'danger', failed: 'danger' } as const;
+const TONES = {
+  updated: 'good',
+  skipped: 'info',
+  'rolled-back': 'danger',
+  failed: 'danger',
+  halted: 'info',
+  queued: 'info',
+} as const;
 /** Where the bar stands while no bytes are moving. */
-const PERCENT_AT = { waiting: 0, comparing: 0, sending: 0, verifying: 100, rebooting: 100, confirming: 100 };
+const PERCENT_AT = {
+  waiting: 0,
+  comparing: 0,
+  sending: 0,
+  verifying: 100,
+  rebooting: 100,
+  watching: 100,
+  confirming: 100,
+  reverting: 100,
+};
 
 const props = defineProps<{ board: ShownBoard }>();
 const updates = useUpdates();
-const outcome = computed(() => updates.outcomes.get(props.board.id));
+const { rollout } = useRollout(() => updates.rolloutIds.get(props.board.id) ?? null);
+const outcome = computed(() => rollout.value?.boards[0]);
 </script>
 
 <template>
@@ -54,7 +72,7 @@ const outcome = computed(() => updates.outcomes.get(props.board.id));
         </div>
       </div>
     </div>
-    <NoticeBar v-if="outcome && !board.update" :tone="TONES[outcome.result]">
+    <NoticeBar v-if="outcome?.result && !board.update" :tone="TONES[outcome.result]">
       <strong>{{ t(`firmware.outcome.${outcome.result}`, { version: outcome.toVersion }) }}</strong>
       {{ outcome.reason }}
     </NoticeBar>

@@ -1,23 +1,16 @@
 <script setup lang="ts">
-import { CircleCheck, CircleMinus, CircleX, Undo2 } from '@lucide/vue';
-import { watch } from 'vue';
-import { call } from '../connection/engine.ts';
+import { call, useEvent } from '../connection/engine.ts';
 import { useQuery } from '../connection/use-query.ts';
 import type { ShownBoard } from '../fleet/board-state.ts';
 import { t } from '../locales/i18n.ts';
 import ErrorNotice from '../shared/ErrorNotice.vue';
 import { formatBytes, formatDateTime, MISSING } from '../shared/format.ts';
-import { useUpdates } from './update-store.ts';
-
-const ICONS = { updated: CircleCheck, skipped: CircleMinus, 'rolled-back': Undo2, failed: CircleX };
-const TONES = { updated: 'good', skipped: 'muted', 'rolled-back': 'danger', failed: 'danger' };
+import { RESULT_LOOKS } from './results.ts';
 
 const props = defineProps<{ board: ShownBoard }>();
-const updates = useUpdates();
 
 const { data: records, error, reload } = useQuery(() => call('updates.history', { boardId: props.board.id }));
-// Another client may run an update too, which shows only in the board.
-watch([() => props.board.update === null, () => updates.outcomes.get(props.board.id)], reload);
+useEvent('rollouts.changed', reload);
 </script>
 
 <template>
@@ -28,7 +21,7 @@ watch([() => props.board.update === null, () => updates.outcomes.get(props.board
       <li v-for="(record, index) in records" :key="index" class="card-row">
         <div class="grow">
           <p class="row">
-            <component :is="ICONS[record.result]" :class="TONES[record.result]" />
+            <component :is="RESULT_LOOKS[record.result].icon" :class="RESULT_LOOKS[record.result].tone" />
             <span class="result">{{ t(`firmware.result.${record.result}`) }}</span>
             <span class="mono clip">{{ record.fromVersion ?? MISSING }} → {{ record.toVersion }}</span>
             <span class="small muted figure push">

@@ -54,6 +54,9 @@ export class Updates {
     );
     calls.add('update.finish', {}, (_, { client }) => this.#step(() => this.#finish(client)));
     calls.add('update.confirm', { sha256 }, (image, { by }) => this.#confirm(image.sha256, by));
+    calls.add('update.reject', { sha256 }, (image, { by }) =>
+      this.#step(() => this.#reject(image.sha256, by)),
+    );
   }
 
   #step(step: () => void): Record<string, never> {
@@ -151,6 +154,16 @@ export class Updates {
       this.#board.log.info('update', `Image ${short(image)} confirmed by ${by}`);
     }
     return this.#status.current();
+  }
+
+  /** The host rolls back at any restart during a trial. */
+  #reject(image: string, by: string): void {
+    const { imageSha256, onTrial } = this.#status.current();
+    if (image !== imageSha256 || !onTrial)
+      throw new BoardError('conflict', `Image ${short(image)} is not on trial.`);
+    const { log, reboot } = this.#board;
+    if (!reboot.pending) log.warn('update', `Image ${short(image)} rejected by ${by}`);
+    reboot.whenIdle();
   }
 
   #updateOf(client: Client): Update {

@@ -124,6 +124,7 @@ export const RESULTS: { [M in BoardMethod]: z.ZodType<BoardResult<M>> } = {
   'update.write': none,
   'update.finish': none,
   'update.confirm': status,
+  'update.reject': none,
 };
 
 export const NOTIFICATIONS: { [N in BoardNotification]: z.ZodType<BoardNotifications[N]> } = {
