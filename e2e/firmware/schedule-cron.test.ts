@@ -141,3 +141,18 @@ test("in the default zone, stock's jobs keep their instant, and its notes for th
   expect(jobs()[0].next_run).toBe(due + 86_400);
   expect(model.requests[0].system).toMatch(/2027-02-02\.[^]*Bought seeds/);
 });
+
+test("a job in another chat, which would see that chat's history, waits for the owner", async () => {
+  const { app, inbox, tool, jobs } = await startScheduleBoard({ files: cronFile() });
+  const job = { ...TEA, schedule_type: 'at', delay_s: 300, channel: 'app', chat_id: 'main' };
+  expect(await tool('cron_add', job)).toMatch(/not done yet.*another chat/);
+  expect(jobs()).toEqual([]);
+  const [{ id, text }] = await inbox('confirmation');
+  expect(text).toContain('for app:main');
+  await (await app()).call('inbox.answer', { id, approve: true });
+  expect(jobs()).toHaveLength(1);
+
+  const order = `cron_add ${JSON.stringify({ ...job, channel: 'telegram', chat_id: `${OWNER}` })}`;
+  await (await app()).call('chat.send', { turnId: 'own', chatId: 'main', text: order });
+  await expect.poll(jobs).toHaveLength(2);
+});

@@ -66,7 +66,9 @@ export interface Tool {
    * web results may do only once the owner confirms; else null. It may throw as `run` does.
    */
   guarded?(input: ToolInput, context: ToolContext): string | null;
-  /** The same for a turn that is over 15 minutes late. */
+  /** Whether the call acts on another chat, in which case `guarded` applies whatever the turn has read. */
+  intrudes?(input: ToolInput, context: ToolContext): boolean;
+  /** The same as `guarded`, for a turn that is over 15 minutes late. */
   guardedWhenLate?(input: ToolInput): string;
   /** Fails by throwing a `BoardError`; the model and the console see `Error: ` and its message. */
   run(input: ToolInput, context: ToolContext): string | Promise<string>;

@@ -1,12 +1,13 @@
 import { BoardError } from '../../protocol/errors.ts';
 import { CHANNELS } from '../../protocol/sessions.ts';
-import type { Tool, ToolContext, ToolInput } from '../agent/agent.ts';
+import type { Chat, Tool, ToolContext, ToolInput } from '../agent/agent.ts';
 import type { Board } from '../board/board.ts';
 import { toHex } from '../board/text.ts';
 import type { Channels } from '../channels/start.ts';
 import { requireChatId } from '../sessions/sessions.ts';
 import { readJob } from './cron-input.ts';
 import type { Cron } from './cron.ts';
+import { HEARTBEAT_CHAT_ID } from './heartbeat.ts';
 import { chatOf, type Job } from './job.ts';
 
 const MAX_JOBS = 32;
@@ -57,6 +58,12 @@ function addTool(board: Board, cron: Cron, channels: Channels): Tool {
       delete_after_run: { type: 'boolean', description: 'For at; true by default' },
     },
     required: ['name', 'schedule_type', 'message'],
+    // A job's turn sees its chat's history, and its message stands there as that person's words.
+    intrudes(input, { chat }) {
+      if (!chat || speaksForOwner(chat)) return false;
+      const { channel, chatId } = chatOf(plan(input, { chat }));
+      return channel !== 'system' && (channel !== chat.channel || chatId !== chat.chatId);
+    },
     guarded(input, context) {
       const job = plan(input, context);
       const { date, time } = board.clock.local(job.next_run * 1000);
@@ -72,6 +79,10 @@ function addTool(board: Board, cron: Cron, channels: Channels): Tool {
         : `OK: Added one-shot job '${name}' (id=${id}), fires at epoch ${first}.${job.delete_after_run ? ' Will be deleted after firing.' : ''}`;
     },
   };
+}
+
+function speaksForOwner({ channel, chatId }: Chat): boolean {
+  return channel === 'app' || channel === 'console' || (channel === 'system' && chatId === HEARTBEAT_CHAT_ID);
 }
 
 function listTool(cron: Cron): Tool {

@@ -73,9 +73,11 @@ export class Toolbox {
   /** Throws if the call must wait, having put it to the owner. */
   #holdIfInDoubt(tool: Tool, input: ToolInput, { chat }: ToolContext, doubts: Doubts): void {
     const lateChange = doubts.late ? tool.guardedWhenLate?.(input) : null;
-    const change = lateChange ?? (doubts.readWeb ? tool.guarded?.(input, { chat }) : null);
+    const isDoubted = doubts.readWeb || tool.intrudes?.(input, { chat });
+    const change = lateChange ?? (isDoubted ? tool.guarded?.(input, { chat }) : null);
     if (!change) return;
-    const reason = lateChange ? 'may be over 15 minutes late' : 'has read web results';
+    const doubt = doubts.readWeb ? 'has read web results' : 'reaches into another chat';
+    const reason = lateChange ? 'may be over 15 minutes late' : doubt;
     if (utf8Length(change) > MAX_CHANGE_BYTES) {
       throw new BoardError(
         'invalid',
