@@ -174,3 +174,16 @@ test('a missing key, a wrong key and a dead server are told apart, and no key is
   await set({ 'llm.baseUrl': '', 'proxy.host': '127.0.0.1', 'proxy.port': new URL(model.url).port });
   expect((await say('hi')).outcome).toMatchObject(failure(/no API key/));
 });
+
+test('a compatible server may give its text in parts, and a last chunk with a null delta', async () => {
+  const content = [
+    { type: 'thinking', text: 'Hmm' },
+    { type: 'text', text: 'Hello' },
+  ];
+  const choices = [{ delta: { content } }, { delta: null, finish_reason: 'stop' }];
+  const stream = choices.map((choice) => `data: ${JSON.stringify({ choices: [choice] })}\n\n`).join('');
+  const { say } = await startAgent(() => ({ send: (response) => void response.end(stream) }), {
+    settings: { 'llm.provider': 'openai' },
+  });
+  expect(await say('hi')).toMatchObject({ streamed: 'Hello', outcome: { type: 'done', reply: 'Hello' } });
+});

@@ -18,12 +18,13 @@ type ChatMessage = ChatCompletionMessageParam & Reasoning;
 /** Compatible servers leave out much that OpenAI always sends. */
 type CallDelta = Partial<ChatCompletionChunk.Choice.Delta.ToolCall>;
 type Delta = Reasoning & {
-  content?: string | null;
+  /** Some servers give a list of parts. */
+  content?: string | { type: string; text?: string }[] | null;
   refusal?: string | null;
   tool_calls?: CallDelta[] | null;
 };
 interface Chunk extends Pick<ChatCompletionChunk, 'usage'> {
-  choices?: { delta?: Delta; finish_reason?: string | null }[];
+  choices?: { delta?: Delta | null; finish_reason?: string | null }[];
 }
 
 export function openAiConversation(settings: ModelSettings, opening: Opening): Conversation {
@@ -70,6 +71,11 @@ export function openAiConversation(settings: ModelSettings, opening: Opening): C
 
 const REASONING_TEXTS = ['text', 'summary'];
 
+function textOf(content: NonNullable<Delta['content']>): string {
+  if (typeof content === 'string') return content;
+  return content.map(({ type, text = '' }) => (type === 'text' ? text : '')).join('');
+}
+
 class OpenAiReader implements ReplyReader {
   readonly #sink: ReplySink;
   readonly #messages: ChatMessage[];
@@ -89,10 +95,12 @@ class OpenAiReader implements ReplyReader {
       this.#sink.usage.input = usage.prompt_tokens || 0;
       this.#sink.usage.output = usage.completion_tokens || 0;
     }
-    const { delta = {}, finish_reason: finishReason } = choices?.[0] ?? {};
-    if (finishReason) this.#finishReason = finishReason;
-    this.#text += this.#kept(delta.content);
-    this.#sink.text(delta.content ?? '');
+    const choice = choices?.[0];
+    const delta = choice?.delta ?? {};
+    if (choice?.finish_reason) this.#finishReason = choice.finish_reason;
+    const text = this.#kept(textOf(delta.content ?? ''));
+    this.#text += text;
+    this.#sink.text(text);
     this.#refusal += this.#kept(delta.refusal);
     if (typeof delta.reasoning_content === 'string') {
       this.#reasoning.reasoning_content ??= '';
