@@ -117,16 +117,14 @@ export class Http {
   }
 
   #send({ method, url, headers = {}, body = '', timeoutMs }: HttpOptions): number {
+    const bytes = typeof body === 'string' ? this.#host.utf8.encode(body) : body();
     try {
       // A value may come from a server, or from NVS as stock left it.
       if (Object.values(headers).some((value) => /[^ -~]/.test(value))) {
         throw new Error('a key or token holds a character that no header can carry');
       }
       const request = { method, url, headers, timeoutMs, proxy: this.#settings.proxy() };
-      return this.#host.http.request(
-        request,
-        typeof body === 'string' ? this.#host.utf8.encode(body) : body(),
-      );
+      return this.#host.http.request(request, bytes);
     } catch (error) {
       throw new HttpError(url, 'connect', messageOf(error));
     }
