@@ -7,7 +7,8 @@ const IN_USE = 2;
 /** QuickJS's first limit for collecting cycles, by which its place in the runtime is found. */
 const FIRST_GC_THRESHOLD = 256 * 1024;
 const GC_GROWTH = 1.5;
-const UNTOUCHED = Buffer.alloc(1024);
+const KB = 1024;
+const UNTOUCHED = Buffer.alloc(64 * KB);
 
 /**
  * The script's heap: the last 4 MB of a WebAssembly memory that cannot grow.
@@ -27,7 +28,7 @@ export class Arena {
     this.#words = new Uint32Array(memory);
     this.#bytes = Buffer.from(memory);
     // Ballast takes the rest. Its pages are never touched, so they cost nothing.
-    const probe = malloc(UNTOUCHED.length) + UNTOUCHED.length;
+    const probe = malloc(KB) + KB;
     const ballast = malloc(memory.byteLength - SCRIPT_HEAP_BYTES - probe) - HEAD_BYTES;
     this.#start = ballast + (this.#head(ballast) & ~FLAG_BITS);
   }
@@ -78,7 +79,9 @@ export class Arena {
   /** Memory starts as zeros, so this catches even a peak that came and went within one event. */
   #neverTouched(): number {
     let end = this.#bytes.length;
-    while (UNTOUCHED.compare(this.#bytes, end - UNTOUCHED.length, end) === 0) end -= UNTOUCHED.length;
+    for (const step of [UNTOUCHED.length, KB]) {
+      while (UNTOUCHED.compare(this.#bytes, end - step, end, 0, step) === 0) end -= step;
+    }
     return this.#bytes.length - end;
   }
 }
