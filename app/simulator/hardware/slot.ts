@@ -74,12 +74,12 @@ export class Slot {
   }
 
   erase(offset: number, length: number): void {
-    this.#alter(offset, Buffer.alloc(length, ERASED_BYTE), (_old, byte) => byte);
+    this.#alter(offset, Buffer.alloc(length, ERASED_BYTE), true);
   }
 
   /** Writing can only clear bits. */
   write(offset: number, bytes: Uint8Array): void {
-    this.#alter(offset, bytes, (old, byte) => old & byte);
+    this.#alter(offset, bytes, false);
   }
 
   /** Takes the content of the whole slot. */
@@ -89,13 +89,16 @@ export class Slot {
     this.#keep(changed.map((start) => [start, Buffer.alloc(BLOCK_SIZE, blockOf(start))]));
   }
 
-  #alter(offset: number, bytes: Uint8Array, combine: (old: number, byte: number) => number): void {
+  #alter(offset: number, bytes: Uint8Array, isErase: boolean): void {
     this.#keep(
       blocksIn(offset, bytes.length).map((start) => {
-        const block = Buffer.alloc(BLOCK_SIZE, this.#block(start));
-        const end = Math.min(start + BLOCK_SIZE, offset + bytes.length);
-        for (let at = Math.max(start, offset); at < end; at++) {
-          block[at - start] = combine(block[at - start] ?? 0, bytes[at - offset] ?? 0);
+        const old = this.#block(start);
+        const block = Buffer.alloc(BLOCK_SIZE, old);
+        const first = Math.max(0, offset - start);
+        const part = bytes.subarray(start + first - offset, start + BLOCK_SIZE - offset);
+        block.set(part, first);
+        if (!isErase && old !== ERASED_BLOCK) {
+          for (let at = first; at < first + part.length; at++) block[at] = (block[at] ?? 0) & (old[at] ?? 0);
         }
         return [start, block];
       }),
