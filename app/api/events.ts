@@ -8,6 +8,8 @@ export interface Events {
   'discovery.changed': null;
   'usb.changed': null;
   'library.changed': null;
+  'skills.changed': null;
+  'memory.erased': { erasedId: string };
   /** Also when only its boards have changed, which `rollouts.get` gives. */
   'rollouts.changed': Rollout;
   /** The client now talks to another engine (the demo's, or a restarted one), and should load everything anew. */

@@ -1,12 +1,11 @@
 import { z } from 'zod';
-import { boardId, data, sha256 } from './fields.ts';
+import { board, boardId, data, file } from './fields.ts';
+import { MEMORY_PARAMS, type MemoryResults } from './memory.ts';
 import type * as Records from './records.ts';
 import { ROLLOUT_PARAMS, type RolloutResults } from './rollout-methods.ts';
 import { USB_PARAMS, type UsbResults } from './usb.ts';
 
 const none = z.object({});
-const board = z.object({ boardId });
-const file = board.extend({ path: z.string().max(1024) });
 
 /** Each method's parameters, which the engine checks. Clients import this file for its types alone. */
 export const PARAMS = {
@@ -80,12 +79,7 @@ export const PARAMS = {
   /** An empty value restores the default. */
   'settings.set': board.extend({ values: z.record(z.string(), z.string()) }),
 
-  'files.sync': board,
-  /** `list` and `read` give what is stored, so they work while the board is off. */
-  'files.list': board,
-  'files.read': file,
-  /** With `baseSha256` (null for a new file), the write is a `conflict` if the board's file has changed. */
-  'files.write': file.extend({ data, baseSha256: sha256.nullable().optional() }),
+  ...MEMORY_PARAMS,
 
   'images.inspect': z.object({ data }),
   /** Adds the files of a flash dump or SPIFFS image as a board. */
@@ -98,7 +92,7 @@ export const PARAMS = {
   'demo.leave': none,
 } satisfies Record<keyof Results, z.ZodType>;
 
-export interface Results extends UsbResults, RolloutResults {
+export interface Results extends MemoryResults, UsbResults, RolloutResults {
   'app.info': Records.AppInfo;
   'app.watch': null;
   'discovery.get': Records.DiscoverySettings;
@@ -123,10 +117,6 @@ export interface Results extends UsbResults, RolloutResults {
   'gpio.set': Records.Pin;
   'settings.get': Records.Setting[];
   'settings.set': Records.Setting[];
-  'files.sync': Records.SyncReport;
-  'files.list': Records.FileListing;
-  'files.read': Records.StoredFile & { data: string };
-  'files.write': Records.StoredFile;
   'images.inspect': Records.Inspection;
   'images.import': { board: Records.Board; files: number; problems: string[] };
   'demo.enter': null;

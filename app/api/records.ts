@@ -171,28 +171,6 @@ export interface Setting {
   choices?: string[];
 }
 
-export interface StoredFile {
-  path: string;
-  size: number;
-  sha256: string;
-  /** When the app first saw this version. */
-  seenAt: number;
-}
-
-export interface FileListing {
-  files: StoredFile[];
-  syncedAt: number | null;
-  usage: { totalBytes: number; usedBytes: number } | null;
-}
-
-export interface SyncReport {
-  files: number;
-  changed: number;
-  removed: number;
-  /** Bytes of file content fetched. */
-  bytes: number;
-}
-
 export type Channel = 'app' | 'telegram' | 'feishu' | 'websocket' | 'console' | 'system';
 
 export interface Conversation {

@@ -17,3 +17,8 @@ export function pathProblem(path: string): string | null {
     ? `Names that start with "${SCRATCH_PREFIX}" are the firmware's own.`
     : null;
 }
+
+/** SPIFFS spends about 4% on page headers and indexes, and needs a few pages to create or rename a file. */
+export function spaceFor(bytes: number): number {
+  return bytes * 1.05 + 2048;
+}

@@ -22,8 +22,7 @@ export async function startChat(
   return {
     handlers: {
       'chat.conversations': async ({ boardId }) => {
-        const { files } = await store.files.list(fleet.get(boardId).id);
-        const paths = new Set([APP_SESSION_PATH, ...files.map(({ path }) => path)]);
+        const paths = new Set([APP_SESSION_PATH, ...(await store.chat.paths(fleet.get(boardId).id))]);
         return [...paths].flatMap((path) => {
           const chat = parseSessionPath(path);
           return chat ? [{ path, ...chat }] : [];

@@ -1,25 +1,25 @@
 import { expect, test } from 'vitest';
 import type { Turn } from '../../api/records.ts';
 import { joinHistory } from './history.ts';
+import type { StoredLine } from './message-log.ts';
 
 const T = 1_800_000_000;
-const line = (role: string, content: string, ts: number, turn?: string) =>
-  JSON.stringify({ role, content, ts, turn });
+const line = (role: StoredLine['role'], content: string, ts: number, turn: string) => ({
+  role,
+  content,
+  ts,
+  turn,
+});
 const turn = (id: string, seconds: number, state: Turn['state'] = 'done'): Turn => ({
   ...{ id, at: seconds * 1000, text: id, state },
   ...{ reply: '', tools: [], error: null, usage: null },
 });
-const outline = (lines: string[], turns: Turn[]) =>
-  joinHistory(lines.join('\n'), turns).map((item) =>
-    item.kind === 'turn' ? `turn ${item.turn.id}` : item.text,
-  );
+const outline = (lines: StoredLine[], turns: Turn[]) =>
+  joinHistory(lines, turns).map((item) => (item.kind === 'turn' ? `turn ${item.turn.id}` : item.text));
 
-test('a torn line and a 1970 date hide nothing else', () => {
-  const lines = [line('user', 'first', 12), '{"role":"assi', line('assistant', 'second', T)];
-  expect(joinHistory(lines.join('\r\n'), [])).toMatchObject([
-    { text: 'first', at: null },
-    { text: 'second', at: T * 1000 },
-  ]);
+test('a reply follows its own message, though another was queued between them', () => {
+  const lines = [line('user', 'a', T, 'a'), line('user', 'b', T, 'b'), line('assistant', 'to a', T, 'a')];
+  expect(outline(lines, [])).toEqual(['a', 'to a', 'b']);
 });
 
 test('own turns replace their lines, and those without lines go in by time', () => {
@@ -34,6 +34,6 @@ test('own turns replace their lines, and those without lines go in by time', () 
 });
 
 test('a stored reply outweighs a failure that was only presumed', () => {
-  const items = joinHistory(line('assistant', 'It came.', T, 'a'), [turn('a', T, 'failed')]);
+  const items = joinHistory([line('assistant', 'It came.', T, 'a')], [turn('a', T, 'failed')]);
   expect(items).toMatchObject([{ turn: { state: 'done', reply: 'It came.' } }]);
 });

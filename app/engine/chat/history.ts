@@ -1,16 +1,17 @@
-import { parseSessionLine, type SessionLine } from '../../../firmware/protocol/sessions.ts';
 import type { ChatItem, Turn } from '../../api/records.ts';
+import type { StoredLine } from './message-log.ts';
 
 /** A board whose clock is unset counts from 1970. */
 const EARLIEST_TRUE_SECONDS = Date.UTC(2020, 0) / 1000;
 const LATEST_TRUE_SECONDS = Date.UTC(2200, 0) / 1000;
 
 /**
- * Joins a session file with this computer's own turns, which are oldest first. The file gives the order;
+ * Joins a conversation's lines with this computer's own turns, both oldest first. The lines give the order;
  * a turn takes the place of its lines, or goes in by its time if it has none.
  */
-export function joinHistory(sessionText: string, turns: Turn[]): ChatItem[] {
-  const lines = sessionText.split('\n').flatMap((line) => parseSessionLine(line) ?? []);
+export function joinHistory(stored: StoredLine[], turns: Turn[]): ChatItem[] {
+  // A message is stored when it is accepted, so others may stand between it and its reply.
+  const lines = [...Map.groupBy(stored, (line) => line.turn ?? line).values()].flat();
   const byId = new Map(turns.map((turn) => [turn.id, { ...turn }]));
   const inFile = new Set(lines.map((line) => line.turn));
   const unplaced = turns.filter((turn) => !inFile.has(turn.id)).reverse();
@@ -26,7 +27,7 @@ export function joinHistory(sessionText: string, turns: Turn[]): ChatItem[] {
 
   for (const line of lines) {
     const turn = byId.get(line.turn ?? '');
-    const at = turn?.at ?? timeOf(line);
+    const at = turn?.at ?? timeOf(line.ts);
     if (line.role === 'user') placeUpTo(at ?? 0);
     if (!turn) items.push({ kind: 'message', role: line.role, text: line.content, at });
     else {
@@ -42,6 +43,6 @@ export function joinHistory(sessionText: string, turns: Turn[]): ChatItem[] {
   return items;
 }
 
-function timeOf({ ts }: SessionLine): number | null {
+export function timeOf(ts: number): number | null {
   return ts > EARLIEST_TRUE_SECONDS && ts < LATEST_TRUE_SECONDS ? ts * 1000 : null;
 }

@@ -28,6 +28,8 @@ interface FleetEvents {
   link: [member: Member, link: Link];
   /** A provisional member's rows are about to take another's id. */
   merging: [from: Member, into: Member];
+  /** Its stored data is about to go. What a feature hands to the store now goes with it. */
+  erasing: [member: Member];
   changed: [];
 }
 

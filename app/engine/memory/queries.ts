@@ -1,72 +1,101 @@
 import type { Database } from 'better-sqlite3';
 import type { StorageUsage } from '../../../firmware/protocol/records.ts';
-import type { FileListing, StoredFile } from '../../api/records.ts';
+import { parseSessionPath } from '../../../firmware/protocol/sessions.ts';
+import type { Author, FileListing, StoredFile } from '../../api/memory-records.ts';
+import type { MessageLog } from '../chat/message-log.ts';
+import type { FileIndex } from '../search/file-index.ts';
 import { sha256Of } from '../sha256.ts';
+import { type Contents, startsWith } from './contents.ts';
+import type { EditQueries } from './edit-queries.ts';
 
-export type Author = 'board' | 'app' | 'import';
-
-export interface FileQueries {
-  list(boardId: string): FileListing;
-  read(boardId: string, path: string): (StoredFile & { data: Uint8Array }) | undefined;
-  /** Makes each of these the current version. Earlier versions stay. */
-  put(boardId: string, files: { path: string; data: Uint8Array }[], author: Author): void;
-  /** Ends a sync: the paths leave the listing, and their versions stay. */
-  finishSync(boardId: string, removedPaths: string[], usage: StorageUsage): void;
+/** Null data is a removal. */
+export interface FileChange {
+  path: string;
+  data: Uint8Array | null;
 }
 
-export function fileQueries(db: Database): FileQueries {
-  const current = `
-    SELECT files.path, size, sha256, seen_at AS seenAt
-    FROM files JOIN file_versions ON id = version_id WHERE files.board_id = ?`;
-  const selectAll = db.prepare<[string], StoredFile>(`${current} ORDER BY files.path`);
-  const selectOne = db.prepare<[string, string], StoredFile>(`${current} AND files.path = ?`);
-  const selectSync = db.prepare<[string], StorageUsage & { at: number }>(
-    'SELECT at, total_bytes AS totalBytes, used_bytes AS usedBytes FROM syncs WHERE board_id = ?',
+/** What each board holds, as far as the app knows. */
+export interface FileQueries {
+  list(boardId: string): FileListing;
+  head(boardId: string, path: string): StoredFile | undefined;
+  longerThan(boardId: string, bytes: number): StoredFile[];
+  read(boardId: string, path: string): (StoredFile & { data: Uint8Array }) | undefined;
+  content(boardId: string, sha256: string): Uint8Array | undefined;
+  isKnown(sha256: string): boolean;
+  /** Takes in files that came another way than by sync, so that the next sync checks every hash. */
+  put(boardId: string, files: FileChange[], author: Author): void;
+  /** Makes each of these the board's latest version. One that was queued in the app keeps its own author. */
+  record(boardId: string, files: FileChange[], author: Author, at: number): void;
+  cursor(boardId: string): string | null;
+  finishSync(boardId: string, usage: StorageUsage, cursor: string | null): void;
+}
+
+interface Parts {
+  contents: Contents;
+  edits: EditQueries;
+  messages: MessageLog;
+  index: FileIndex;
+}
+
+export function fileQueries(db: Database, { contents, edits, messages, index }: Parts): FileQueries {
+  const latest = 'FROM files JOIN file_versions ON id = version_id WHERE files.board_id = ?';
+  const present = `SELECT files.path, size, sha256, seen_at AS seenAt ${latest} AND sha256 NOT NULL`;
+  const selectAll = db.prepare<[string], StoredFile>(`${present} ORDER BY files.path`);
+  const selectOne = db.prepare<[string, string], StoredFile>(`${present} AND files.path = ?`);
+  const selectLong = db.prepare<[string, number], StoredFile>(`${present} AND size >= ?`);
+  const selectRemoved = db.prepare<[string], FileListing['removed'][number]>(
+    `SELECT files.path, seen_at AS seenAt ${latest} AND sha256 IS NULL ORDER BY files.path`,
   );
-  const selectPieces = db
-    .prepare<[string], Buffer>(
-      `WITH RECURSIVE chain (base, tail, depth) AS (
-         SELECT base, tail, 0 FROM contents WHERE sha256 = ?
-         UNION ALL SELECT contents.base, contents.tail, depth + 1 FROM contents JOIN chain ON sha256 = chain.base)
-       SELECT tail FROM chain ORDER BY depth DESC`,
-    )
-    .pluck();
-  const insertContent = db.prepare('INSERT INTO contents VALUES (?, ?, ?) ON CONFLICT DO NOTHING');
-  const insertVersion = db.prepare('INSERT INTO file_versions VALUES (NULL, ?, ?, ?, ?, ?, ?)');
-  const setCurrent = db.prepare('REPLACE INTO files VALUES (?, ?, ?)');
-  const unsetCurrent = db.prepare('DELETE FROM files WHERE board_id = ? AND path = ?');
-  const setSync = db.prepare('REPLACE INTO syncs VALUES (?, ?, @totalBytes, @usedBytes)');
+  const selectSync = db.prepare<[string], StorageUsage & { at: number; cursor: string | null }>(
+    'SELECT at, total_bytes AS totalBytes, used_bytes AS usedBytes, cursor FROM syncs WHERE board_id = ?',
+  );
+  const insertVersion = db.prepare('INSERT INTO file_versions VALUES (NULL, ?, ?, ?, ?, ?, ?, 0)');
+  const setLatest = db.prepare('REPLACE INTO files VALUES (?, ?, ?)');
+  const setSync = db.prepare('REPLACE INTO syncs VALUES (?, ?, @totalBytes, @usedBytes, ?)');
+
+  const record: FileQueries['record'] = (boardId, files, author, at) => {
+    for (const { path, data } of files) {
+      const sha256 = data && sha256Of(data);
+      const old = selectOne.get(boardId, path);
+      const editor = edits.arrived(boardId, path, sha256);
+      if ((old?.sha256 ?? null) === sha256) continue;
+      const grownFrom = data && startsWith(data, old) ? old : null;
+      if (data && sha256) contents.add(boardId, sha256, data, grownFrom);
+      const row = insertVersion.run(boardId, path, sha256, data?.length ?? 0, at, editor ?? author);
+      const version = Number(row.lastInsertRowid);
+      setLatest.run(boardId, path, version);
+      if (!parseSessionPath(path)) index.update(boardId, path, version, data);
+      else if (data) messages.take(boardId, path, data, grownFrom !== null);
+    }
+  };
 
   return {
     list(boardId) {
       const sync = selectSync.get(boardId);
       return {
         files: selectAll.all(boardId),
+        removed: selectRemoved.all(boardId),
+        edits: edits.list(boardId),
         syncedAt: sync?.at ?? null,
-        usage: sync ? { totalBytes: sync.totalBytes, usedBytes: sync.usedBytes } : null,
+        usage: sync?.totalBytes ? { totalBytes: sync.totalBytes, usedBytes: sync.usedBytes } : null,
       };
     },
+    head: (boardId, path) => selectOne.get(boardId, path),
+    longerThan: (boardId, bytes) => selectLong.all(boardId, bytes),
     read(boardId, path) {
       const file = selectOne.get(boardId, path);
-      return file && { ...file, data: Buffer.concat(selectPieces.all(file.sha256)) };
+      const data = file && contents.read(boardId, file.sha256);
+      return file && data && { ...file, data };
     },
+    content: (boardId, sha256) => contents.read(boardId, sha256),
+    isKnown: (sha256) => contents.isKnown(sha256),
     put(boardId, files, author) {
-      for (const { path, data } of files) {
-        const sha256 = sha256Of(data);
-        const old = selectOne.get(boardId, path);
-        if (old?.sha256 === sha256) continue;
-        const base = old && old.size > 0 && sha256Of(data.subarray(0, old.size)) === old.sha256 ? old : null;
-        insertContent.run(sha256, base?.sha256 ?? null, data.subarray(base?.size ?? 0));
-        const version = insertVersion.run(boardId, path, sha256, data.length, Date.now(), author);
-        setCurrent.run(boardId, path, version.lastInsertRowid);
-      }
+      record(boardId, files, author, Date.now());
+      const { totalBytes = 0, usedBytes = 0 } = selectSync.get(boardId) ?? {};
+      setSync.run(boardId, Date.now(), null, { totalBytes, usedBytes });
     },
-    finishSync(boardId, removedPaths, usage) {
-      for (const path of removedPaths) {
-        insertVersion.run(boardId, path, null, 0, Date.now(), 'board');
-        unsetCurrent.run(boardId, path);
-      }
-      setSync.run(boardId, Date.now(), usage);
-    },
+    record,
+    cursor: (boardId) => selectSync.get(boardId)?.cursor ?? null,
+    finishSync: (boardId, usage, cursor) => void setSync.run(boardId, Date.now(), cursor, usage),
   };
 }

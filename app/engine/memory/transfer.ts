@@ -4,31 +4,47 @@ import { FleetError } from '../../api/errors.ts';
 import type { Connection } from '../drivers/link.ts';
 import { sha256Of } from '../sha256.ts';
 
-/**
- * Fetches the listed version of a file; only its tail, if it has grown from `known`.
- * Null means that the file has changed or gone since it was listed.
- */
+/** To guess wrongly that a file has only grown costs a second read, which a shorter start is not worth. */
+const MIN_REUSED_BYTES = 1024;
+
+export interface Download {
+  data: Uint8Array;
+  fetchedBytes: number;
+}
+
+/** Fetches what follows `head`. Null means that the file has changed or gone meanwhile. */
+export async function downloadRest(
+  link: Connection,
+  { path, size }: { path: string; size: number },
+  head: Uint8Array,
+  since?: string,
+): Promise<Download | null> {
+  const pieces = [head];
+  for (let offset = head.length; offset < size; offset += MAX_CHUNK_BYTES) {
+    const length = Math.min(MAX_CHUNK_BYTES, size - offset);
+    const piece = await link.fetch('files.read', { path, offset, length, since }).catch((error: unknown) => {
+      if (error instanceof FleetError && ['not-found', 'conflict'].includes(error.code)) return null;
+      throw error;
+    });
+    if (piece?.length !== length) return null;
+    pieces.push(piece);
+  }
+  return { data: Buffer.concat(pieces), fetchedBytes: size - head.length };
+}
+
+/** Fetches the version with this hash; only its tail, if it has grown from `known`. */
 export async function download(
   link: Connection,
-  { path, size, sha256 }: FileEntry,
+  file: FileEntry,
   known: Uint8Array | undefined,
-): Promise<{ data: Uint8Array; fetchedBytes: number } | null> {
+): Promise<Download | null> {
   let fetchedBytes = 0;
-  const whole = new Uint8Array();
-  for (const head of known?.length && known.length < size ? [known, whole] : [whole]) {
-    const pieces = [head];
-    for (let offset = head.length; offset < size; offset += MAX_CHUNK_BYTES) {
-      const length = Math.min(MAX_CHUNK_BYTES, size - offset);
-      const piece = await link.fetch('files.read', { path, offset, length }).catch((error: unknown) => {
-        if (error instanceof FleetError && error.code === 'not-found') return null;
-        throw error;
-      });
-      if (piece?.length !== length) return null;
-      pieces.push(piece);
-      fetchedBytes += length;
-    }
-    const data = Buffer.concat(pieces);
-    if (sha256Of(data) === sha256) return { data, fetchedBytes };
+  const mayHaveGrown = known && known.length >= MIN_REUSED_BYTES && known.length < file.size;
+  for (const head of [...(mayHaveGrown ? [known] : []), new Uint8Array()]) {
+    const fetched = await downloadRest(link, file, head);
+    if (!fetched) return null;
+    fetchedBytes += fetched.fetchedBytes;
+    if (sha256Of(fetched.data) === file.sha256) return { data: fetched.data, fetchedBytes };
   }
   return null;
 }
@@ -37,7 +53,7 @@ export async function upload(
   link: Connection,
   path: string,
   data: Uint8Array,
-  baseSha256: string | null | undefined,
+  baseSha256: string | null,
 ): Promise<void> {
   const file = { path, size: data.length, sha256: sha256Of(data), baseSha256 };
   let offset = 0;

@@ -1,9 +1,20 @@
+import { inBackground } from '../background.ts';
 import type { Feature, Services } from '../feature.ts';
 
-/** A board's settings live on the board alone, so that no secret among them is ever stored here. */
-export function startSettings({ fleet, clients }: Services): Feature<'settings.get' | 'settings.set'> {
+/** Settings are read from the board. A copy is kept for its replacement, in which each secret is only a mask. */
+export function startSettings({ store, fleet, clients }: Services): Feature<'settings.get' | 'settings.set'> {
   fleet.on('link', ({ id: boardId }, link) => {
-    link.events.on('settings.changed', () => clients.tell('settings.changed', { boardId }));
+    if (!link.capabilities.includes('settings')) return;
+    const keepCopy = (): void =>
+      inBackground(
+        `Reading the settings of ${boardId}`,
+        link.call('settings.get', {}).then(({ settings }) => store.settings.set(boardId, settings)),
+      );
+    link.events.on('settings.changed', () => {
+      keepCopy();
+      clients.tell('settings.changed', { boardId });
+    });
+    keepCopy();
   });
   return {
     handlers: {

@@ -1,18 +1,33 @@
 import type { Database } from 'better-sqlite3';
+import { messageLog } from '../chat/message-log.ts';
 import { type ChatQueries, chatQueries } from '../chat/queries.ts';
 import { type BoardQueries, boardQueries } from '../fleet/queries.ts';
+import { contentQueries } from '../memory/contents.ts';
+import { type EditQueries, editQueries } from '../memory/edit-queries.ts';
+import { type HistoryQueries, historyQueries } from '../memory/history-queries.ts';
+import { type LibraryQueries, libraryQueries } from '../memory/library-queries.ts';
 import { type FileQueries, fileQueries } from '../memory/queries.ts';
+import { fileIndex } from '../search/file-index.ts';
+import { type SearchQueries, searchQueries } from '../search/queries.ts';
+import { type KnownSettings, knownSettings } from '../setup/known-settings.ts';
 import { type CursorQueries, cursorQueries } from '../telemetry/cursor-queries.ts';
 import { type HeapQueries, heapQueries } from '../telemetry/heap-queries.ts';
 import { type LogQueries, logQueries } from '../telemetry/log-queries.ts';
 import { type UpdateQueries, updateQueries } from '../updates/queries.ts';
+import { eraseBoard } from './erasure.ts';
 import { type PreferenceQueries, preferenceQueries } from './preference-queries.ts';
 
-/** Each feature's SQL. The worker runs every call as one transaction. */
+/** Each feature's SQL. The worker runs every call as one transaction, but for those of `upkeep`. */
 export interface Queries {
   preferences: PreferenceQueries;
   boards: BoardQueries;
   files: FileQueries;
+  edits: EditQueries;
+  history: HistoryQueries;
+  library: LibraryQueries;
+  search: SearchQueries;
+  settings: KnownSettings;
+  upkeep: { eraseBoard(boardId: string): void };
   chat: ChatQueries;
   cursors: CursorQueries;
   logs: LogQueries;
@@ -21,13 +36,20 @@ export interface Queries {
 }
 
 export function prepareQueries(db: Database): Queries {
-  const files = fileQueries(db);
+  const contents = contentQueries(db);
+  const edits = editQueries(db, contents);
   const cursors = cursorQueries(db);
   return {
     preferences: preferenceQueries(db),
     boards: boardQueries(db),
-    files,
-    chat: chatQueries(db, files),
+    files: fileQueries(db, { contents, edits, messages: messageLog(db), index: fileIndex(db) }),
+    edits,
+    history: historyQueries(db, contents),
+    library: libraryQueries(db),
+    search: searchQueries(db),
+    settings: knownSettings(db),
+    upkeep: { eraseBoard: (boardId) => eraseBoard(db, boardId) },
+    chat: chatQueries(db),
     cursors,
     logs: logQueries(db, cursors),
     heap: heapQueries(db, cursors),

@@ -36,7 +36,10 @@ const worker: StoreWorker = {
       migrate(db);
       groups = prepareQueries(db) as unknown as Groups;
     }),
-  run: (group, name, args) => answer(db.transaction(() => groups[group]?.[name]?.(...args))),
+  run(group, name, args) {
+    const query = (): unknown => groups[group]?.[name]?.(...args);
+    return answer(group === 'upkeep' ? query : db.transaction(query));
+  },
   close: () => answer(() => void db.close()),
 };
 

@@ -42,6 +42,8 @@ export async function startTelemetry(
     });
   });
 
+  fleet.on('erasing', () => inBackground('Storing telemetry', Promise.all([samples.flush(), logs.flush()])));
+
   const backlogs = new Map<string, Promise<unknown>>();
   const afterBacklogs = (boardIds: string[]): Promise<unknown> =>
     Promise.race([

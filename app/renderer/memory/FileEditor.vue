@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { Binary } from '@lucide/vue';
 import { computed } from 'vue';
-import type { StoredFile } from '../../api/records.ts';
+import type { StoredFile } from '../../api/memory-records.ts';
 import { t } from '../locales/i18n.ts';
 import EmptyState from '../shared/EmptyState.vue';
 import ErrorNotice from '../shared/ErrorNotice.vue';

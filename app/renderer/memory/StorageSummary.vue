@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import type { FileListing } from '../../api/records.ts';
+import type { FileListing } from '../../api/memory-records.ts';
 import { t } from '../locales/i18n.ts';
 import { now } from '../shared/clock.ts';
 import { formatAgo, formatBytes } from '../shared/format.ts';

@@ -1,6 +1,6 @@
 import { computed, type ComputedRef, shallowRef, type WritableComputedRef } from 'vue';
 import { FleetError } from '../../api/errors.ts';
-import type { StoredFile } from '../../api/records.ts';
+import type { StoredFile } from '../../api/memory-records.ts';
 import { call } from '../connection/engine.ts';
 import { type Action, useAction } from '../connection/use-action.ts';
 import { type Query, useQuery } from '../connection/use-query.ts';

@@ -1,6 +1,6 @@
 import type { Host } from '../../../firmware/core/host.ts';
 import type { Hardware } from '../hardware/hardware.ts';
-import { utcOffset } from './posix-tz.ts';
+import { utcOffset } from '../../../firmware/protocol/posix-tz.ts';
 import type { ScriptLoop } from './script-loop.ts';
 
 export function createClock({ time, options }: Hardware, hasNetwork: () => boolean): Host['clock'] {

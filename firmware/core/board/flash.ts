@@ -1,11 +1,8 @@
 import { BoardError } from '../../protocol/errors.ts';
+import { spaceFor } from '../../protocol/paths.ts';
 import type { StorageState, StorageUsage } from '../../protocol/records.ts';
 import type { Host, HostError } from '../host.ts';
 import { messageOf } from './text.ts';
-
-/** SPIFFS spends about 4% on page headers and indexes, and needs a few pages to create or rename a file. */
-const OVERHEAD = 1.05;
-const SPARE_BYTES = 2048;
 
 const FULL = "The board's flash is full. Delete files or old conversations to make room.";
 const NOT_READY = {
@@ -36,7 +33,7 @@ export class Flash {
   requireRoom(bytes: number): void {
     this.requireMounted();
     const { totalBytes, usedBytes } = this.usage();
-    if (bytes * OVERHEAD + SPARE_BYTES > totalBytes - usedBytes) throw new BoardError('storage-full', FULL);
+    if (spaceFor(bytes) > totalBytes - usedBytes) throw new BoardError('storage-full', FULL);
   }
 
   append(name: string, bytes: Uint8Array): void {

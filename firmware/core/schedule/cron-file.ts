@@ -2,10 +2,7 @@ import { BoardError } from '../../protocol/errors.ts';
 import { utf8Length } from '../../protocol/utf8-length.ts';
 import type { Board } from '../board/board.ts';
 import { messageOf } from '../board/text.ts';
-import { findFault, type Job } from './job.ts';
-
-const PATH = 'cron.json';
-const MAX_FILE_BYTES = 64 * 1024;
+import { CRON_PATH as PATH, findFault, type Job, MAX_CRON_BYTES } from '../../protocol/job.ts';
 
 interface Document {
   jobs: unknown[];
@@ -67,11 +64,11 @@ export class CronFile {
     this.requireSound();
     const document = { ...this.#document, jobs };
     const indented = JSON.stringify(document, null, '\t');
-    const text = utf8Length(indented) > MAX_FILE_BYTES ? JSON.stringify(document) : indented;
-    if (utf8Length(text) > MAX_FILE_BYTES) {
+    const text = utf8Length(indented) > MAX_CRON_BYTES ? JSON.stringify(document) : indented;
+    if (utf8Length(text) > MAX_CRON_BYTES) {
       throw new BoardError(
         'storage-full',
-        `${PATH} would pass ${MAX_FILE_BYTES / 1024} KB. Remove a job first.`,
+        `${PATH} would pass ${MAX_CRON_BYTES / 1024} KB. Remove a job first.`,
       );
     }
     this.#writing = true;
@@ -97,7 +94,7 @@ export class CronFile {
 
   #read(): Document {
     const { files } = this.#board;
-    if ((files.size(PATH) ?? 0) > MAX_FILE_BYTES) throw new Error(`it is over ${MAX_FILE_BYTES / 1024} KB`);
+    if ((files.size(PATH) ?? 0) > MAX_CRON_BYTES) throw new Error(`it is over ${MAX_CRON_BYTES / 1024} KB`);
     // Trimming also drops the byte-order mark of a Windows editor.
     const text = files.readText(PATH)?.trim();
     const document = (text ? JSON.parse(text) : { jobs: [] }) as Partial<Document> | null;

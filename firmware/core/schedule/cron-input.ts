@@ -2,11 +2,9 @@ import { BoardError } from '../../protocol/errors.ts';
 import { CHANNELS } from '../../protocol/sessions.ts';
 import type { Chat, ToolInput } from '../agent/agent.ts';
 import * as check from '../board/checks.ts';
-import { LAST_EPOCH, parseTimeOfDay, type Job } from './job.ts';
-import { DAY, fromWallClock, nextTimeOfDay, SHORTEST_INTERVAL, type Zone } from './timing.ts';
+import { JOB_LIMITS, LAST_EPOCH, parseTimeOfDay, type Job } from '../../protocol/job.ts';
+import { DAY, fromWallClock, nextTimeOfDay, SHORTEST_INTERVAL, type Zone } from '../../protocol/timing.ts';
 
-const MAX_NAME_BYTES = 96;
-const MAX_MESSAGE_BYTES = 1024;
 const MAX_CHAT_ID_BYTES = 95;
 const LONGEST_SPAN = 3660 * DAY;
 
@@ -21,8 +19,8 @@ export function readJob(
   now: number,
   zone: Zone,
 ): Omit<Job, 'id'> & { next_run: number } {
-  const name = check.text(MAX_NAME_BYTES)(input.name, 'name');
-  const message = check.text(MAX_MESSAGE_BYTES)(input.message, 'message');
+  const name = check.text(JOB_LIMITS.nameBytes)(input.name, 'name');
+  const message = check.text(JOB_LIMITS.messageBytes)(input.message, 'message');
   const kind = input.schedule_type;
   if (kind !== 'every' && kind !== 'at')
     throw new BoardError('invalid', "schedule_type must be 'every' or 'at'");

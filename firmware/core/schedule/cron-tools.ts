@@ -7,10 +7,7 @@ import type { Channels } from '../channels/start.ts';
 import { requireChatId } from '../sessions/sessions.ts';
 import { readJob } from './cron-input.ts';
 import type { Cron } from './cron.ts';
-import { HEARTBEAT_CHAT_ID } from './heartbeat.ts';
-import { chatOf, type Job } from './job.ts';
-
-const MAX_JOBS = 32;
+import { chatOf, HEARTBEAT_CHAT_ID, type Job, JOB_LIMITS } from '../../protocol/job.ts';
 
 /** The results are stock's, word for word, as scripts read them from the console. */
 export function cronTools(board: Board, cron: Cron, channels: Channels): Tool[] {
@@ -29,10 +26,10 @@ function addTool(board: Board, cron: Cron, channels: Channels): Tool {
     if (!channels.mayWriteTo(target)) {
       throw new BoardError('invalid', `chat ${target.chatId} is not in ${target.channel}.allow`);
     }
-    if (cron.file.jobs.length >= MAX_JOBS) {
+    if (cron.file.jobs.length >= JOB_LIMITS.jobs) {
       throw new BoardError(
         'storage-full',
-        `failed to add job (the board holds ${MAX_JOBS}; remove one first)`,
+        `failed to add job (the board holds ${JOB_LIMITS.jobs}; remove one first)`,
       );
     }
     return job;

@@ -5,8 +5,8 @@ import { messageOf } from '../board/text.ts';
 import { isOutcome } from '../channels/replies.ts';
 import type { Channels } from '../channels/start.ts';
 import { CronFile } from './cron-file.ts';
-import { chatOf, type Job } from './job.ts';
-import { dueAt, runAfter, type Zone } from './timing.ts';
+import { chatOf, type Job } from '../../protocol/job.ts';
+import { dueAt, runAfter, type Zone } from '../../protocol/timing.ts';
 
 /** SNTP sets and corrects the clock without an event, so no wait is longer. */
 const LONGEST_WAIT_MS = 60_000;

@@ -1,18 +1,14 @@
+import { countTasks, HEARTBEAT_CHAT_ID, HEARTBEAT_PATH as PATH } from '../../protocol/job.ts';
 import type { Agent, TurnListener } from '../agent/agent.ts';
 import type { Board } from '../board/board.ts';
 import type { Stop } from '../board/events.ts';
 import { messageOf } from '../board/text.ts';
 import { isOutcome } from '../channels/replies.ts';
 
-export const HEARTBEAT_CHAT_ID = 'heartbeat';
-
-const PATH = 'HEARTBEAT.md';
 /** More than the model can be shown of it. */
 const SEARCHED_BYTES = 64 * 1024;
 const IDLE_ANSWER = 'HEARTBEAT_OK';
 const PROMPT = `Read /spiffs/${PATH} and do whatever in it is due now. If nothing needs doing, answer only ${IDLE_ANSWER}.`;
-/** A blank line, a heading or a ticked box. */
-const NOT_A_TASK = /^(?:$|#|[-*] \[x\])/i;
 const RETRY_MS = 5000;
 
 /** Has the agent look at HEARTBEAT.md now and then. It holds a timer only while that file exists. */
@@ -59,8 +55,7 @@ export class Heartbeat {
   #hasTask(): boolean {
     const { files, host } = this.#board;
     if (files.size(PATH) === null) return false;
-    const lines = host.utf8.decode(files.read(PATH, 0, SEARCHED_BYTES)).split(/[\r\n]/);
-    return lines.some((line) => !NOT_A_TASK.test(line.trim()));
+    return countTasks(host.utf8.decode(files.read(PATH, 0, SEARCHED_BYTES))) > 0;
   }
 
   #schedule(waitMs = this.#board.settings.number('heartbeat.minutes') * 60_000): void {

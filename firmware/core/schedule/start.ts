@@ -1,9 +1,10 @@
+import { HEARTBEAT_CHAT_ID } from '../../protocol/job.ts';
 import type { Agent } from '../agent/agent.ts';
 import type { Board } from '../board/board.ts';
 import type { Channels } from '../channels/start.ts';
 import { cronTools } from './cron-tools.ts';
 import { Cron } from './cron.ts';
-import { Heartbeat, HEARTBEAT_CHAT_ID } from './heartbeat.ts';
+import { Heartbeat } from './heartbeat.ts';
 
 export interface Schedule {
   /** False if HEARTBEAT.md holds no task. */

@@ -8,4 +8,25 @@ CREATE TABLE turns (
 ) STRICT;
 CREATE INDEX turns_by_board ON turns (board_id, at);
 CREATE INDEX running_turns ON turns (board_id) WHERE state = 'running';
+
+-- Every line that a session file has ever held. 'parsed_bytes' is how far its latest version has been read.
+CREATE TABLE conversations (
+  id INTEGER PRIMARY KEY,
+  board_id TEXT NOT NULL REFERENCES boards,
+  path TEXT NOT NULL,
+  parsed_bytes INTEGER NOT NULL,
+  UNIQUE (board_id, path)
+) STRICT;
+CREATE TABLE messages (
+  id INTEGER PRIMARY KEY,
+  conversation_id INTEGER NOT NULL REFERENCES conversations ON DELETE CASCADE,
+  role TEXT NOT NULL,
+  ts REAL NOT NULL,
+  turn TEXT,
+  content TEXT NOT NULL
+) STRICT;
+CREATE INDEX messages_by_conversation ON messages (conversation_id);
+CREATE VIRTUAL TABLE message_index USING fts5(terms, content = '', contentless_delete = 1, tokenize = ascii);
+CREATE VIRTUAL TABLE message_terms USING fts5vocab(message_index, instance);
+CREATE TRIGGER message_removed AFTER DELETE ON messages BEGIN DELETE FROM message_index WHERE rowid = old.id; END;
 `;

@@ -47,7 +47,7 @@ export function runAfter(job: Job, due: number, now: number, zone: Zone): number
   }
 }
 
-function intervalOf(job: Job): number {
+export function intervalOf(job: Job): number {
   return Math.max(SHORTEST_INTERVAL, Math.round(job.interval_s ?? 0));
 }
 

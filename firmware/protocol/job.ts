@@ -1,5 +1,14 @@
-import { APP_CHAT_ID, CHANNELS, type Channel } from '../../protocol/sessions.ts';
-import type { Chat } from '../agent/agent.ts';
+import { APP_CHAT_ID, CHANNELS, type Channel } from './sessions.ts';
+
+export const CRON_PATH = 'cron.json';
+export const MAX_CRON_BYTES = 64 * 1024;
+/** For new jobs. A file that was written otherwise may go past them. */
+export const JOB_LIMITS = { jobs: 32, nameBytes: 96, messageBytes: 1024 };
+
+export const HEARTBEAT_PATH = 'HEARTBEAT.md';
+export const HEARTBEAT_CHAT_ID = 'heartbeat';
+/** A blank line, a heading or a ticked box. */
+const NOT_A_TASK = /^(?:$|#|[-*] \[x\])/i;
 
 /** A job as stock stores it in cron.json. Times are epoch seconds, and 0 is none. Other fields may be present. */
 export interface Job {
@@ -61,9 +70,14 @@ export function findFault(entry: unknown): string | null {
 }
 
 /** The chat that hears of the job, with stock's defaults. */
-export function chatOf({ channel = 'system', chat_id: chatId }: Job): Chat {
+export function chatOf({ channel = 'system', chat_id: chatId }: Job): { channel: Channel; chatId: string } {
   if (chatId && chatId !== 'cron') return { channel, chatId };
   // Stock notes no chat for a job asked for on Feishu, and runs it unheard. No allow-list can hold that id.
   if (channel === 'feishu' || channel === 'telegram') return { channel: 'app', chatId: APP_CHAT_ID };
   return { channel, chatId: 'cron' };
+}
+
+/** In the text of HEARTBEAT.md. */
+export function countTasks(checklist: string): number {
+  return checklist.split(/[\r\n]/).filter((line) => !NOT_A_TASK.test(line.trim())).length;
 }

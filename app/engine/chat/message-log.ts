@@ -1,0 +1,70 @@
+import type { Database } from 'better-sqlite3';
+import { parseSessionLine, type SessionLine } from '../../../firmware/protocol/sessions.ts';
+import { indexedText } from '../search/terms.ts';
+
+const NEWLINE = 0x0a;
+
+export type StoredLine = Omit<SessionLine, 'turn'> & { turn: string | null };
+
+/** Every line that a session file has ever held, once, in the order in which they were first seen. */
+export interface MessageLog {
+  /** `hasGrown` says that the version taken before is the start of this one. */
+  take(boardId: string, path: string, data: Uint8Array, hasGrown: boolean): void;
+}
+
+export function messageLog(db: Database): MessageLog {
+  const open = db.prepare<[string, string], { id: number; parsed: number }>(`
+    INSERT INTO conversations VALUES (NULL, ?, ?, 0) ON CONFLICT DO UPDATE SET path = path
+    RETURNING id, parsed_bytes AS parsed`);
+  const setParsed = db.prepare('UPDATE conversations SET parsed_bytes = ? WHERE id = ?');
+  const selectAll = db.prepare<[number], StoredLine>(
+    'SELECT role, content, ts, turn FROM messages WHERE conversation_id = ?',
+  );
+  const insert = db.prepare('INSERT INTO messages VALUES (NULL, ?, ?, ?, ?, ?)');
+  const insertTerms = db.prepare('INSERT INTO message_index (rowid, terms) VALUES (?, ?)');
+
+  /** A trimmed or restored file repeats what is stored. Lines are counted, as a chat can say one thing twice. */
+  const unseen = (id: number, lines: SessionLine[]): SessionLine[] => {
+    const stored = new Map(lines.map((line) => [keyOf(line), 0]));
+    for (const line of selectAll.iterate(id)) {
+      const count = stored.get(keyOf(line));
+      if (count !== undefined) stored.set(keyOf(line), count + 1);
+    }
+    return lines.filter((line) => {
+      const left = stored.get(keyOf(line)) ?? 0;
+      stored.set(keyOf(line), left - 1);
+      return left <= 0;
+    });
+  };
+
+  return {
+    take(boardId, path, data, hasGrown) {
+      const { id = 0, parsed = 0 } = open.get(boardId, path) ?? {};
+      const from = hasGrown ? parsed : 0;
+      const lines = parseLines(data.subarray(from));
+      for (const { role, ts, turn, content } of hasGrown ? lines : unseen(id, lines)) {
+        const { lastInsertRowid } = insert.run(id, role, ts, turn ?? null, content);
+        insertTerms.run(lastInsertRowid, indexedText(boardId, content));
+      }
+      // An unfinished last line is read again once the rest of it has come.
+      const end = Math.max(from, data.lastIndexOf(NEWLINE) + 1);
+      setParsed.run(parseLines(data.subarray(end)).length > 0 ? data.length : end, id);
+    },
+  };
+}
+
+/** Stock goes on writing on a line that a power cut has torn. Within a string, a quote is escaped. */
+function parseLines(data: Uint8Array): SessionLine[] {
+  return new TextDecoder()
+    .decode(data)
+    .split('\n')
+    .flatMap(
+      (line) =>
+        parseSessionLine(line) ?? line.split(/(?=\{"role":)/).flatMap((part) => parseSessionLine(part) ?? []),
+    )
+    .map((line) => ({ ...line, content: line.content.toWellFormed() }));
+}
+
+function keyOf({ role, ts, turn, content }: SessionLine | StoredLine): string {
+  return `${role} ${ts} ${turn ?? ''} ${content}`;
+}

@@ -1,0 +1,100 @@
+import PQueue from 'p-queue';
+import { parseSessionPath } from '../../../firmware/protocol/sessions.ts';
+import { FleetError } from '../../api/errors.ts';
+import { inBackground } from '../background.ts';
+import type { Connection } from '../drivers/link.ts';
+import type { Services } from '../feature.ts';
+import type { Member } from '../fleet/member.ts';
+import { type Exchange, pull, type Tally } from './pull.ts';
+import { push } from './push.ts';
+
+/** Boards that sync unasked at one time; more would crowd chat off the air. */
+const BACKGROUND_SYNCS = 8;
+const MAX_ROUNDS = 5;
+const RETRY_MS = 10_000;
+/** A board hashes a history to check its receipt, and trims none that is shorter than this. */
+const RECEIPT_FROM_BYTES = 128 * 1024;
+/** Half of what a trimmed history keeps, so that a receipt is never too old to allow the trim. */
+const RECEIPT_EVERY_BYTES = 32 * 1024;
+
+/** Keeps the store and each board level, from the moment it links and at each change. */
+export class Syncer {
+  readonly #services: Services;
+  readonly #background = new PQueue({ concurrency: BACKGROUND_SYNCS });
+  readonly #waiting = new Set<Member>();
+  /** The sizes receipted on each link. A board forgets them when it restarts. */
+  readonly #receipts = new WeakMap<Connection, Map<string, number>>();
+
+  constructor(services: Services) {
+    this.#services = services;
+    services.fleet.on('link', (member, link) => {
+      if (!link.capabilities.includes('files')) return;
+      link.events.on('files.changed', () => this.soon(member));
+      this.soon(member);
+    });
+  }
+
+  /** `thorough` checks every hash, and tries again the edits that the board has refused. */
+  sync(member: Member, thorough: boolean): Promise<Tally> {
+    const { store, clients } = this.#services;
+    const boardId = member.id;
+    const onStored = (paths: string[]): void => clients.tell('files.changed', { boardId, paths });
+    return member.queue(async () => {
+      const exchange = { store, boardId, link: member.linkFor('files'), onStored };
+      const isFirst = !this.#receipts.has(exchange.link);
+      const tally = await pull(exchange, thorough);
+      for (let round = 1; !(await push(exchange, thorough || isFirst || tally.removed > 0)); round++) {
+        if (round === MAX_ROUNDS) throw new FleetError('busy', 'The board keeps changing the edited files.');
+        await pull(exchange, true);
+      }
+      await this.#sendReceipts(exchange);
+      return tally;
+    });
+  }
+
+  /** Syncs if the board can, and otherwise leaves that for when it can. */
+  async tryNow(member: Member): Promise<void> {
+    if (!member.presence?.link?.capabilities.includes('files')) return;
+    await this.sync(member, false).catch((error: unknown) => {
+      if (!(error instanceof FleetError) || error.code === 'data-folder') throw error;
+      this.soon(member);
+    });
+  }
+
+  soon(member: Member): void {
+    const link = member.presence?.link;
+    if (this.#waiting.has(member) || !link?.capabilities.includes('files')) return;
+    this.#waiting.add(member);
+    const start = async (): Promise<void> => {
+      this.#waiting.delete(member);
+      await this.sync(member, false).catch((error: unknown) => {
+        // A link that has only stalled will not announce these changes again.
+        if (!link.closed) setTimeout(() => this.soon(member), RETRY_MS).unref();
+        throw error;
+      });
+    };
+    // A board that is busy with a long job takes no place from the others meanwhile.
+    const whenFree = member.queue(() => Promise.resolve());
+    inBackground(
+      `Syncing ${member.id}`,
+      whenFree.then(() => this.#background.add(start)),
+    );
+  }
+
+  stop(): void {
+    this.#background.clear();
+  }
+
+  async #sendReceipts({ store, boardId, link }: Exchange): Promise<void> {
+    const sent = this.#receipts.get(link) ?? new Map<string, number>();
+    this.#receipts.set(link, sent);
+    // A board that keeps no log of its changes trims nothing either.
+    if ((await store.files.cursor(boardId)) === null) return;
+    for (const { path, size, sha256 } of await store.files.longerThan(boardId, RECEIPT_FROM_BYTES)) {
+      const growth = size - (sent.get(path) ?? 0);
+      if (!parseSessionPath(path) || (growth >= 0 && growth < RECEIPT_EVERY_BYTES)) continue;
+      await link.call('files.synced', { files: [{ path, size, sha256 }] });
+      sent.set(path, size);
+    }
+  }
+}

@@ -1,0 +1,51 @@
+/** Scripts that are written without spaces, and pictures. */
+const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}ー\p{Extended_Pictographic}`;
+const TOKEN = new RegExp(String.raw`([${UNSPACED}]\p{M}*)|(?:(?![${UNSPACED}])[\p{L}\p{N}]\p{M}*)+`, 'gu');
+const ASCII = /^[\0-\x7f]*$/;
+
+/** A word, or one character of an unspaced script. */
+export interface Token {
+  term: string;
+  start: number;
+  end: number;
+  unspaced: boolean;
+}
+
+/** Case, accents and full-width forms make no difference to a term. */
+export function tokensOf(text: string): Token[] {
+  return Array.from(text.matchAll(TOKEN), ({ 0: raw, 1: unspaced, index }) => ({
+    term: ASCII.test(raw) ? raw.toLowerCase() : fold(raw),
+    start: index,
+    end: index + raw.length,
+    unspaced: unspaced !== undefined,
+  })).filter(({ term }) => term !== '');
+}
+
+function fold(raw: string): string {
+  const plain = raw
+    .normalize('NFKD')
+    .toUpperCase()
+    .toLowerCase()
+    .replace(/[\u0300-\u036f\ufe0e\ufe0f]/g, '');
+  // SQLite's `ascii` tokenizer must see one term in it.
+  return plain.replace(/[^a-z0-9\u0080-\u{10ffff}]/gu, '').normalize('NFC');
+}
+
+/** The term for two unspaced characters side by side, which is far rarer than either. */
+export function pairAt(tokens: Token[], index: number): string | null {
+  const [first, second] = [tokens[index], tokens[index + 1]];
+  return first?.unspaced && second?.unspaced && first.end === second.start ? first.term + second.term : null;
+}
+
+/** No text holds this term, as its first character is no letter. */
+export function boardTerm(boardId: string): string {
+  return `\ue000${boardId}`;
+}
+
+/** What the index is given for a text: its terms in order, then its pairs in order, then its board. */
+export function indexedText(boardId: string, text: string): string {
+  if (ASCII.test(text)) return `${text} ${boardTerm(boardId)}`;
+  const tokens = tokensOf(text);
+  const pairs = tokens.flatMap((_, index) => pairAt(tokens, index) ?? []);
+  return [...tokens.map(({ term }) => term), ...pairs, boardTerm(boardId)].join(' ');
+}

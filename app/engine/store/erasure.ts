@@ -1,0 +1,28 @@
+import type { Database } from 'better-sqlite3';
+
+/**
+ * Removes a board's rows from every table that has a `board_id`, then every trace of them from the files.
+ * It cannot run within a transaction.
+ */
+export function eraseBoard(db: Database, boardId: string): void {
+  const tables = (condition: string): string[] =>
+    db
+      .prepare<[], string>(`SELECT name FROM sqlite_schema s WHERE type = 'table' AND ${condition}`)
+      .pluck()
+      .all();
+  db.transaction(() => {
+    db.pragma('defer_foreign_keys = ON');
+    for (const table of tables(`'board_id' IN (SELECT name FROM pragma_table_info(s.name))`)) {
+      db.prepare(`DELETE FROM "${table}" WHERE board_id = ?`).run(boardId);
+    }
+    // A full-text index only marks a row as deleted, until its segments are merged.
+    for (const index of tables(`sql LIKE '% USING fts5(%'`)) {
+      db.exec(`INSERT INTO "${index}" ("${index}") VALUES ('optimize')`);
+    }
+  })();
+  db.exec('VACUUM');
+  const [checkpoint] = db.pragma('wal_checkpoint(TRUNCATE)') as { busy: number }[];
+  if (checkpoint?.busy) {
+    throw new Error(`Another program has ${db.name} open, so traces remain. Close it and erase again.`);
+  }
+}
