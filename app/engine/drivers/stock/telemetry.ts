@@ -6,7 +6,7 @@ import type { StockShell } from './shell.ts';
 
 /** Tasks log a little out of order. A step back beyond this is a reboot. */
 const DISORDER_MS = 1000;
-/** A real log line is dated this near to now. */
+/** A line that is dated further ahead than this is a file's content, and no log. */
 const CLOCK_SLACK_MS = 5000;
 const MAX_HELD_LINES = 1000;
 const PANIC = /Guru Meditation|abort\(\) was called|assert failed:|\*\*\*ERROR\*\*\*|Backtrace:|Brownout/;
@@ -45,7 +45,8 @@ export class StockTelemetry {
   }
 
   log(line: ConsoleLog, inContent: boolean): void {
-    if (inContent && Math.abs(line.uptimeMs - this.uptimeMs) > CLOCK_SLACK_MS) return;
+    const isCurrent = line.uptimeMs >= this.#lastUptimeMs && line.uptimeMs < this.uptimeMs + CLOCK_SLACK_MS;
+    if (inContent && !isCurrent) return;
     if (!inContent) {
       const rebooted = line.uptimeMs < this.#lastUptimeMs - DISORDER_MS;
       this.#lastUptimeMs = line.uptimeMs;
