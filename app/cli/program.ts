@@ -3,6 +3,7 @@ import { parseInterface, parsePath } from './arguments.ts';
 import { addAdopt } from './commands/adopt.ts';
 import { addChat } from './commands/chat.ts';
 import { addConfig } from './commands/config.ts';
+import { addConsole } from './commands/console.ts';
 import { addDemo } from './commands/demo.ts';
 import { addFiles } from './commands/files.ts';
 import { addFirmware } from './commands/firmware.ts';
@@ -16,6 +17,8 @@ import { addList } from './commands/list.ts';
 import { addLogs } from './commands/logs.ts';
 import { addName } from './commands/name.ts';
 import { addRollout } from './commands/rollout.ts';
+import { addPorts } from './commands/ports.ts';
+import { addScan } from './commands/scan.ts';
 import { addServe } from './commands/serve.ts';
 import { addSim } from './commands/sim.ts';
 import { addSync } from './commands/sync.ts';
@@ -26,8 +29,8 @@ import manifest from '../../package.json' with { type: 'json' };
 
 /** A command's file loads the engine or the simulator only once it runs, so that start-up stays quick. */
 const GROUPS = {
-  'Fleet:': [addList, addAdopt, addName, addTag, addInterfaces, addServe],
-  'Boards:': [addChat, addInbox, addHeap, addLogs, addGpio, addConfig],
+  'Fleet:': [addList, addAdopt, addName, addTag, addPorts, addScan, addInterfaces, addServe],
+  'Boards:': [addChat, addInbox, addHeap, addLogs, addGpio, addConfig, addConsole],
   'Memory:': [addSync, addFiles, addImport],
   'Firmware:': [addUpdate, addRollout, addFirmware, addInspect],
   'Without a board:': [addDemo, addSim],

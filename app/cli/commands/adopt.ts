@@ -1,8 +1,11 @@
+import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { FleetClient } from '../../api/client.ts';
+import { isPortName } from '../../api/port-name.ts';
 import type { Board } from '../../api/records.ts';
 import { onEachBoard, selectBoards } from '../boards.ts';
-import { confirm, connect } from '../session.ts';
+import { note } from '../output.ts';
+import { answer, confirm, connect } from '../session.ts';
 
 /** A host with a dot, `localhost`, anything with a port, or an IPv6 address. */
 const ADDRESS = /^(?!tag:)(?:[^,]*\.[^,]*|localhost|[^,:]+:\d+|[^,]*::[^,]*|\[[^,]*)$/i;
@@ -10,14 +13,23 @@ const ADDRESS = /^(?!tag:)(?:[^,]*\.[^,]*|localhost|[^,:]+:\d+|[^,]*::[^,]*|\[[^
 export function addAdopt(program: Command): void {
   const command = program
     .command('adopt')
-    .summary('Pair with boards')
+    .summary('Pair with boards, or add stock ones')
     .description(
-      'Pair with boards. Press BOOT on each first: that lets a board with no pairing accept one for 60 seconds. ' +
-        'Adopting a board again does no harm.',
+      'Pair with boards, or add stock ones. Over the network, press BOOT on each first: that lets a board with no pairing accept one for 60 seconds. ' +
+        'A USB port needs no press. Adopting a board again does no harm.',
     )
-    .argument('<boards|address>', 'names, ids or "all" that are found, joined by commas; or HOST[:PORT]')
+    .argument(
+      '<boards|address|port>',
+      'names, ids or "all" that are found, joined by commas; HOST[:PORT]; or a serial port',
+    )
     .action(async (target: string) => {
       const client = await connect(command);
+      if (isPortName(target)) {
+        const port = target.startsWith('.') ? resolve(target) : target;
+        const board = await client.call('usb.adopt', { port });
+        answer(command, [{ id: board.id, name: board.name }], [`Adopted ${board.name} (${board.id}).`]);
+        return showNotices(board);
+      }
       const boards = await selectBoards(client, await toSelector(client, target), 'tried', 'found');
       const changed = boards.filter(({ problem }) => problem?.code === 'certificate-changed');
       const trusted = changed.length > 0 && (await confirmCertificates(command, changed)) ? changed : [];
@@ -26,12 +38,17 @@ export function addAdopt(program: Command): void {
         boards,
         async (board) => {
           const trustNewCertificate = trusted.includes(board);
-          const { name } = await client.call('fleet.adopt', { boardId: board.id, trustNewCertificate });
-          return { name };
+          const adopted = await client.call('fleet.adopt', { boardId: board.id, trustNewCertificate });
+          showNotices(adopted);
+          return { id: adopted.id, name: adopted.name };
         },
-        (done) => done.map(({ board, result }) => `Adopted ${result.name} (${board.id}).`),
+        (done) => done.map(({ result }) => `Adopted ${result.name} (${result.id}).`),
       );
     });
+}
+
+function showNotices({ name, notices }: Board): void {
+  for (const { message } of notices) note(`${name}: ${message}`);
 }
 
 async function toSelector(client: FleetClient, target: string): Promise<string> {

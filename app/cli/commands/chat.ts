@@ -58,6 +58,7 @@ export async function runTurn(
   const ownTurn = Promise.withResolvers<string>();
   let turnId: string | undefined;
   let shown = 0;
+  let status = '';
   const showTools = ({ tools }: Turn): void => {
     for (const tool of tools.slice(shown)) show(describeTool(tool));
     shown = tools.length;
@@ -67,6 +68,7 @@ export async function runTurn(
     if (turn.text === text) turnId ??= turn.id;
     if (turn.id !== turnId) return;
     ownTurn.resolve(turn.id);
+    if (turn.status && turn.status !== status) note((status = turn.status));
     showTools(turn);
   });
   interrupted

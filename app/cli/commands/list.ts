@@ -14,23 +14,16 @@ export function addList(program: Command): void {
     .action(async ({ wait }: { wait: number }) => {
       const client = await connect(command);
       const boards = await client.call('fleet.survey', { waitMs: wait * 1000 });
-      answer(
-        command,
-        boards.map(({ id, name, status, kind, version, address }) => ({
-          id,
-          name,
-          status,
-          kind,
-          version,
-          address,
-        })),
-        boards.length > 0 ? describeBoards(boards) : [],
-      );
+      answer(command, boards.map(summarise), boards.length > 0 ? describeBoards(boards) : []);
       if (boards.length === 0)
         note('No boards found. Add one with `mimifleet adopt ADDRESS`, or try `mimifleet demo`.');
       else if (boards.some(({ status }) => status === 'unpaired'))
         note('Pair with `mimifleet adopt BOARDS`.');
     });
+}
+
+export function summarise({ id, name, status, kind, version, address }: Board): Partial<Board> {
+  return { id, name, status, kind, version, address };
 }
 
 export function describeBoards(boards: Board[]): string[] {
@@ -42,15 +35,16 @@ export function describeBoards(boards: Board[]): string[] {
       board.status,
       board.virtual ? `${board.kind}, virtual` : board.kind,
       board.version ?? MISSING,
-      board.address ?? MISSING,
+      (board.onUsb ? board.port : (board.address ?? board.port)) ?? MISSING,
       remarkOn(board),
     ]),
   ]);
 }
 
-function remarkOn({ update, problem, status, lastSeen, inboxSize }: Board): string {
+function remarkOn({ update, problem, status, lastSeen, inboxSize, notices }: Board): string {
   if (update) return `updating to ${update.version}`;
   if (problem) return problem.message;
   if (status === 'offline' && lastSeen !== null) return `last seen ${formatTime(lastSeen)}`;
+  if (notices.length > 0) return notices.map(({ code }) => code.replace('-', ' ')).join(', ');
   return inboxSize > 0 ? `${counted(inboxSize, 'item')} in its inbox` : '';
 }

@@ -3,7 +3,7 @@ import { MAX_SCAN_ADDRESSES } from '../../api/limits.ts';
 import { wholeNumber } from '../arguments.ts';
 import { note } from '../output.ts';
 import { answer, connect } from '../session.ts';
-import { describeBoards } from './list.ts';
+import { describeBoards, summarise } from './list.ts';
 
 export function addScan(program: Command): void {
   const command = program
@@ -19,18 +19,7 @@ export function addScan(program: Command): void {
     .action(async (range: string, options: { managementPort?: number; gatewayPort?: number }) => {
       const client = await connect(command);
       const boards = await client.call('discovery.scan', { range, ...options });
-      answer(
-        command,
-        boards.map(({ id, name, status, kind, version, address }) => ({
-          id,
-          name,
-          status,
-          kind,
-          version,
-          address,
-        })),
-        boards.length > 0 ? describeBoards(boards) : [],
-      );
+      answer(command, boards.map(summarise), boards.length > 0 ? describeBoards(boards) : []);
       if (boards.length === 0) note('No board answers in that range.');
       else if (boards.some(({ adopted }) => !adopted)) note('Add one with `mimifleet adopt ADDRESS`.');
     });

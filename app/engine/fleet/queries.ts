@@ -67,14 +67,12 @@ export function boardQueries(db: Database): BoardQueries {
       db.prepare('DELETE FROM boards WHERE id = ?').run(fromId);
     },
     all: () =>
-      select
-        .all()
-        .map((row) => ({
-          ...row,
-          virtual: row.virtual === 1,
-          tags: JSON.parse(row.tags) as string[],
-          port: JSON.parse(row.port) as PortRef | null,
-        })),
+      select.all().map((row) => ({
+        ...row,
+        virtual: row.virtual === 1,
+        tags: JSON.parse(row.tags) as string[],
+        port: JSON.parse(row.port) as PortRef | null,
+      })),
     save: (boards) => boards.forEach(save),
   };
 }

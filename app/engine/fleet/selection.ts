@@ -98,7 +98,7 @@ export class Selection {
 
 /** No wait helps a board that is unpaired or imported, or whose key is locked away. */
 function isAsLinkedAsItGets({ presence }: Member): boolean {
-  return (
-    !presence || ['online', 'unpaired'].includes(presence.status) || presence.problem?.code === 'keychain'
-  );
+  // A stock board has two ways to it, and is online by the first.
+  if (presence?.status === 'online') return presence.tried;
+  return !presence || presence.status === 'unpaired' || presence.problem?.code === 'keychain';
 }
