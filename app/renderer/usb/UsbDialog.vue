@@ -1,0 +1,35 @@
+<script setup lang="ts">
+import { LoaderCircle } from '@lucide/vue';
+import { ref } from 'vue';
+import { call } from '../connection/engine.ts';
+import { useAction } from '../connection/use-action.ts';
+import { useFleet } from '../fleet/fleet-store.ts';
+import { t } from '../locales/i18n.ts';
+import ErrorNotice from '../shared/ErrorNotice.vue';
+import ModalDialog from '../shared/ModalDialog.vue';
+import PortList from './PortList.vue';
+
+const emit = defineEmits<{ close: [] }>();
+const fleet = useFleet();
+
+function open(boardId: string): void {
+  fleet.select(boardId);
+  emit('close');
+}
+
+const typed = ref('');
+const adopt = useAction(async () => open((await call('usb.adopt', { port: typed.value })).id));
+</script>
+
+<template>
+  <ModalDialog :heading="t('usb.ports')" :description="t('usb.help')" @close="emit('close')" @submit="adopt.run()">
+    <PortList @open="open" />
+    <div class="row">
+      <input v-model="typed" class="field grow" :aria-label="t('usb.other')" :placeholder="t('usb.otherExample')" spellcheck="false" />
+      <button class="button" :disabled="adopt.busy || !typed.trim()">
+        <LoaderCircle v-if="adopt.busy" class="spin" />{{ t('usb.connect') }}
+      </button>
+    </div>
+    <ErrorNotice :error="adopt.error" />
+  </ModalDialog>
+</template>

@@ -1,0 +1,27 @@
+import { startVirtualBoard } from '../../app/simulator/board.ts';
+import { button, details, openTab, rows } from './support/steps.ts';
+import { expect, test } from './support/test.ts';
+
+test('a stock board on a port shows its warnings, keeps its relay on, and takes typed commands', async ({
+  keep,
+  launch,
+}) => {
+  const [board, { page }] = await Promise.all([keep(startVirtualBoard({ stock: 'latest' })), launch()]);
+  board.pins.set(4, 1);
+  await button(page, 'USB').click();
+  await page.getByRole('textbox', { name: 'Another port' }).fill(board.serial);
+  await page.keyboard.press('Enter');
+  await expect(rows(page)).toContainText('Online');
+  await expect(details(page)).toContainText('open Wi-Fi network');
+  await button(details(page), 'Dismiss').click();
+  await expect(details(page)).toContainText('claude-opus-4-5');
+
+  const pins = await openTab(page, 'GPIO');
+  await button(pins.getByRole('group', { name: 'GPIO 5', exact: true }), 'High').click();
+  await expect.poll(() => board.pins.read(5).level).toBe(1);
+
+  const terminal = await openTab(page, 'Terminal');
+  await terminal.getByRole('textbox').pressSequentially('wifi_status\n');
+  await expect(terminal).toContainText('WiFi connected: yes');
+  expect(board.pins.read(4)).toEqual({ mode: 'output', level: 1 });
+});
