@@ -21,6 +21,10 @@ const isRenaming = ref(false);
       <span v-if="board.virtual" class="badge virtual" :title="t('fleet.virtualHelp')">{{
         t('fleet.virtual')
       }}</span>
+      <span v-if="board.kind === 'stock'" class="badge" :title="t('stock.badgeHelp')">{{
+        t('stock.badge')
+      }}</span>
+      <span v-if="board.onUsb" class="badge" :title="board.port ?? ''">{{ t('usb.open') }}</span>
       <button
         v-if="board.adopted"
         class="button quiet icon"

@@ -8,6 +8,7 @@ import { t } from '../locales/i18n.ts';
 import EmptyState from '../shared/EmptyState.vue';
 import ErrorNotice from '../shared/ErrorNotice.vue';
 import NoticeBar from '../shared/NoticeBar.vue';
+import BoardNotices from '../usb/BoardNotices.vue';
 import BoardHeader from './BoardHeader.vue';
 import { TABS, useTab } from './tab-store.ts';
 import { useWatching } from './use-watching.ts';
@@ -20,6 +21,7 @@ const PANES = {
   memory: defineAsyncComponent(() => import('../memory/MemoryPane.vue')),
   firmware: defineAsyncComponent(() => import('../firmware/FirmwarePane.vue')),
   settings: defineAsyncComponent(() => import('../settings/SettingsPane.vue')),
+  terminal: defineAsyncComponent(() => import('../terminal/TerminalPane.vue')),
 };
 
 /** Keyed by the board's id, so this pane and all within it serve one board for life. */
@@ -44,6 +46,7 @@ const { error, reload } = useWatching(props.board.id);
         {{ board.problem?.message ?? t('pairing.help') }}
         <template v-if="canPair(board)" #actions><PairButton :board class="compact" /></template>
       </NoticeBar>
+      <BoardNotices :board :tab="tab.current" />
       <ErrorNotice :error :retry="reload" flush />
       <TabsContent v-for="name in TABS" :key="name" :value="name" class="pane content">
         <component :is="PANES[name]" :board />
@@ -52,8 +55,8 @@ const { error, reload } = useWatching(props.board.id);
     <EmptyState
       v-else
       :icon="Link2"
-      :heading="t('pairing.heading')"
-      :text="board.problem?.message ?? t('pairing.help')"
+      :heading="t(board.kind === 'stock' ? 'stock.addHeading' : 'pairing.heading')"
+      :text="board.problem?.message ?? t(board.kind === 'stock' ? 'stock.addHelp' : 'pairing.help')"
     >
       <PairButton v-if="canPair(board)" :board class="primary" />
     </EmptyState>

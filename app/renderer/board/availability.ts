@@ -8,7 +8,10 @@ export function whyUnavailable(board: ShownBoard, capability: Capability): strin
   if (board.update) return t('unavailable.updating');
   // The pane states the problem itself, above every tab.
   if (board.problem) return t('unavailable.problem');
-  if (board.status === 'offline' && board.address === null) return t('unavailable.neverReached');
+  if (board.status === 'offline' && board.address === null)
+    return t(board.port ? 'unavailable.unplugged' : 'unavailable.neverReached');
   if (board.status !== 'online') return t(`unavailable.${board.status}`);
-  return t('unavailable.unsupported');
+  if (board.kind !== 'stock') return t('unavailable.unsupported');
+  if (capability === 'chat') return t('stock.needsWifi');
+  return t(board.onUsb || capability === 'update' ? 'stock.needsManaged' : 'stock.needsUsb');
 }

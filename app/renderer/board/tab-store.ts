@@ -1,7 +1,7 @@
 import { defineStore } from 'pinia';
 import { shallowRef } from 'vue';
 
-export const TABS = ['chat', 'heap', 'logs', 'gpio', 'memory', 'firmware', 'settings'] as const;
+export const TABS = ['chat', 'heap', 'logs', 'gpio', 'memory', 'firmware', 'settings', 'terminal'] as const;
 export type Tab = (typeof TABS)[number];
 
 /** The tab stays as the user moves from board to board, so that boards are easy to compare. */

@@ -19,7 +19,7 @@ const figure = (tokens: number): string => tokens.toLocaleString(locale());
       </div>
     </template>
     <p v-if="turn.state === 'running'" class="row small muted">
-      <LoaderCircle class="spin" />{{ t('chat.working') }}
+      <LoaderCircle class="spin" />{{ turn.status ?? t('chat.working') }}
     </p>
     <NoticeBar v-else-if="turn.state === 'failed'" tone="danger">
       <strong>{{ t('chat.failed') }}</strong> {{ turn.error }}

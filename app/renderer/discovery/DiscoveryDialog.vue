@@ -2,6 +2,7 @@
 import { t } from '../locales/i18n.ts';
 import ModalDialog from '../shared/ModalDialog.vue';
 import InterfaceList from './InterfaceList.vue';
+import ScanForm from './ScanForm.vue';
 
 const emit = defineEmits<{ close: [] }>();
 </script>
@@ -9,5 +10,6 @@ const emit = defineEmits<{ close: [] }>();
 <template>
   <ModalDialog :heading="t('discovery.open')" :description="t('discovery.help')" @close="emit('close')">
     <InterfaceList />
+    <ScanForm />
   </ModalDialog>
 </template>

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { FlaskConical, LoaderCircle, Plus, Radar } from '@lucide/vue';
+import { FlaskConical, LoaderCircle, Plus, Radar, Usb } from '@lucide/vue';
 import { t } from '../locales/i18n.ts';
 import LoadingState from '../shared/LoadingState.vue';
 import { useApp } from '../shell/app-store.ts';
@@ -19,6 +19,13 @@ const app = useApp();
       </header>
       <InterfaceList />
       <div class="card">
+        <div class="card-row">
+          <div class="grow">
+            <h3>{{ t('usb.firstRun') }}</h3>
+            <p class="muted">{{ t('usb.firstRunHelp') }}</p>
+          </div>
+          <button class="button" @click="app.dialog = 'usb'"><Usb />{{ t('usb.ports') }}</button>
+        </div>
         <div class="card-row">
           <div class="grow">
             <h3>{{ t('firstRun.notListed') }}</h3>

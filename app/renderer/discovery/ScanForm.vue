@@ -21,12 +21,20 @@ const scan = useAction(async () => {
     <h3>{{ t('scan.heading') }}</h3>
     <p class="muted">{{ t('scan.help', { count: MAX_SCAN_ADDRESSES }) }}</p>
     <div class="row">
-      <input v-model="range" class="field grow" :aria-label="t('scan.range')" :placeholder="t('scan.example')" spellcheck="false" />
+      <input
+        v-model="range"
+        class="field grow"
+        :aria-label="t('scan.range')"
+        :placeholder="t('scan.example')"
+        spellcheck="false"
+      />
       <button class="button" :disabled="scan.busy || !range.trim()" @click="scan.run()">
         <LoaderCircle v-if="scan.busy" class="spin" />{{ t('scan.start') }}
       </button>
     </div>
     <ErrorNotice :error="scan.error" />
-    <NoticeBar v-if="found !== null" :tone="found > 0 ? 'good' : 'info'">{{ t('scan.found', { count: found }) }}</NoticeBar>
+    <NoticeBar v-if="found !== null" :tone="found > 0 ? 'good' : 'info'">{{
+      t('scan.found', { count: found })
+    }}</NoticeBar>
   </section>
 </template>

@@ -29,7 +29,7 @@ defineProps<{ board: ShownBoard; narrow: boolean }>();
   </div>
   <template v-if="!narrow">
     <div role="gridcell" class="clip mono">{{ board.version ?? MISSING }}</div>
-    <div role="gridcell" class="clip mono muted">{{ board.address ?? MISSING }}</div>
+    <div role="gridcell" class="clip mono muted">{{ board.address ?? board.port ?? MISSING }}</div>
     <div role="gridcell" class="clip mono muted">{{ board.id }}</div>
     <div role="gridcell" class="clip muted" :title="board.problem?.message">
       {{ board.problem?.message ?? describeActivity(board) ?? MISSING }}

@@ -9,6 +9,8 @@ const pairing = usePairing();
 
 <template>
   <button class="button" :disabled="pairing.running.has(board.id)" @click.stop="pairing.pair(board)">
-    {{ t(hasNewCertificate(board) ? 'pairing.review' : 'pairing.pair') }}
+    {{
+      t(hasNewCertificate(board) ? 'pairing.review' : board.kind === 'stock' ? 'stock.add' : 'pairing.pair')
+    }}
   </button>
 </template>

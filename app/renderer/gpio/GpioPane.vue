@@ -14,6 +14,7 @@ const props = defineProps<{ board: ShownBoard }>();
 
 const unavailable = computed(() => whyUnavailable(props.board, 'gpio'));
 const { data: pins, error, set, setError } = usePins(props.board.id, () => !unavailable.value);
+const isMeasured = computed(() => props.board.capabilities.includes('gpio-levels'));
 const usable = computed(() => pins.value?.filter(({ blocked }) => !blocked) ?? []);
 const byReason = computed(() => Map.groupBy(pins.value ?? [], ({ blocked }) => blocked));
 </script>
@@ -31,9 +32,15 @@ const byReason = computed(() => Map.groupBy(pins.value ?? [], ({ blocked }) => b
     <div class="scroll">
       <div class="page">
         <section v-if="usable.length > 0" class="stack">
-          <p class="muted">{{ t('gpio.help') }}</p>
+          <p class="muted">{{ t(isMeasured ? 'gpio.help' : 'gpio.helpUnmeasured') }}</p>
           <div class="pins">
-            <PinCard v-for="pin in usable" :key="pin.pin" :pin @set="(level) => set(pin.pin, level)" />
+            <PinCard
+              v-for="pin in usable"
+              :key="pin.pin"
+              :pin
+              :is-measured
+              @set="(level) => set(pin.pin, level)"
+            />
           </div>
         </section>
         <section v-if="usable.length < pins.length" class="stack">

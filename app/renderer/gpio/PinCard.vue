@@ -3,7 +3,7 @@ import type { Pin } from '../../api/records.ts';
 import { t } from '../locales/i18n.ts';
 import { MISSING } from '../shared/format.ts';
 
-defineProps<{ pin: Pin }>();
+defineProps<{ pin: Pin; isMeasured: boolean }>();
 const emit = defineEmits<{ set: [level: 0 | 1 | null] }>();
 </script>
 
@@ -16,7 +16,9 @@ const emit = defineEmits<{ set: [level: 0 | 1 | null] }>();
   >
     <div class="row">
       <strong class="figure">{{ t('gpio.pin', { pin: pin.pin }) }}</strong>
-      <span class="small muted clip">{{ t(`gpio.mode.${pin.mode}`) }}</span>
+      <span class="small muted clip">{{
+        t(isMeasured || pin.mode !== 'unset' ? `gpio.mode.${pin.mode}` : 'gpio.unknown')
+      }}</span>
       <span
         class="row small push figure level"
         :class="pin.level === 1 ? 'high good' : 'muted'"
@@ -33,7 +35,19 @@ const emit = defineEmits<{ set: [level: 0 | 1 | null] }>();
       <button :aria-pressed="pin.mode === 'output' && pin.level === 0" @click="emit('set', 0)">
         {{ t('gpio.low') }}
       </button>
-      <button :title="t('gpio.releaseHelp')" :disabled="pin.mode !== 'output'" @click="emit('set', null)">
+      <button
+        v-if="!isMeasured && pin.mode !== 'output'"
+        :title="t('gpio.readHelp')"
+        @click="emit('set', null)"
+      >
+        {{ t('gpio.read') }}
+      </button>
+      <button
+        v-else
+        :title="t('gpio.releaseHelp')"
+        :disabled="pin.mode !== 'output'"
+        @click="emit('set', null)"
+      >
         {{ t('gpio.release') }}
       </button>
     </div>

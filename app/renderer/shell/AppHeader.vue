@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { FileUp, Plus, Radar } from '@lucide/vue';
+import { FileUp, Plus, Radar, Usb } from '@lucide/vue';
 import { computed } from 'vue';
 import { connection } from '../connection/engine.ts';
 import { useFleet } from '../fleet/fleet-store.ts';
@@ -25,6 +25,7 @@ const online = computed(() => adopted.value.filter((board) => board.status === '
         <button class="button quiet" @click="app.dialog = 'discovery'">
           <Radar />{{ t('discovery.open') }}
         </button>
+        <button class="button quiet" @click="app.dialog = 'usb'"><Usb />{{ t('usb.open') }}</button>
         <button class="button quiet" @click="app.dialog = 'import'"><FileUp />{{ t('import.open') }}</button>
         <button class="button" @click="app.dialog = 'address'"><Plus />{{ t('address.open') }}</button>
       </div>

@@ -17,6 +17,7 @@ const BoardPane = defineAsyncComponent(() => import('../board/BoardPane.vue'));
 const DIALOGS = {
   address: defineAsyncComponent(() => import('../discovery/AddressDialog.vue')),
   discovery: defineAsyncComponent(() => import('../discovery/DiscoveryDialog.vue')),
+  usb: defineAsyncComponent(() => import('../usb/UsbDialog.vue')),
   import: defineAsyncComponent(() => import('../fleet/ImportDialog.vue')),
 };
 

@@ -8,6 +8,6 @@ export const useApp = defineStore('app', () => {
   const { data: info, reload: reloadInfo } = useQuery(() => call('app.info', {}));
   const isDemo = computed(() => info.value?.demo === true);
   const switchDemo = useAction((method: 'demo.enter' | 'demo.leave') => call(method, {}));
-  const dialog = shallowRef<'address' | 'import' | 'discovery' | null>(null);
+  const dialog = shallowRef<'address' | 'import' | 'discovery' | 'usb' | null>(null);
   return { info, reloadInfo, isDemo, switchDemo, dialog };
 });

@@ -17,11 +17,18 @@ const showsLogs = ref(false);
     <div class="toolbar">
       <span class="mono clip">{{ board.port }}</span>
       <span class="small muted clip">{{ t('terminal.hint') }}</span>
-      <label class="row push logs"><input v-model="showsLogs" type="checkbox" />{{ t('terminal.showLogs') }}</label>
+      <label class="row push logs"
+        ><input v-model="showsLogs" type="checkbox" />{{ t('terminal.showLogs') }}</label
+      >
     </div>
     <TerminalScreen :board-id="board.id" :shows-logs />
   </template>
-  <EmptyState v-else :icon="SquareTerminal" :heading="t('terminal.needsUsb')" :text="t('terminal.needsUsbHelp')">
+  <EmptyState
+    v-else
+    :icon="SquareTerminal"
+    :heading="t('terminal.needsUsb')"
+    :text="t('terminal.needsUsbHelp')"
+  >
     <button v-if="!app.isDemo" class="button" @click="app.dialog = 'usb'"><Usb />{{ t('usb.ports') }}</button>
   </EmptyState>
 </template>

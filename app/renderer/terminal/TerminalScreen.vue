@@ -12,18 +12,25 @@ const props = defineProps<{ boardId: string; showsLogs: boolean }>();
 const { boardId } = props;
 
 const styles = documentWithAdoptedStyles();
-const terminal = new Terminal({ documentOverride: styles.document, fontSize: 12, lineHeight: 1.3, scrollback: 5000 });
+const terminal = new Terminal({
+  documentOverride: styles.document,
+  fontSize: 12,
+  lineHeight: 1.3,
+  scrollback: 5000,
+});
 const fit = new FitAddon();
 const session = new LineSession(terminal, async (line) => (await call('usb.run', { boardId, line })).output);
 terminal.loadAddon(fit);
 terminal.onData((data) => session.type(data));
 // Tab leaves the terminal, and the usual keys copy and paste.
 terminal.attachCustomKeyEventHandler(
-  ({ key, ctrlKey }) => key !== 'Tab' && !(ctrlKey && (key === 'v' || (key === 'c' && terminal.hasSelection()))),
+  ({ key, ctrlKey }) =>
+    key !== 'Tab' && !(ctrlKey && (key === 'v' || (key === 'c' && terminal.hasSelection()))),
 );
 
 useBoardEvent('logs.added', boardId, ({ entries }) => {
-  if (props.showsLogs) session.print(entries.map(({ level, tag, text }) => `${level} ${tag}: ${text}`).join('\n'), 'dim');
+  if (props.showsLogs)
+    session.print(entries.map(({ level, tag, text }) => `${level} ${tag}: ${text}`).join('\n'), 'dim');
 });
 
 const host = useTemplateRef('host');

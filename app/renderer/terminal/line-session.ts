@@ -42,7 +42,10 @@ export class LineSession {
 
   /** Shows text above the line being typed. It stays text, whatever a board puts in it. */
   print(text: string, style: 'plain' | 'dim' | 'error' = 'plain'): void {
-    const inert = text.replace(/\r?\n$/, '').replace(/\r(?=\n)/g, '').replace(/[^\P{Cc}\n\t]/gu, '�');
+    const inert = text
+      .replace(/\r?\n$/, '')
+      .replace(/\r(?=\n)/g, '')
+      .replace(/[^\P{Cc}\n\t]/gu, '�');
     const code = { plain: 0, dim: 2, error: 31 }[style];
     this.#redraw(text && `\x1b[${code}m${inert.replaceAll('\n', '\r\n')}\x1b[0m\r\n`);
   }
@@ -76,7 +79,9 @@ export class LineSession {
 
   #redraw(above = ''): void {
     const rows = Math.floor(Math.max(0, this.#shownCells - 1) / this.#screen.cols);
-    this.#screen.write(`${rows > 0 ? `\x1b[${rows}A` : ''}${CLEAR_BELOW}${above}${this.#busy ? '' : PROMPT + this.#line}`);
+    this.#screen.write(
+      `${rows > 0 ? `\x1b[${rows}A` : ''}${CLEAR_BELOW}${above}${this.#busy ? '' : PROMPT + this.#line}`,
+    );
     this.#shownCells = this.#busy ? 0 : stringWidth(PROMPT + this.#line);
   }
 }

@@ -21,7 +21,11 @@ const shown = computed(() => {
   <NoticeBar v-if="shown" :tone="shown.code === 'partial-files' ? 'info' : 'warning'" flush>
     <strong>{{ t(`stock.notice.${shown.code}`) }}</strong> {{ shown.message }}
     <template v-if="shown.code !== 'partial-files'" #actions>
-      <button class="button quiet compact icon" :title="t('common.dismiss')" @click="dismissed.push(keyOf(shown.code))">
+      <button
+        class="button quiet compact icon"
+        :title="t('common.dismiss')"
+        @click="dismissed.push(keyOf(shown.code))"
+      >
         <X />
       </button>
     </template>

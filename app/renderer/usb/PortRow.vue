@@ -26,10 +26,21 @@ const adopt = useAction(async () => emit('open', (await call('usb.adopt', { port
       <p class="mono clip">{{ port.path }}</p>
       <p class="small muted clip">{{ facts }}</p>
     </div>
-    <button v-if="member?.status === 'online'" type="button" class="button compact" @click="emit('open', member.id)">
+    <button
+      v-if="member?.status === 'online'"
+      type="button"
+      class="button compact"
+      @click="emit('open', member.id)"
+    >
       {{ t('usb.show') }}
     </button>
-    <button v-else type="button" class="button compact" :disabled="adopt.busy || port.job !== null" @click="adopt.run()">
+    <button
+      v-else
+      type="button"
+      class="button compact"
+      :disabled="adopt.busy || port.job !== null"
+      @click="adopt.run()"
+    >
       <LoaderCircle v-if="adopt.busy" class="spin" />{{ t('usb.connect') }}
     </button>
     <ErrorNotice :error="adopt.error" class="failure" />

@@ -22,10 +22,21 @@ const adopt = useAction(async () => open((await call('usb.adopt', { port: typed.
 </script>
 
 <template>
-  <ModalDialog :heading="t('usb.ports')" :description="t('usb.help')" @close="emit('close')" @submit="adopt.run()">
+  <ModalDialog
+    :heading="t('usb.ports')"
+    :description="t('usb.help')"
+    @close="emit('close')"
+    @submit="adopt.run()"
+  >
     <PortList @open="open" />
     <div class="row">
-      <input v-model="typed" class="field grow" :aria-label="t('usb.other')" :placeholder="t('usb.otherExample')" spellcheck="false" />
+      <input
+        v-model="typed"
+        class="field grow"
+        :aria-label="t('usb.other')"
+        :placeholder="t('usb.otherExample')"
+        spellcheck="false"
+      />
       <button class="button" :disabled="adopt.busy || !typed.trim()">
         <LoaderCircle v-if="adopt.busy" class="spin" />{{ t('usb.connect') }}
       </button>
