@@ -41,7 +41,9 @@ export type Capability =
   | 'files'
   | 'settings'
   | 'update'
-  | 'inbox';
+  | 'inbox'
+  /** Wi-Fi scan, doctor, pairings, blink and reset. */
+  | 'setup';
 
 /** `skipped`: it had the image already. `halted`: it was left untouched. `queued`: it is offline, or held for the hours. */
 export type UpdateResult = 'updated' | 'skipped' | 'rolled-back' | 'failed' | 'halted' | 'queued';

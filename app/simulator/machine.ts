@@ -101,6 +101,11 @@ export class Machine {
       loop,
       engine,
       restart: () => this.reboot({ reason: 'software' }),
+      wipe: () => {
+        this.reboot({ reason: 'software' });
+        hardware.pins.reset({ keepOutputs: false });
+        hardware.wipe();
+      },
       report: {
         id,
         virtual: true,

@@ -1,3 +1,4 @@
+import type { AccessPoint } from '../../firmware/core/host.ts';
 import type { StorageState } from '../../firmware/protocol/records.ts';
 import type { SettingSeed } from './hardware/settings-store.ts';
 import type { StockVersion } from './stock/image.ts';
@@ -50,6 +51,8 @@ export interface BoardOptions {
   trustedCa?: string;
   /** Decides each attempt to join a network. With it, the board has no network until its firmware joins one. */
   joinWifi?: (ssid: string, password: string) => JoinOutcome;
+  /** What a scan finds, in place of one network with a password. */
+  accessPoints?: AccessPoint[];
   /** Opens a new connection for each HTTP request, as stock firmware does. */
   connectionPerRequest?: boolean;
 }

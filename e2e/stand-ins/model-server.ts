@@ -6,6 +6,8 @@ import { demand } from './model-script.ts';
 import type { Dialect, ModelRequest, Script } from './model-script.ts';
 import { openAiDialect } from './openai.ts';
 
+const MODELS = ['stand-in', 'stand-in-mini'];
+
 export interface ModelOptions {
   /** Refuses any other key. */
   apiKey?: string;
@@ -36,10 +38,12 @@ export async function serveModel(script: Script, { apiKey, tls }: ModelOptions =
   const server = await serveLoopback(async ({ url: path = '', headers }, bytes, response) => {
     const dialect: Dialect<never> | false =
       path === '/v1/messages' ? anthropic : /^(\/\w+)*\/chat\/completions$/.test(path) && openAi;
-    if (!dialect) return sendError(response, 404, 'not_found_error', 'Not found');
+    const isList = /^\/v1\/models(\?|$)/.test(path);
+    if (!dialect && !isList) return sendError(response, 404, 'not_found_error', 'Not found');
     if (apiKey && headers.authorization !== `Bearer ${apiKey}`) {
       return sendError(response, 401, 'authentication_error', `Incorrect API key: ${headers.authorization}`);
     }
+    if (!dialect) return sendJson(response, 200, { data: MODELS.map((id) => ({ id })), has_more: false });
     demand(headers['content-type'] === 'application/json', 'The body must be application/json');
     const body = parseStrictly(bytes);
     const prompt = dialect.read(body as never, headers);

@@ -109,6 +109,7 @@ export async function startTelegram({
   function route(path: string, call: Calls['getUpdates'] & Calls['sendMessage'], response: ServerResponse) {
     const [, token, method] = /^\/bot([^/]*)\/(\w+)$/.exec(path) ?? [];
     if (token !== telegram.token) return refusal(401, 'Unauthorized');
+    if (method === 'getMe') return ok({ id: 123456, is_bot: true, first_name: 'Mimi', username: 'mimi_bot' });
     if (method === 'getUpdates') return getUpdates(call, response);
     if (method === 'sendMessage') return sendMessage(call);
     if (method !== 'sendChatAction') return refusal(404, 'Not Found');

@@ -27,6 +27,11 @@ export interface Host {
     random(length: number): Uint8Array;
     /** A planned reboot, once the present event is handled and queued output has left. Outputs keep their levels. */
     restart(): void;
+    /**
+     * Like `restart`, but outputs drop, and the NVS, SPIFFS and core dump partitions are erased whole, the
+     * certificate with them. Removing a key or a file only marks it, and leaves its bytes in flash.
+     */
+    wipe(): void;
   };
   clock: {
     /** Epoch milliseconds, or 0 until SNTP or `set` has given the time. */
@@ -80,6 +85,8 @@ export interface Host {
     read(pin: number): { mode: PinMode; level: 0 | 1 };
     drive(pin: number, level: 0 | 1): void;
     release(pin: number): void;
+    /** Lights a WS2812 or a plain LED on the pin. Off leaves the pin undriven. */
+    light(pin: number, on: boolean): void;
   };
   /** The two app partitions. Only the spare one is written, and not during a trial (`busy`). */
   slots: {

@@ -13,11 +13,12 @@ import type {
   TurnEvent,
   TurnOutcome,
 } from './records.ts';
+import type { SetupMethods } from './setup.ts';
 
 type None = Record<string, never>;
 
 /** What a board answers. Only `hello`, `pair` and `auth` are open to a client that has not authenticated. */
-export interface BoardMethods {
+export interface BoardMethods extends SetupMethods {
   hello: { params: None; result: Hello };
   /** Needs the console or an open pairing window. Authenticates the connection. */
   pair: { params: { name: string }; result: { credential: string } };
@@ -61,8 +62,14 @@ export interface BoardMethods {
   'files.synced': { params: { files: FileEntry[] }; result: None };
 
   'settings.get': { params: None; result: { settings: SettingEntry[] } };
-  /** All values or none are applied. An empty value restores the default. */
-  'settings.set': { params: { values: Record<string, string> }; result: { settings: SettingEntry[] } };
+  /**
+   * All values or none are applied. An empty value restores the default. A `conflict` if a setting no longer
+   * has the revision that `base` gives for it.
+   */
+  'settings.set': {
+    params: { values: Record<string, string>; base?: Record<string, string> | null };
+    result: { settings: SettingEntry[] };
+  };
 
   'gpio.list': { params: None; result: { pins: PinState[] } };
   /** A level makes the pin an output; null releases it to an input. */

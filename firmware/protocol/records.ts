@@ -120,6 +120,8 @@ export interface SettingEntry {
   isDefault: boolean;
   /** The only values that the setting takes, where it is a choice. */
   choices?: string[];
+  /** Changes whenever the value does, and tells nothing of it. */
+  revision?: string;
 }
 
 export interface TokenUsage {

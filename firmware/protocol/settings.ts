@@ -111,7 +111,7 @@ export const SETTINGS: Readonly<Record<SettingKey, SettingDefinition>> = TABLE;
 export const SETTING_KEYS = Object.keys(TABLE) as readonly SettingKey[];
 
 /** Each base URL with the secret that is sent to it. */
-const SECRET_OF_URL = [
+export const SECRET_OF_URL = [
   ['llm.baseUrl', 'llm.apiKey'],
   ['telegram.baseUrl', 'telegram.token'],
   ['feishu.baseUrl', 'feishu.appSecret'],

@@ -57,6 +57,8 @@ export interface Hardware {
   secureContext(): Promise<SecureContext>;
   /** Null until `secureContext` has made the certificate. */
   certificateSha256(): string | null;
+  /** Erases the owner's data, and the certificate. */
+  wipe(): void;
   /** Null withdraws the service without a goodbye. */
   advertise(text: ServiceText | null): void;
 }
@@ -92,6 +94,10 @@ export function assembleHardware(
     plannedCut: null,
     secureContext: () => (secureContext ??= loadSecureContext(id, shelves.state)),
     certificateSha256: () => certificateSha256(shelves.state),
+    wipe() {
+      this.flash.eraseData();
+      secureContext = undefined;
+    },
     advertise,
   };
 }

@@ -31,10 +31,11 @@ export interface BootContext {
   engine: Engine;
   report: BootReport;
   restart: () => void;
+  wipe: () => void;
 }
 
 /** The `Host` for one boot. */
-export function createNodeHost({ hardware, loop, engine, report, restart }: BootContext): NodeHost {
+export function createNodeHost({ hardware, loop, engine, report, restart, wipe }: BootContext): NodeHost {
   const { time, settings, pins, usb } = hardware;
   const bootedAt = time.now();
   const uptimeMs = (): number => Math.floor(time.now() - bootedAt);
@@ -60,6 +61,7 @@ export function createNodeHost({ hardware, loop, engine, report, restart }: Boot
         return getRandomValues(new Uint8Array(length));
       },
       restart: () => void setImmediate(() => loop.output(restart)),
+      wipe: () => void setImmediate(() => loop.output(wipe)),
     },
     clock: createClock(hardware, hasNetwork),
     timer: createTimer(loop),
@@ -73,7 +75,12 @@ export function createNodeHost({ hardware, loop, engine, report, restart }: Boot
         flash.writeAtomically(() => settings.set(namespace, key, type, value)),
       erase: (namespace, key) => flash.writeAtomically(() => settings.erase(namespace, key)),
     },
-    gpio: { read: (pin) => pins.read(pin), drive: setPin, release: (pin) => setPin(pin, 'input') },
+    gpio: {
+      read: (pin) => pins.read(pin),
+      drive: setPin,
+      release: (pin) => setPin(pin, 'input'),
+      light: (pin, on) => setPin(pin, on ? 1 : 'input'),
+    },
     slots: createSlots(hardware, flash),
     http: createHttp(hardware, loop, dial),
     sockets: sockets.sockets,

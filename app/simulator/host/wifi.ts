@@ -16,7 +16,7 @@ export interface Wifi {
 }
 
 export function createWifi(hardware: Hardware, loop: ScriptLoop): Wifi {
-  const { joinWifi } = hardware.options;
+  const { joinWifi, accessPoints = [ACCESS_POINT] } = hardware.options;
   let credentials: [ssid: string, password: string] = ['', ''];
   let connected = false;
   let text: ServiceText | null = null;
@@ -59,7 +59,7 @@ export function createWifi(hardware: Hardware, loop: ScriptLoop): Wifi {
         if (joinWifi) setConnected(false);
         attemptAfter(0);
       },
-      scan: () => loop.post({ type: 'network-scan', accessPoints: [{ ...ACCESS_POINT }] }),
+      scan: () => loop.post({ type: 'network-scan', accessPoints: structuredClone(accessPoints) }),
       advertise(next) {
         if (Object.entries(next).some((pair) => Buffer.byteLength(pair.join('=')) > MAX_TXT_BYTES)) {
           throw new HostFailure('invalid', `A TXT string holds up to ${MAX_TXT_BYTES} bytes.`);

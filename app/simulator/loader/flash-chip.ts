@@ -141,6 +141,15 @@ export class FlashChip {
     writeRecord(state, 'flash', facts);
   }
 
+  /** Erases NVS, where a board also keeps its certificate, SPIFFS and the core dump. */
+  eraseData(): void {
+    const { files, settings, state } = this.#shelves;
+    empty(files);
+    empty(settings);
+    state.change(['flash:nvs', 'flash:spiffs', 'flash:coredump', 'identity'].map((name) => [name, null]));
+    writeRecord(state, 'flash', { bootable: this.bootable, unmountable: false, nameLength: null });
+  }
+
   get #facts(): Facts {
     const kept = readRecord(this.#shelves.state, 'flash') as Facts | undefined;
     return kept ?? { bootable: true, unmountable: false, nameLength: null };

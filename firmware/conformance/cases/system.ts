@@ -170,6 +170,16 @@ export const systemCases: Case[] = [
     },
   },
   {
+    name: 'an LED that was lit leaves its pin undriven',
+    needs: 'pin',
+    run({ host: { gpio }, parameters: { pin = 0 } }) {
+      gpio.light(pin, true);
+      equal(gpio.read(pin), { mode: 'output', level: 1 });
+      gpio.light(pin, false);
+      holds(gpio.read(pin).mode !== 'output', 'the pin is no output');
+    },
+  },
+  {
     name: 'the network has an address, and a scan ends',
     async run(rig) {
       const { network } = rig.host;

@@ -9,6 +9,8 @@ export type BoardEvent =
   | { type: 'settings-changed'; keys: SettingKey[] }
   | { type: 'pin-changed'; state: PinState }
   | { type: 'inbox-changed' }
+  /** Why a chat service's connection failed, or null once it works or starts anew. */
+  | { type: 'service-state'; name: string; error: unknown }
   /** The app gave the time. SNTP gives it without an event. */
   | { type: 'clock-set' }
   /** Asks for a heap sample now, carrying this mark. */

@@ -15,12 +15,14 @@ export function stayConnected(
   connect: Connection,
 ): void {
   let current: Cancellation | undefined;
+  const tell = (error: unknown): void => board.events.emit({ type: 'service-state', name, error });
 
   async function run(cancellation: Cancellation): Promise<void> {
     let failures = 0;
     let reported: string | null = null;
     const onWorking = (): void => {
       if (reported !== '') board.log.info(name, 'Connected');
+      tell(null);
       failures = 0;
       reported = '';
     };
@@ -28,6 +30,7 @@ export function stayConnected(
     for (;;) {
       const error = await connect(cancellation, onWorking).catch((cause: unknown) => cause);
       cancellation.throwIfCancelled();
+      tell(error);
       const problem = messageOf(error);
       if (problem !== reported) board.log.warn(name, problem);
       reported = problem;
@@ -41,6 +44,7 @@ export function stayConnected(
 
   function restart(): void {
     current?.cancel();
+    tell(null);
     if (!credentials.every((key) => board.settings.get(key)) || !board.host.network.status().connected)
       return;
     const cancellation = (current = new Cancellation());

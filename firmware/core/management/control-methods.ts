@@ -1,15 +1,19 @@
 import type { SettingEntry } from '../../protocol/records.ts';
 import { SETTING_KEYS } from '../../protocol/settings.ts';
 import type { Board } from '../board/board.ts';
-import { boolean, integer, oneOf, text, textRecord } from '../board/checks.ts';
+import { boolean, integer, nullish, oneOf, text, textRecord } from '../board/checks.ts';
+import { Revisions } from './revisions.ts';
 
 /** Settings, pins and the inbox, whose rules are the services' own. */
-export function addControlMethods({ calls, events, inbox, pins, settings }: Board): void {
+export function addControlMethods(board: Board): void {
+  const { calls, events, inbox, pins, settings } = board;
+  const revisions = new Revisions(board);
   const allSettings = (): { settings: SettingEntry[] } => ({
-    settings: SETTING_KEYS.map((key) => settings.entry(key)),
+    settings: SETTING_KEYS.map((key) => ({ ...settings.entry(key), revision: revisions.of(key) })),
   });
   calls.add('settings.get', {}, allSettings);
-  calls.add('settings.set', { values: textRecord }, ({ values }, { by }) => {
+  calls.add('settings.set', { values: textRecord, base: nullish(textRecord) }, ({ values, base }, { by }) => {
+    if (base) revisions.requireUnchanged(base, values);
     settings.set(values, by);
     return allSettings();
   });

@@ -1,5 +1,6 @@
 import { PAIRING_WINDOW_MS, PROTOCOL_VERSION } from '../../protocol/constants.ts';
 import { BoardError } from '../../protocol/errors.ts';
+import { PAIRING_ID_LENGTH } from '../../protocol/setup.ts';
 import type { Board } from '../board/board.ts';
 import type { Client } from '../board/calls.ts';
 import { text } from '../board/checks.ts';
@@ -16,6 +17,8 @@ interface Pairing {
 /** Together these keep the list within one NVS string. */
 const MAX_PAIRINGS = 16;
 const MAX_NAME_BYTES = 64;
+
+const idOf = ({ sha256 }: Pairing): string => sha256.slice(0, PAIRING_ID_LENGTH);
 
 /** Who may manage the board. mDNS tells whether anyone may, so it is published from here. */
 export class Pairings {
@@ -37,6 +40,13 @@ export class Pairings {
       this.#admit(client, this.#find(credential));
       return status.current();
     });
+    board.calls.add('pairings.list', {}, () => ({
+      pairings: this.#pairings.map((pairing) => ({ id: idOf(pairing), name: pairing.name })),
+    }));
+    board.calls.add('pairings.revoke', { id: text(64) }, ({ id }) => {
+      this.revoke(this.#pairings.findIndex((pairing) => idOf(pairing) === id));
+      return {};
+    });
     this.#advertise();
   }
 
@@ -50,8 +60,11 @@ export class Pairings {
     if (!revoked) throw new BoardError('not-found', 'There is no such pairing.');
     this.#store(this.#pairings.filter((pairing) => pairing !== revoked));
     this.#board.log.info('pairing', `Revoked ${revoked.name}`);
-    for (const [client, pairing] of this.#clients)
-      if (pairing === revoked) client.close('The pairing was revoked.');
+    // A client that revokes its own pairing gets its answer first.
+    this.#board.timers.after(0, () => {
+      for (const [client, pairing] of this.#clients)
+        if (pairing === revoked) client.close('The pairing was revoked.');
+    });
   }
 
   #openWindow(): void {

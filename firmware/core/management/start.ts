@@ -1,8 +1,10 @@
 import type { Board } from '../board/board.ts';
+import { startDoctor } from '../doctor/start.ts';
 import { addControlMethods } from './control-methods.ts';
 import { addFileMethods } from './file-methods.ts';
 import { Pairings } from './pairings.ts';
 import { serveManagement } from './server.ts';
+import { addSetupMethods } from './setup-methods.ts';
 import { startStatus } from './status.ts';
 import { Telemetry } from './telemetry.ts';
 import { Updates } from './updates.ts';
@@ -16,7 +18,8 @@ export function startManagement(board: Board, { safeMode }: { safeMode: boolean 
   addControlMethods(board);
   new Telemetry(board);
   new Updates(board, status);
-  new Wifi(board);
+  addSetupMethods(board);
+  startDoctor(board, new Wifi(board));
   serveManagement(board);
   return pairings;
 }

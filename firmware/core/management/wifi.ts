@@ -1,3 +1,4 @@
+import type { JoinFailure, WifiStatus } from '../../protocol/setup.ts';
 import type { Board } from '../board/board.ts';
 import type { Stop } from '../board/events.ts';
 import { Saved } from '../board/saved.ts';
@@ -17,6 +18,7 @@ const REASONS = {
   'wrong-password': 'the password was refused',
   'not-found': 'the network was not found',
   lost: 'the connection was lost',
+  'no-answer': `it did not answer within ${TRIAL_MS / 1000} s`,
 };
 
 const same = (a: Credentials, b: Credentials | null): boolean =>
@@ -32,6 +34,8 @@ export class Wifi {
   #joining: Credentials | null = null;
   #trial: { fallback: Credentials; failures: number; stop: Stop } | null = null;
   #stopSwitch?: Stop;
+  #state: WifiStatus['state'] = 'unset';
+  #givenUp: WifiStatus['givenUp'] = null;
 
   constructor(board: Board) {
     this.#board = board;
@@ -39,30 +43,41 @@ export class Wifi {
     board.events.on('network-up', () => this.#joined());
     board.events.on('network-down', ({ reason }) => {
       board.log.warn('wifi', `Not connected: ${REASONS[reason]}`);
+      if (this.#joining) this.#state = reason === 'lost' ? 'joining' : reason;
       if (this.#trial && reason !== 'lost' && ++this.#trial.failures >= TRIAL_ATTEMPTS)
-        this.#fallBack(REASONS[reason]);
+        this.#fallBack(reason);
     });
     board.settings.watch(['wifi.'], () => {
       this.#endTrial();
       this.#stopSwitch?.();
+      // Until the switch, events are about the old credentials.
+      this.#joining = null;
+      this.#state = 'joining';
+      this.#givenUp = null;
       if (board.settings.get('wifi.ssid'))
         this.#stopSwitch = board.timers.after(SWITCH_DELAY_MS, () => this.#join());
       else this.#join();
     });
+    board.calls.add('wifi.status', {}, () => this.status());
     this.#join();
+  }
+
+  status(): WifiStatus {
+    const { connected, address, rssi } = this.#board.host.network.status();
+    const state = this.#state === 'unset' && connected ? 'connected' : this.#state;
+    return { ssid: this.#board.settings.get('wifi.ssid'), state, address, rssi, givenUp: this.#givenUp };
   }
 
   #join(): void {
     const { host, log, settings, timers } = this.#board;
     const wanted = { ssid: settings.get('wifi.ssid'), password: settings.get('wifi.password') };
     this.#joining = wanted.ssid ? wanted : null;
+    this.#state = wanted.ssid ? 'joining' : 'unset';
     // Without a network set, no copy of a password may stay behind.
     if (!wanted.ssid) return this.#proven.write(null);
     const fallback = this.#proven.read();
     if (fallback && !same(wanted, fallback)) {
-      const stop = timers.after(TRIAL_MS, () =>
-        this.#fallBack(`it did not answer within ${TRIAL_MS / 1000} s`),
-      );
+      const stop = timers.after(TRIAL_MS, () => this.#fallBack('no-answer'));
       this.#trial = { fallback, failures: 0, stop };
     }
     log.info('wifi', `Joining ${wanted.ssid}${this.#trial ? ' on trial' : ''}`);
@@ -77,17 +92,20 @@ export class Wifi {
   #joined(): void {
     this.#board.log.info('wifi', `Connected! IP: ${this.#board.host.network.status().address}`);
     this.#endTrial();
+    if (this.#joining) this.#state = 'connected';
     if (this.#joining && !same(this.#joining, this.#proven.read())) this.#proven.write(this.#joining);
   }
 
-  #fallBack(reason: string): void {
+  #fallBack(failure: JoinFailure): void {
     if (!this.#trial) return;
     const { inbox, settings } = this.#board;
     const { ssid, password } = this.#trial.fallback;
+    const givenUp = { ssid: settings.get('wifi.ssid'), failure };
     inbox.notice(
-      `The board could not join the Wi-Fi network "${settings.get('wifi.ssid')}": ${reason}. It went back to its earlier settings for "${ssid}".`,
+      `The board could not join the Wi-Fi network "${givenUp.ssid}": ${REASONS[failure]}. It went back to its earlier settings for "${ssid}".`,
     );
     settings.restore({ 'wifi.ssid': ssid, 'wifi.password': password }, 'the Wi-Fi fallback');
+    this.#givenUp = givenUp;
   }
 
   #endTrial(): void {

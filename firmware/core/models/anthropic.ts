@@ -9,14 +9,13 @@ import type {
   StopReason,
 } from '@anthropic-ai/sdk/resources/messages';
 import { isObject, parseObject } from '../board/json.ts';
-import { bearer } from './conversation.ts';
 import type { Conversation, ModelSettings, Opening, Reply, ReplyReader, ReplySink } from './conversation.ts';
+import { anthropicEndpoint } from './endpoint.ts';
 
 export function anthropicConversation(settings: ModelSettings, opening: Opening): Conversation {
   const messages: MessageParam[] = [...opening.messages];
   return {
-    url: `${settings.baseUrl.replace(/(\/v1(\/messages)?)?\/*$/, '')}/v1/messages`,
-    headers: { ...bearer(settings.apiKey), 'anthropic-version': '2023-06-01' },
+    ...anthropicEndpoint(settings.baseUrl, settings.apiKey),
     body: (): MessageCreateParamsStreaming => ({
       model: settings.model,
       max_tokens: settings.maxTokens,

@@ -5,8 +5,8 @@ import type {
   ChatCompletionMessageParam,
 } from 'openai/resources/chat/completions';
 import { parseObject } from '../board/json.ts';
-import { bearer } from './conversation.ts';
 import type { Conversation, ModelSettings, Opening, Reply, ReplyReader, ReplySink } from './conversation.ts';
+import { needsCompletionTokens, openAiEndpoint } from './endpoint.ts';
 
 /** DeepSeek's and OpenRouter's thinking, which each wants back within a tool loop. */
 interface Reasoning {
@@ -29,16 +29,16 @@ interface Chunk extends Pick<ChatCompletionChunk, 'usage'> {
 
 export function openAiConversation(settings: ModelSettings, opening: Opening): Conversation {
   const messages: ChatMessage[] = [{ role: 'system', content: opening.system }, ...opening.messages];
+  const endpoint = openAiEndpoint(settings.baseUrl, settings.apiKey);
   // What a server has asked for by name, in a 400.
   const quirks = {
-    max_completion_tokens: settings.baseUrl.startsWith('https://api.openai.com/'),
+    max_completion_tokens: needsCompletionTokens(endpoint.url),
     reasoning_effort: false,
     reasoning_content: false,
     stream_options: false,
   };
   return {
-    url: `${settings.baseUrl.replace(/(\/chat\/completions)?\/*$/, '')}/chat/completions`,
-    headers: bearer(settings.apiKey),
+    ...endpoint,
     body: (): ChatCompletionCreateParamsStreaming => ({
       model: settings.model,
       stream: true,

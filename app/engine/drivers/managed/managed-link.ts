@@ -52,6 +52,7 @@ function capabilitiesOf({ storage, safeMode }: Status): Capability[] {
     'settings',
     'update',
     'inbox',
+    'setup',
   ];
   if (storage === 'ready') capabilities.push('files');
   if (storage === 'ready' && !safeMode) capabilities.push('chat');

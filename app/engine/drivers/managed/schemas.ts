@@ -5,6 +5,7 @@ import type {
   BoardNotifications,
   BoardResult,
 } from '../../../../firmware/protocol/methods.ts';
+import { SETUP_RESULTS } from './setup-schemas.ts';
 
 // Nothing that a board says is used unchecked. Unknown fields are dropped, as a fleet runs mixed versions.
 
@@ -54,6 +55,7 @@ const settings = z.object({
       secret: z.boolean(),
       isDefault: z.boolean(),
       choices: z.array(z.string()).optional(),
+      revision: label.optional(),
     }),
   ),
 });
@@ -70,6 +72,7 @@ const fileEntry = z.object({ path: label, size: count.max(MAX_FILE_BYTES), sha25
 const storageUsage = z.object({ totalBytes: count, usedBytes: count });
 
 export const RESULTS: { [M in BoardMethod]: z.ZodType<BoardResult<M>> } = {
+  ...SETUP_RESULTS,
   hello,
   pair: z.object({ credential: z.string().max(1024) }),
   auth: status,

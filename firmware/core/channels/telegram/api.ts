@@ -2,19 +2,23 @@ import type { ApiError, ApiMethods, ApiResponse, Opts } from '@grammyjs/types';
 import type { Board } from '../../board/board.ts';
 import { isPassingStatus, postJson, Refusal, type JsonPost } from '../service.ts';
 
-type Method = 'getUpdates' | 'sendMessage' | 'sendChatAction';
+type Method = 'getMe' | 'getUpdates' | 'sendMessage' | 'sendChatAction';
 
 export class TelegramRefusal extends Refusal {
   readonly code: number;
+  /** The message, less its advice. */
+  readonly summary: string;
   /** The new id of a group that has become a supergroup. */
   readonly movedTo: number | undefined;
 
   constructor({ error_code: code, description, parameters }: ApiError) {
+    const summary = `Telegram answered ${code}, ${description}`;
     super(
-      `Telegram answered ${code}, ${description}.${nextStep(code, description)}`,
+      `${summary}.${nextStep(code, description)}`,
       isPassingStatus(code) ? (parameters?.retry_after ?? 0) * 1000 : null,
     );
     this.code = code;
+    this.summary = summary;
     this.movedTo = parameters?.migrate_to_chat_id;
   }
 }
