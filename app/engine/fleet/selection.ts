@@ -6,10 +6,12 @@ import type { Member } from './member.ts';
 import { foldId, foldName } from './names.ts';
 import { tagIn } from './tags.ts';
 
-/** The second mDNS query, which makes up for a lost first, goes out after 1 s; the third after 3 s. */
-const SHORTEST_SURVEY_MS = 1250;
-const EMPTY_SURVEY_MS = 3250;
-const QUIET_MS = 250;
+/** mDNS queries go out at the start, after 1 s and after 3 s. */
+const SECOND_QUERY_MS = 1000;
+const THIRD_QUERY_MS = 3000;
+/** How long boards take to answer one. */
+const ANSWER_MS = 250;
+const POLL_MS = 25;
 
 /** Waits for the fleet to come to a state, for the commands that need one before they act. */
 export class Selection {
@@ -21,13 +23,7 @@ export class Selection {
   }
 
   async survey(signal: AbortSignal): Promise<void> {
-    while (!signal.aborted) {
-      const shortest = this.#fleet.all().length > 0 ? SHORTEST_SURVEY_MS : EMPTY_SURVEY_MS;
-      const remaining =
-        Math.max(this.#startedAt + shortest, this.#fleet.lastFoundAt + QUIET_MS) - performance.now();
-      if (remaining <= 0) break;
-      await sleep(Math.min(remaining, QUIET_MS));
-    }
+    while (!signal.aborted && performance.now() < this.#surveyEnd()) await sleep(POLL_MS);
     await this.#untilEach(this.#fleet.all(), (member) => member.tried, signal);
   }
 
@@ -43,6 +39,14 @@ export class Selection {
       await this.#untilEach([...members], (member) => this.#hasHadItsChance(member), signal);
     if (until === 'online') await this.#untilEach([...members], isAsLinkedAsItGets, signal);
     return [...members];
+  }
+
+  /** Packets get lost, so a survey goes on until a query turns up no board that the one before it missed. */
+  #surveyEnd(): number {
+    const { lastFoundAt } = this.#fleet;
+    const secondQueryAt = this.#startedAt + SECOND_QUERY_MS;
+    if (this.#fleet.all().length > 0 && lastFoundAt < secondQueryAt) return secondQueryAt + ANSWER_MS;
+    return Math.max(this.#startedAt + THIRD_QUERY_MS, lastFoundAt + ANSWER_MS) + ANSWER_MS;
   }
 
   async #match(term: string, scope: 'adopted' | 'found', signal: AbortSignal): Promise<Member[]> {
@@ -79,7 +83,8 @@ export class Selection {
   /** A board that is not at its old address gets the time that discovery needs to find its new one. */
   #hasHadItsChance(member: Member): boolean {
     return (
-      isAsLinkedAsItGets(member) || (member.tried && performance.now() > this.#startedAt + SHORTEST_SURVEY_MS)
+      isAsLinkedAsItGets(member) ||
+      (member.tried && performance.now() > this.#startedAt + SECOND_QUERY_MS + ANSWER_MS)
     );
   }
 
@@ -90,7 +95,7 @@ export class Selection {
   ): Promise<void> {
     for (const member of members) {
       while (!isReady(member) && !signal.aborted && !this.#fleet.stopping.aborted) {
-        await this.#fleet.until(() => isReady(member), signal, QUIET_MS);
+        await this.#fleet.until(() => isReady(member), signal, ANSWER_MS);
       }
     }
   }
