@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type * as Memory from './memory-records.ts';
 import { board, boardId, data, file, sha256 } from './fields.ts';
+import { MAX_FOLDER_FILES } from './limits.ts';
 import type { ChatItem } from './records.ts';
 
 const path = file.shape.path;
@@ -40,7 +41,7 @@ export const MEMORY_PARAMS = {
   'memory.move': between.extend({ secrets: z.record(z.string(), z.string()) }),
   /** `wholeConversations` gives each session file with the lines that the board has dropped. */
   'memory.export': board.extend({ at: time.optional(), wholeConversations: z.boolean().optional() }),
-  'memory.import': board.extend({ files: z.array(plainFile), dryRun }),
+  'memory.import': board.extend({ files: z.array(plainFile).max(MAX_FOLDER_FILES), dryRun }),
   /** Removes all that is stored of a board, but for its name, tags and pairing. */
   'memory.erase': board,
 

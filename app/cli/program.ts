@@ -19,11 +19,15 @@ import { addName } from './commands/name.ts';
 import { addRollout } from './commands/rollout.ts';
 import { addPorts } from './commands/ports.ts';
 import { addScan } from './commands/scan.ts';
+import { addSchedule } from './commands/schedule.ts';
+import { addSearch } from './commands/search.ts';
 import { addServe } from './commands/serve.ts';
 import { addSim } from './commands/sim.ts';
+import { addSkills } from './commands/skills.ts';
 import { addSync } from './commands/sync.ts';
 import { addTag } from './commands/tag.ts';
 import { addUpdate } from './commands/update.ts';
+import { addCopy, addErase, addMove } from './commands/whole-board.ts';
 import { note } from './output.ts';
 import manifest from '../../package.json' with { type: 'json' };
 
@@ -31,7 +35,7 @@ import manifest from '../../package.json' with { type: 'json' };
 const GROUPS = {
   'Fleet:': [addList, addAdopt, addName, addTag, addPorts, addScan, addInterfaces, addServe],
   'Boards:': [addChat, addInbox, addHeap, addLogs, addGpio, addConfig, addConsole],
-  'Memory:': [addSync, addFiles, addImport],
+  'Memory:': [addSync, addFiles, addSearch, addSkills, addSchedule, addCopy, addMove, addErase, addImport],
   'Firmware:': [addUpdate, addRollout, addFirmware, addInspect],
   'Without a board:': [addDemo, addSim],
 };

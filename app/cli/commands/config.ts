@@ -39,7 +39,7 @@ export function addConfig(program: Command): void {
     });
 }
 
-async function readAssignments(assignments: string[]): Promise<Map<string, string>> {
+export async function readAssignments(assignments: string[]): Promise<Map<string, string>> {
   const values = new Map<string, string>();
   for (const [index, assignment] of assignments.entries()) {
     const [, key, value] = /^([^=]+)=(.*)$/s.exec(assignment) ?? [];

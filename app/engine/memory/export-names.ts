@@ -1,5 +1,4 @@
-/** Lists the names that differ from their paths, so that an import can undo the change. */
-export const NAMES_FILE = 'mimifleet-names.json';
+import { isClutter, NAMES_FILE } from '../../api/plain-folder.ts';
 
 const FORBIDDEN = /[<>:"\\|?*\p{Cc}\p{Cs}\p{Cf}\p{Cn}]|^ |[. ]$/gu;
 const DEVICE = /^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[\d¹²³]) *(\.|$)/i;
@@ -33,11 +32,6 @@ export function exportNames(paths: string[]): string[] {
   const inTurn = [...paths.filter(isPlain), ...paths.filter((path) => !isPlain(path))];
   const names = new Map(inTurn.map((path) => [path, take(folderOf(path), lastPart(path))]));
   return paths.map((path) => names.get(path) ?? path);
-}
-
-/** What a computer, and not the user, has put in a folder. */
-export function isClutter(name: string): boolean {
-  return /(^|\/)(\.git|\.DS_Store|__MACOSX|Thumbs\.db|desktop\.ini|\._[^/]*)(\/|$)/i.test(name);
 }
 
 function lastPart(path: string): string {

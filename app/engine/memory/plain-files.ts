@@ -3,7 +3,8 @@ import { z } from 'zod';
 import { parseSessionPath } from '../../../firmware/protocol/sessions.ts';
 import { FleetError } from '../../api/errors.ts';
 import type { MemoryResults, PlainFile } from '../../api/memory.ts';
-import { exportNames, isClutter, NAMES_FILE } from './export-names.ts';
+import { isClutter, NAMES_FILE } from '../../api/plain-folder.ts';
+import { exportNames } from './export-names.ts';
 import type { FileData } from './history-queries.ts';
 
 const TEXT_FILE = /\.(md|txt|json|jsonl)$/i;
