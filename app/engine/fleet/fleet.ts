@@ -161,7 +161,9 @@ export class Fleet extends EventEmitter<FleetEvents> {
     member.presence?.stop();
     const options: LinkKeeperOptions = {
       address: record.address,
-      port: record.kind === 'blank' ? null : record.port?.path,
+      get port() {
+        return record.kind === 'blank' ? null : record.port?.path;
+      },
       queue: this.dialQueue,
       connect: (place, signal) => connectMember(record, this.#means, place, signal),
       onLink: (link) => {

@@ -162,10 +162,11 @@ export class LinkKeeper implements Presence {
 
   async #call(address: string, signal: AbortSignal): Promise<void> {
     // A console takes one caller at a time, so calls to a silent one must not pile up.
-    if (address === this.#options.port && this.#portCall === signal) return;
-    if (address === this.#options.port) this.#portCall = signal;
+    const isPort = address === this.#options.port;
+    if (isPort && this.#portCall === signal) return;
+    if (isPort) this.#portCall = signal;
     const outcome = await this.#options.connect(address, signal);
-    if (address === this.#options.port && this.#portCall === signal) this.#portCall = undefined;
+    if (isPort && this.#portCall === signal) this.#portCall = undefined;
     if ('events' in outcome) return signal.aborted ? outcome.close() : this.use(outcome);
     if (signal.aborted) return;
     const before = this.#failure;

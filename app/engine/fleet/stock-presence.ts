@@ -10,14 +10,13 @@ export class StockPresence implements Presence {
   link: StockLink | undefined;
   readonly #options: LinkKeeperOptions;
   readonly #console: LinkKeeper;
-  readonly #gateway: LinkKeeper;
+  #gateway: LinkKeeper;
   #stopped = false;
 
   constructor(options: LinkKeeperOptions) {
-    const own = { ...options, onLink: () => undefined, onChange: () => this.#changed() };
     this.#options = options;
-    this.#console = new LinkKeeper({ ...own, address: null, learnsAddress: false });
-    this.#gateway = new LinkKeeper({ ...own, port: null });
+    this.#console = this.#keeper({ address: null, learnsAddress: false });
+    this.#gateway = this.#keeper({ port: null });
   }
 
   get status(): BoardStatus {
@@ -61,11 +60,28 @@ export class StockPresence implements Presence {
     this.#gateway.stop();
   }
 
-  #changed(): void {
-    const reported = this.#console.link?.address;
-    // A virtual board's gateway is on a port of its own, which its console does not tell.
-    if (reported && !isLoopback(reported) && !this.addresses.includes(reported)) this.#gateway.hint(reported);
+  #keeper(way: Partial<LinkKeeperOptions>): LinkKeeper {
+    return new LinkKeeper({
+      ...this.#options,
+      ...way,
+      onLink: () => undefined,
+      onChange: () => this.#changed(),
+    });
+  }
 
+  /** The console knows where the board is. Its old address may be another board's by now. */
+  #followAddress(): void {
+    const reported = this.#console.link?.address;
+    const old = this.#gateway;
+    // A virtual board's gateway is on a port of its own, which its console does not tell.
+    if (this.#stopped || !reported || isLoopback(reported) || old.addresses.includes(reported)) return;
+    this.#gateway = this.#keeper({ address: reported, port: null });
+    old.stop();
+    this.#gateway.start();
+  }
+
+  #changed(): void {
+    this.#followAddress();
     const [first, ...rest] = [this.#console, this.#gateway].flatMap(({ link, status }) =>
       !this.#stopped && status === 'online' && link instanceof StockPart ? [link] : [],
     );

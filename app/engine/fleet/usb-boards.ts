@@ -98,9 +98,13 @@ export class UsbBoards {
     );
     try {
       const kind = kindOf(link);
+      // A board gives its credential once, so there must be somewhere to keep it before asking.
+      if (kind === 'managed') await this.#secrets.unlock();
       const member = await this.#claim(link.status.id, port, kind);
       if (kind === 'managed') await this.#pair(member, link);
-      this.#fleet.keepLinked(member).use(link);
+      // A link that works stays, as an update may be running on it.
+      if (member.liveLink?.status.bootId === link.status.bootId) link.close();
+      else this.#fleet.keepLinked(member).use(link);
       await this.#fleet.save([member]);
       return kind === 'stock' ? await joinTwin(this.#fleet, member) : member;
     } catch (error) {
@@ -135,7 +139,6 @@ export class UsbBoards {
 
   /** The cable proves who holds the board, so whatever certificate it names is the one to pin. */
   async #pair({ id, record }: Member, link: Link): Promise<void> {
-    await this.#secrets.unlock();
     record.certificate = await certificateOf(link);
     if (record.sealedCredential) {
       const credential = await this.#secrets.open(id, record.sealedCredential);

@@ -50,7 +50,9 @@ const byReason = computed(() => Map.groupBy(pins.value ?? [], ({ blocked }) => b
               <div v-if="reason" class="card-row">
                 <Lock class="muted" />
                 <span class="mono numbers">{{ blocked.map(({ pin }) => pin).join(', ') }}</span>
-                <span class="grow muted">{{ t(`gpio.blocked.${reason}`) }}</span>
+                <span class="grow muted">{{
+                  t(reason === 'not-allowed' && !isMeasured ? 'gpio.fixedList' : `gpio.blocked.${reason}`)
+                }}</span>
               </div>
             </template>
           </div>

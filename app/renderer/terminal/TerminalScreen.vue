@@ -5,15 +5,13 @@ import { Terminal } from '@xterm/xterm';
 import '@xterm/xterm/css/xterm.css';
 import { onBeforeUnmount, onMounted, useTemplateRef, watch } from 'vue';
 import { call, useBoardEvent } from '../connection/engine.ts';
-import { documentWithAdoptedStyles } from './adopted-styles.ts';
+import { withAdoptedStyles } from './adopted-styles.ts';
 import { LineSession } from './line-session.ts';
 
 const props = defineProps<{ boardId: string; showsLogs: boolean }>();
 const { boardId } = props;
 
-const styles = documentWithAdoptedStyles();
 const terminal = new Terminal({
-  documentOverride: styles.document,
   fontSize: 12,
   lineHeight: 1.3,
   scrollback: 5000,
@@ -46,14 +44,15 @@ function takeLooks(): void {
     red: outlineColor,
   };
 }
+let removeStyles: (() => void) | undefined;
 onMounted(() => {
   takeLooks();
-  if (host.value) terminal.open(host.value);
+  removeStyles = withAdoptedStyles(() => host.value && terminal.open(host.value));
   fit.fit();
 });
 onBeforeUnmount(() => {
   terminal.dispose();
-  styles.dispose();
+  removeStyles?.();
 });
 watch(usePreferredDark(), takeLooks, { flush: 'post' });
 useResizeObserver(host, () => fit.fit());
@@ -79,6 +78,7 @@ useResizeObserver(host, () => fit.fit());
   padding: var(--space-3) var(--space-4);
 }
 .screen :deep(.xterm-viewport) {
+  overflow: hidden;
   background: none;
 }
 </style>

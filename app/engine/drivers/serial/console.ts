@@ -24,7 +24,7 @@ const CURSOR_QUERY = '\x1b[6n\0';
 export interface ConsoleEvents {
   /** `inContent`: it came amid a file's content, of which it may be a part. */
   log: [log: ConsoleLog, inContent: boolean];
-  /** A line that is neither a log, a frame nor a command's output, such as a panic's. */
+  /** A line that is neither a log, a frame nor a file's content. It may be a panic's, or echo a secret. */
   stray: [line: string];
   frame: [line: string];
   close: [];
@@ -81,7 +81,10 @@ export class BoardConsole {
       const [name = ''] = line.trim().split(' ');
       const pieces = await this.#send(`${line}\r`, name, showsContent, timeoutMs);
       if (pieces) return pieces;
-      throw new FleetError('timeout', `The board did not finish ${name} within ${timeoutMs / 1000} s.`);
+      throw new FleetError(
+        'timeout',
+        `The board restarted, or did not finish ${name} within ${timeoutMs / 1000} s.`,
+      );
     });
   }
 
@@ -150,6 +153,20 @@ export class BoardConsole {
     else this.#atPrompt = false;
   }
 
+  /** A reboot has swallowed the command, or cut its content short; what followed the cut was no content. */
+  #booted(): void {
+    const exchange = this.#exchange;
+    if (!exchange) return void (this.#atPrompt = false);
+    const reset = exchange.showsContent
+      ? exchange.pieces.findLastIndex(({ raw }) => raw.includes('rst:0x'))
+      : -1;
+    for (const { raw, log } of reset < 0 ? [] : exchange.pieces.slice(reset)) {
+      if (log) this.events.emit('log', log, false);
+      else this.events.emit('stray', raw);
+    }
+    if (reset >= 0 || exchange.awaitedEcho !== null) exchange.end(null);
+  }
+
   #take(piece: Piece): void {
     const exchange = this.#exchange;
     const inContent = exchange?.awaitedEcho === null && exchange.showsContent;
@@ -159,11 +176,9 @@ export class BoardConsole {
       piece.raw = piece.raw.slice(0, -CURSOR_QUERY.length);
       this.#answerCursorQuery();
     }
-    if (!exchange) {
-      if (piece.raw.includes(BOOT_PROBE)) this.#atPrompt = false;
-      if (!piece.log) this.events.emit('stray', piece.raw);
-      return;
-    }
+    if (!piece.log && !inContent) this.events.emit('stray', piece.raw);
+    if (piece.raw.includes(BOOT_PROBE)) this.#booted();
+    if (!exchange || exchange !== this.#exchange) return;
     exchange.length += piece.raw.length;
     if (exchange.length > MAX_OUTPUT_LENGTH) return exchange.end(null);
     if (exchange.awaitedEcho === null) exchange.pieces.push(piece);

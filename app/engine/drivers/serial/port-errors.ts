@@ -26,8 +26,7 @@ export function openFailure(path: string, cause: unknown, platform = process.pla
     return new FleetError('permission', `You are not allowed to open ${path}. ${remedy}`, { cause });
   }
   if (/no such (file|device)|not found/i.test(message)) {
-    const remedy =
-      'Plug the board in with a data cable, as some only charge. "mimifleet ports" lists the ports.';
+    const remedy = 'Plug the board in with a data cable, as some only charge.';
     return new FleetError('not-found', `There is no port ${path}. ${remedy}`, { cause });
   }
   return new FleetError('invalid', `${path} cannot be opened as a serial port (${message}).`, { cause });

@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events';
+import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { FleetError } from '../../../api/errors.ts';
 import { boardIdOf } from './chips.ts';
@@ -8,8 +9,8 @@ import { canonicalPath, identityOf } from './port-names.ts';
 import type { ListedPort, Port, PortSystem } from './port.ts';
 import { SOCKET_SCHEME } from './socket-port.ts';
 
-/** Listing starts a program on Linux, so callers that come together share one listing. */
-const LISTING_FRESH_MS = 500;
+/** Listing starts a program on Linux, so a device's absence is believed for a while. Its presence never is. */
+const ABSENT_FOR_MS = 500;
 const RETURN_POLL_MS = 200;
 const RETURN_WAIT_MS = 10_000;
 
@@ -49,6 +50,7 @@ export class Ports extends EventEmitter<{ changed: [] }> {
   readonly #system: PortSystem;
   readonly #slots = new Map<string, Slot>();
   #listing: Promise<FoundPort[]> | undefined;
+  #lastListing = { at: -Infinity, ports: [] as FoundPort[] };
 
   constructor(system: PortSystem) {
     super();
@@ -60,7 +62,11 @@ export class Ports extends EventEmitter<{ changed: [] }> {
     return (this.#listing ??= this.#system
       .list()
       .then((ports) => Promise.all(ports.map(withIdentity)))
-      .finally(() => setTimeout(() => (this.#listing = undefined), LISTING_FRESH_MS).unref()));
+      .then((ports) => {
+        this.#lastListing = { at: performance.now(), ports };
+        return ports;
+      })
+      .finally(() => (this.#listing = undefined)));
   }
 
   /** The device that a typed name stands for now. */
@@ -72,8 +78,14 @@ export class Ports extends EventEmitter<{ changed: [] }> {
 
   /** Where a device from before is now. Another device that has taken its name is not it. */
   async locate({ path, identity }: PortRef): Promise<FoundPort | undefined> {
-    const listed = identity.startsWith('usb:') ? await this.list().catch(() => []) : [await this.find(path)];
-    const same = listed.filter((port) => port.identity === identity);
+    const isIt = (port: FoundPort): boolean => port.identity === identity;
+    if (!identity.startsWith('usb:')) {
+      const present = path.startsWith(SOCKET_SCHEME) || existsSync(path) || process.platform === 'win32';
+      return present ? [await this.find(path)].find(isIt) : undefined;
+    }
+    const { at, ports } = this.#lastListing;
+    if (performance.now() - at < ABSENT_FOR_MS && !ports.some(isIt)) return undefined;
+    const same = (await this.list().catch(() => [])).filter(isIt);
     // Cheap bridges share one serial number, and then only the name is left to go by.
     return same.length === 1 ? same[0] : same.find((port) => port.path === path);
   }
