@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { createServer, type IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -26,6 +27,9 @@ parser.on('upgrade', (request, stream, head) => {
 });
 
 async function secure(hardware: Hardware, wire: Wire): Promise<Duplex> {
+  // A caller that only checks the port costs a board no handshake, and should cost its stand-in no key.
+  await once(wire, 'readable');
+  if (wire.readableLength === 0) throw new Error('The caller said nothing.');
   const delay = hardware.options.paced ? sleep(PACE.tlsHandshake) : undefined;
   const secureContext = await hardware.secureContext();
   await delay;
