@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { startModel } from '../stand-ins/model.ts';
 import { startBoard } from '../support/board.ts';
 import { base64, startApp } from '../support/engine.ts';
+import { addImage, rollOut, standings } from '../support/rollout.ts';
 import { createHub } from '../support/usb.ts';
 
 test('a managed board does everything over USB, and its pairing then works on the network', async () => {
@@ -59,4 +60,15 @@ test('a board with no Wi-Fi is followed through a reboot and to a new port name,
   hub.plug('/virtual/ttyACM1', board);
   await expect.poll(() => app.board(board.id)).toMatchObject({ status: 'online', port: '/virtual/ttyACM1' });
   expect(new Set(hub.opened)).toEqual(new Set(['/virtual/ttyACM1']));
+});
+
+test('a board with no Wi-Fi is updated over USB, and the new image is confirmed', async () => {
+  const [board, app] = await Promise.all([
+    startBoard({ light: true, joinWifi: () => 'not-found' }),
+    startApp(),
+  ]);
+  await app.call('usb.adopt', { port: board.serial });
+  const sha256 = await addImage(app, { version: '1.1.0' });
+  expect(standings(await rollOut(app, { sha256, boardIds: [board.id] }))).toEqual(['updated']);
+  expect(await app.board(board.id)).toMatchObject({ version: '1.1.0', onUsb: true, problem: null });
 });

@@ -143,7 +143,8 @@ export class UsbBoards {
     if (record.sealedCredential) {
       const credential = await this.#secrets.open(id, record.sealedCredential);
       try {
-        return void (await link.call('auth', { credential }));
+        await link.call('auth', { credential });
+        return;
       } catch (error) {
         if (toErrorData(error).code !== 'unpaired') throw error;
       }

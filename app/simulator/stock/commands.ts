@@ -71,7 +71,8 @@ export function boardCommands(device: StockDevice): Record<string, StockCommand>
           return `- **${title.replace(/^# /, '')}**: ${description} (read with: read_file ${path})\n`;
         });
         if (rows.length === 0) return say(`No skills found under ${SKILLS}.`);
-        return void device.print('=== Skills ===\n', Buffer.from(rows.join('')).subarray(0, OUTPUT_BYTES));
+        device.print('=== Skills ===\n', Buffer.from(rows.join('')).subarray(0, OUTPUT_BYTES));
+        return true;
       },
     },
     skill_show: {
@@ -102,7 +103,8 @@ export function boardCommands(device: StockDevice): Record<string, StockCommand>
       hint: '',
       run: () => {
         say('Restarting...');
-        return void device.loop.output(device.restart);
+        device.loop.output(device.restart);
+        return true;
       },
     },
   };

@@ -18,7 +18,7 @@ const ROWS: [label: string, place: string, traits: ('masked' | 'later')[]][] = [
   ['Tavily Key', 'search_config/tavily_key', ['masked', 'later']],
 ];
 
-function showConfig(device: StockDevice): void {
+function showConfig(device: StockDevice): true {
   const { later, settings } = device.build;
   device.print('=== Current Configuration ===\n');
   for (const [label, place, traits] of ROWS) {
@@ -31,6 +31,7 @@ function showConfig(device: StockDevice): void {
     device.print(`  ${label.padEnd(14)}: `, ...(value.length > 0 ? shown : ['(empty)']), `  [${source}]\n`);
   }
   device.print(`${'='.repeat(29)}\n`);
+  return true;
 }
 
 export function settingCommands(device: StockDevice): Record<string, StockCommand> {
@@ -38,7 +39,8 @@ export function settingCommands(device: StockDevice): Record<string, StockComman
     hint,
     run: (values) => {
       places.forEach((place, index) => device.store(place, values[index] ?? null));
-      return void device.print(`${answer}\n`);
+      device.print(`${answer}\n`);
+      return true;
     },
   });
   const later = (command: StockCommand): StockCommand => ({ ...command, later: true });
@@ -72,11 +74,12 @@ export function settingCommands(device: StockDevice): Record<string, StockComman
         device.store('proxy_config/host', host);
         device.store(PORT, String(Number(port) & 0xffff), 'u16');
         if (device.build.later) device.store('proxy_config/proxy_type', type);
-        return void device.print('Proxy set. Restart to apply.\n');
+        device.print('Proxy set. Restart to apply.\n');
+        return true;
       },
     },
     clear_proxy: setter('', proxyPlaces, 'Proxy cleared. Restart to apply.'),
-    config_show: { hint: '', run: () => void showConfig(device) },
+    config_show: { hint: '', run: () => showConfig(device) },
     config_reset: setter(
       '',
       [...ROWS.map(([, place]) => place), ...proxyPlaces, 'tg_config/update_offset'],

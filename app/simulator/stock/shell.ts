@@ -8,7 +8,7 @@ export interface StockCommand {
   /** 0.1.0 lacks it. */
   later?: true;
   /** False is a failure. */
-  run(words: string[]): boolean | undefined;
+  run(words: string[]): boolean;
 }
 
 export function splitWords(line: string): string[] {
@@ -49,7 +49,7 @@ export function createShell(device: StockDevice, all: Record<string, StockComman
     if (!command) return device.print('Unrecognized command\n');
     const parsed = name === 'tool_exec' ? words : parseArguments(command.hint, words);
     if (typeof parsed === 'string') device.print(`${name}: ${parsed}\n`);
-    if (typeof parsed === 'string' || command.run(parsed) === false) {
+    if (typeof parsed === 'string' || !command.run(parsed)) {
       device.print('Command returned non-zero error code: 0x1 (ERROR)\n');
     }
   };
