@@ -11,7 +11,7 @@ import type { Store } from '../store/store.ts';
 import { connectMember, type Means } from './connect-member.ts';
 import { DialQueue } from './dial-queue.ts';
 import { LinkKeeper, type LinkKeeperOptions } from './link-keeper.ts';
-import { Member } from './member.ts';
+import { Member, recordContact } from './member.ts';
 import { newProvisionalId } from './provisional.ts';
 import type { BoardRecord } from './queries.ts';
 import { StockPresence } from './stock-presence.ts';
@@ -244,17 +244,4 @@ export function blankRecord(id: string): BoardRecord {
     sealedCredential: null,
     port: null,
   };
-}
-
-function recordContact(record: BoardRecord, { status, address, port, heardAt }: Link): void {
-  const { version, imageSha256, virtual } = status;
-  const lastSeen = Math.round(Date.now() - (performance.now() - heardAt));
-  // A link says nothing of what it cannot see: stock's gateway has no version, and a cable may have no Wi-Fi.
-  Object.assign(
-    record,
-    { imageSha256: imageSha256 || null, virtual, lastSeen },
-    version && { version },
-    address && { address },
-  );
-  if (port && record.port) record.port.path = port;
 }

@@ -1,22 +1,10 @@
+import { CONFIG_ROWS } from '../../protocol/config-rows.ts';
 import { BoardError } from '../../protocol/errors.ts';
 import { SETTING_KEYS, type SettingKey } from '../../protocol/settings.ts';
 import type { Settings } from '../board/settings.ts';
 import type { Command, Commands } from './command.ts';
 
 const BY = 'console';
-
-const SHOWN: readonly (readonly [label: string, key: SettingKey])[] = [
-  ['WiFi SSID', 'wifi.ssid'],
-  ['WiFi Pass', 'wifi.password'],
-  ['TG Token', 'telegram.token'],
-  ['API Key', 'llm.apiKey'],
-  ['Model', 'llm.model'],
-  ['Provider', 'llm.provider'],
-  ['Proxy Host', 'proxy.host'],
-  ['Proxy Port', 'proxy.port'],
-  ['Search Key', 'search.braveKey'],
-  ['Tavily Key', 'search.tavilyKey'],
-];
 
 /** A command whose arguments are the values of these settings. */
 function setter(args: string, keys: SettingKey[], help: string, done: string): Command {
@@ -133,7 +121,7 @@ function providerCommands(): Commands {
 }
 
 function describeSettings(settings: Settings): string {
-  const rows = SHOWN.map(([label, key]) => {
+  const rows = CONFIG_ROWS.map(([label, key]) => {
     const { value, isDefault } = settings.entry(key);
     const source = !value ? 'not set' : isDefault ? 'build' : 'NVS';
     return `  ${label.padEnd(14)}: ${value || '(empty)'}  [${source}]`;

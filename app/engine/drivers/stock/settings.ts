@@ -1,3 +1,4 @@
+import { CONFIG_ROWS } from '../../../../firmware/protocol/config-rows.ts';
 import { BoardError } from '../../../../firmware/protocol/errors.ts';
 import type { SettingEntry } from '../../../../firmware/protocol/records.ts';
 import {
@@ -23,18 +24,7 @@ export interface StockSetting {
   source: 'nvs' | 'build' | 'unset';
 }
 
-const KEYS = new Map<string, SettingKey>([
-  ['WiFi SSID', 'wifi.ssid'],
-  ['WiFi Pass', 'wifi.password'],
-  ['TG Token', 'telegram.token'],
-  ['API Key', 'llm.apiKey'],
-  ['Model', 'llm.model'],
-  ['Provider', 'llm.provider'],
-  ['Proxy Host', 'proxy.host'],
-  ['Proxy Port', 'proxy.port'],
-  ['Search Key', 'search.braveKey'],
-  ['Tavily Key', 'search.tavilyKey'],
-]);
+const KEYS = new Map(CONFIG_ROWS);
 
 /** Each command's names, and its arguments with the longest value that stock loads again. */
 const SETTERS: [names: string[], limits: Partial<Record<SettingKey, number>>][] = [
