@@ -35,7 +35,9 @@ export class Journal {
     this.#host = host;
     this.#flash = flash;
     const last = this.#lastRecord();
-    if (last && this.#isUnderWay(last)) this.unfinished = last;
+    // SPIFFS writes appended bytes before the new size. Any others written over them would be garbled.
+    const mayHaveBegun = last && 'at' in last && flash.sizes.get(last.path) === last.at;
+    if (last && (mayHaveBegun || this.#isUnderWay(last))) this.unfinished = last;
   }
 
   /** At boot, removes the drafts that nobody will commit. */

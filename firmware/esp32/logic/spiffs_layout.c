@@ -1,48 +1,20 @@
 #include "spiffs_layout.h"
 
+#include "spiffs_pages.h"
 #include <string.h>
 
-/** A block's first page lists the ids of the others, and ends in a marker and an erase count. */
-enum {
-    PAGE_BYTES = 256,
-    LISTED_PAGES = 15,
-    MARKS_AT = 252,
-    MARKS_BYTES = 4,
-    MARKER_BASE = 0x0529 ^ PAGE_BYTES
-};
-enum { ID_FREE = 0xFFFF, ID_INDEX = 0x8000 };
-/** A file's header page. Flags are active low: a live page is final, and neither deleted nor being deleted.
- */
-enum {
-    SPAN_AT = 2,
-    FLAGS_AT = 4,
-    SIZE_AT = 8,
-    NAME_AT = 13,
-    NAME_BYTES = 64,
-    FLAGS_MASK = 0xC2,
-    LIVE = 0xC0
-};
-enum { SHORT_NAME_BYTES = 32, SHORT_PAGE_TABLE_AT = 49 };
-
-typedef bool (*header_visitor_t)(const uint8_t *header, void *context);
-
-static uint16_t u16_at(const uint8_t *bytes) {
-    return bytes[0] | bytes[1] << 8;
-}
-
-/** Visits each file's header for as long as the visitor says true. */
-static bool each_header(const spiffs_flash_t *flash, header_visitor_t visit, void *context) {
+bool spiffs_each_index(const spiffs_flash_t *flash, index_visitor_t visit, void *context) {
     for (size_t block = 0; block < flash->blocks; block++) {
-        const size_t start = block * SPIFFS_BLOCK_BYTES;
-        uint8_t ids[LISTED_PAGES * 2];
-        if (!flash->read(start, ids, sizeof ids)) return false;
-        for (size_t page = 0; page < LISTED_PAGES; page++) {
-            const uint16_t id = u16_at(ids + page * 2);
+        uint8_t ids[(PAGES_PER_BLOCK - 1) * 2];
+        if (!flash->read(block * SPIFFS_BLOCK_BYTES, ids, sizeof ids)) return false;
+        for (size_t at = 0; at < sizeof ids; at += 2) {
+            const uint16_t id = u16_at(ids + at);
             if (id == ID_FREE || !(id & ID_INDEX)) continue;
-            uint8_t header[NAME_AT + NAME_BYTES];
-            if (!flash->read(start + (page + 1) * PAGE_BYTES, header, sizeof header)) return false;
-            const bool live = u16_at(header) == id && (header[FLAGS_AT] & FLAGS_MASK) == LIVE;
-            if (live && u16_at(header + SPAN_AT) == 0 && !visit(header, context)) return true;
+            const size_t page = block * PAGES_PER_BLOCK + 1 + at / 2;
+            uint8_t index[PAGE_BYTES];
+            if (!flash->read(page * PAGE_BYTES, index, sizeof index)) return false;
+            const bool is_live = u16_at(index) == id && (index[FLAGS_AT] & FLAGS_MASK) == LIVE;
+            if (is_live && !visit(index, page, context)) return true;
         }
     }
     return true;
@@ -53,20 +25,20 @@ typedef struct {
     void *context;
 } listing_t;
 
-static bool list_file(const uint8_t *header, void *context) {
+static bool list_file(const uint8_t *index, size_t page, void *context) {
     const listing_t *listing = context;
-    const uint32_t size = u16_at(header + SIZE_AT) | (uint32_t)u16_at(header + SIZE_AT + 2) << 16;
-    if (memchr(header + NAME_AT, 0, NAME_BYTES)) {
-        listing->visit((const char *)header + NAME_AT, size == UINT32_MAX ? 0 : size, listing->context);
+    if (is_header(index) && memchr(index + NAME_AT, 0, NAME_BYTES)) {
+        listing->visit((const char *)index + NAME_AT, size_in(index), listing->context);
     }
     return true;
 }
 
 bool spiffs_list(const spiffs_flash_t *flash, spiffs_visitor_t visit, void *context) {
-    return each_header(flash, list_file, &(listing_t){visit, context});
+    return spiffs_each_index(flash, list_file, &(listing_t){visit, context});
 }
 
-static bool judge_name_length(const uint8_t *header, void *context) {
+static bool judge_name_length(const uint8_t *header, size_t page, void *context) {
+    if (!is_header(header)) return true;
     bool *is_short = context;
     // Where short names have their first page number, never 0, long ones have the name's padding.
     *is_short = memchr(header + NAME_AT, 0, SHORT_NAME_BYTES) && u16_at(header + SHORT_PAGE_TABLE_AT) != 0;
@@ -75,7 +47,7 @@ static bool judge_name_length(const uint8_t *header, void *context) {
 
 bool spiffs_has_short_names(const spiffs_flash_t *flash) {
     bool is_short = false;
-    each_header(flash, judge_name_length, &is_short);
+    spiffs_each_index(flash, judge_name_length, &is_short);
     return is_short;
 }
 
@@ -90,7 +62,7 @@ static bool is_blank(const spiffs_flash_t *flash, size_t block) {
     if (!flash->read(block * SPIFFS_BLOCK_BYTES, bytes, sizeof bytes)) return false;
     make_marks(flash, block, marks);
     for (size_t at = 0; at < MARKS_BYTES; at++) bytes[MARKS_AT + at] |= ~marks[at];
-    return bytes[0] == 0xFF && memcmp(bytes, bytes + 1, sizeof bytes - 1) == 0;
+    return is_erased(bytes, sizeof bytes);
 }
 
 bool spiffs_format_if_blank(const spiffs_flash_t *flash) {

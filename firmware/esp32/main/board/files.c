@@ -4,7 +4,7 @@
 #include "esp_log.h"
 #include "esp_partition.h"
 #include "esp_spiffs.h"
-#include "logic/spiffs_layout.h"
+#include "logic/spiffs_mend.h"
 #include "mbedtls/sha256.h"
 #include "script/bridge.h"
 #include "script/values.h"
@@ -48,6 +48,11 @@ void files_start(void) {
         // Asked before mounting, which may itself erase a block.
         has_short_names = spiffs_has_short_names(&flash);
         is_mounted = !has_short_names && (mount() || (spiffs_format_if_blank(&flash) && mount()));
+    }
+    if (is_mounted && spiffs_mend(&flash) > 0) {
+        ESP_LOGW(TAG, "Mended a write that a reset had cut short.");
+        // So that SPIFFS counts its pages again, and drops its cache.
+        is_mounted = esp_vfs_spiffs_unregister(NULL) == ESP_OK && mount();
     }
     if (!is_mounted) ESP_LOGE(TAG, "Storage is left untouched: %s", files_state());
 }
