@@ -4,6 +4,7 @@
 #include "board/settings.h"
 #include "board/system.h"
 #include "mbedtls/pk.h"
+#include "mbedtls/sha256.h"
 #include "mbedtls/x509_crt.h"
 #include <stdio.h>
 #include <string.h>
@@ -52,4 +53,15 @@ const char *identity_load(void) {
             record = cJSON_CreateString(pem);
     }
     return cJSON_GetStringValue(record);
+}
+
+bool identity_fingerprint(uint8_t *digest) {
+    const char *pem = identity_load();
+    mbedtls_x509_crt certificate;
+    mbedtls_x509_crt_init(&certificate);
+    const bool is_hashed = pem &&
+                           mbedtls_x509_crt_parse(&certificate, (const uint8_t *)pem, strlen(pem) + 1) == 0 &&
+                           mbedtls_sha256(certificate.raw.p, certificate.raw.len, digest, 0) == 0;
+    mbedtls_x509_crt_free(&certificate);
+    return is_hashed;
 }

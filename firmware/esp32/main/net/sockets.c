@@ -2,7 +2,9 @@
 
 #include "board/clock.h"
 #include "capacity.h"
+#include "contract.h"
 #include "dial.h"
+#include "identity.h"
 #include "logic/websocket.h"
 #include "script/bridge.h"
 #include "script/values.h"
@@ -53,6 +55,16 @@ static JSValue listen_for(JSContext *js, const arg_t *args) {
     return JS_UNDEFINED;
 }
 
+static JSValue describe_management(JSContext *js, const arg_t *args) {
+    uint8_t digest[SHA256_BYTES];
+    JSValue server = JS_NewObject(js);
+    if (JS_IsException(server)) return server;
+    JS_SetPropertyStr(js, server, "port", JS_NewInt32(js, MANAGEMENT_PORT));
+    JS_SetPropertyStr(js, server, "certificateSha256",
+                      identity_fingerprint(digest) ? value_of_digest(js, digest) : JS_NULL);
+    return server;
+}
+
 static JSValue connect_to(JSContext *js, const arg_t *args) {
     job_t job = {.timeout_ms = SOCKET_STALL_MS};
     cJSON *proxy = json_of_value(js, args[1].value);
@@ -82,9 +94,6 @@ static JSValue close_socket(JSContext *js, const arg_t *args) {
 }
 
 const call_t sockets_calls[] = {
-    {"listen", "s", listen_for},
-    {"connect", "sv", connect_to},
-    {"send", "nf", send_frame},
-    {"close", "nnt", close_socket},
-    {0},
+    {"listen", "s", listen_for}, {"management", "", describe_management}, {"connect", "sv", connect_to},
+    {"send", "nf", send_frame},  {"close", "nnt", close_socket},          {0},
 };
