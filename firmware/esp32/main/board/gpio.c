@@ -12,7 +12,6 @@
 
 #define PIN_COUNT 49
 #define BOOT_PIN 0
-#define UART_TX_PIN 43
 #define BUTTON_POLL_US 25000
 #define OUTPUTS_RECORD "outputs"
 
@@ -25,6 +24,11 @@ static atomic_bool is_boot_pin_driven;
 /** There are no pins 22 to 25. USB takes 19 and 20, and flash and octal PSRAM 26 to 37. */
 static bool is_usable(int64_t pin) {
     return pin <= 18 || pin == 21 || (pin >= 38 && pin < PIN_COUNT);
+}
+
+/** Giving one of these a direction takes it from the UART. */
+static bool is_console_pin(int pin) {
+    return pin == 43 || pin == 44;
 }
 
 static bool is_output(char state) {
@@ -63,7 +67,9 @@ void gpio_start(void) {
         // A crash resets the cores but not the pins, which would go on driving while we call them unset.
         if (is_planned && is_output(kept[pin])) {
             configure(pin, kept[pin]);
-        } else if (pin != UART_TX_PIN) {
+        } else if (is_console_pin(pin)) {
+            gpio_input_enable(pin);
+        } else {
             gpio_set_direction(pin, GPIO_MODE_INPUT);
         }
         gpio_hold_dis(pin);

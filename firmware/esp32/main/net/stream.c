@@ -13,6 +13,8 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#define TICK_SLACK_MS 10
+
 static void set_option(int socket, int level, int name, int value) {
     setsockopt(socket, level, name, &value, sizeof value);
 }
@@ -75,8 +77,8 @@ bool stream_wait(stream_t *stream, stream_wait_t what) {
     FD_ZERO(&failed);
     FD_SET(stream->socket, &failed);
 
-    const int64_t left_ms = stream->deadline_ms - uptime_ms();
-    const int64_t wait_ms = MAX(0, MIN(stream->silence_ms, left_ms));
+    const int64_t start_ms = uptime_ms();
+    const int64_t wait_ms = MAX(0, MIN(stream->silence_ms, stream->deadline_ms - start_ms));
     struct timeval wait = {.tv_sec = wait_ms / 1000, .tv_usec = wait_ms % 1000 * 1000};
     const int ready = select(MAX(wake, stream->socket) + 1, &readable, &writable, &failed, &wait);
     if (ready < 0) return stream_fail(stream, "the connection broke (error %d)", errno);
@@ -84,7 +86,8 @@ bool stream_wait(stream_t *stream, stream_wait_t what) {
     const bool is_woken = ready > 0 && FD_ISSET(wake, &readable);
     if (is_woken) (void)!read(wake, &count, sizeof count);
     stream->is_ready = ready > (is_woken ? 1 : 0);
-    stream->has_timed_out = ready == 0;
+    // lwIP's select can give 0 early, for an event that has gone by the time it looks.
+    stream->has_timed_out = ready == 0 && uptime_ms() - start_ms >= wait_ms - TICK_SLACK_MS;
     return may_go_on(stream);
 }
 
