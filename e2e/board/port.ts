@@ -1,17 +1,15 @@
-import { once } from 'node:events';
-import { connect } from 'node:net';
-import type { Duplex } from 'node:stream';
-import { SerialPort } from 'serialport';
+import { Duplex } from 'node:stream';
+import { canonicalPath } from '../../app/engine/drivers/serial/port-names.ts';
+import { COMPUTER_PORTS } from '../../app/engine/drivers/serial/port-system.ts';
 
-export async function openPort(name: string): Promise<{ stream: Duplex; close(): void }> {
-  if (name.startsWith('socket://')) {
-    const { hostname, port } = new URL(name);
-    const socket = connect({ host: hostname, port: Number(port), noDelay: true });
-    await once(socket, 'connect');
-    return { stream: socket, close: () => socket.destroy() };
-  }
-  // RTS without DTR resets the chip. Without `hupcl`, opening moves both lines alike and closing moves neither.
-  const serial = new SerialPort({ path: name, baudRate: 115_200, hupcl: false });
-  await once(serial, 'open');
-  return { stream: serial, close: () => serial.isOpen && serial.close() };
+/** Opens a port as the app does, without resetting the board. Ending the stream closes the port. */
+export async function openPort(name: string) {
+  const port = await COMPUTER_PORTS.open({ path: await canonicalPath(name), usb: null });
+  const stream = new Duplex({
+    read() {},
+    write: (bytes, _, done) => void port.write(bytes).then(() => done(), done),
+    final: (done) => void port.close().then(() => done()),
+  });
+  port.events.on('data', (bytes) => stream.push(bytes)).on('close', () => stream.push(null));
+  return stream;
 }

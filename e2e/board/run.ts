@@ -52,8 +52,8 @@ if (!options.yes && !(await isAgreed()))
 const counts = { passed: 0, failed: 0, skipped: 0 };
 try {
   const port = await openPort(portName);
-  port.stream.on('error', (error) => program.error(`${portName} failed: ${error.message}`));
-  await testBoard(port.stream, {
+  port.on('error', (error) => program.error(`${portName} failed: ${error.message}`));
+  await testBoard(port, {
     image,
     address,
     pin: options.pin,
@@ -61,7 +61,7 @@ try {
       counts[outcome]++;
       console.log(`${outcome.padEnd(8)}${name}${detail ? ` (${detail})` : ''}`);
     },
-  }).finally(() => port.close());
+  }).finally(() => new Promise((closed) => port.end(closed)));
 } catch (error) {
   program.error((error as Error).message);
 }
