@@ -8,6 +8,7 @@ import {
   PAGE_SIZE,
   PAGES_PER_BLOCK,
 } from './spiffs-pages.ts';
+import { SPARE_BLOCKS } from './spiffs-usage.ts';
 import {
   DATA_PER_PAGE,
   LATER_TABLE_OFFSET,
@@ -20,8 +21,6 @@ import {
 
 const TYPE_OFFSET = 12;
 const TYPE_FILE = 1;
-/** Garbage collection needs somewhere to move pages to. */
-const SPARE_BLOCKS = 2;
 
 /** The name field also holds a leading slash and a NUL. */
 export function fitsName(path: string, nameLength: NameLength): boolean {

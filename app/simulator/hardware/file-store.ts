@@ -1,18 +1,12 @@
 import { MAX_PATH_BYTES } from '../../../firmware/protocol/constants.ts';
 import type { StorageUsage } from '../../../firmware/protocol/records.ts';
+import { stockPartition } from '../../formats/partition-table.ts';
+import { pagesOf, totalPages } from '../../formats/spiffs-usage.ts';
+import { DATA_PER_PAGE } from '../../formats/spiffs.ts';
 import { HostFailure } from '../host/host-error.ts';
 import type { Shelf } from './shelf.ts';
 
-const PAGE_DATA_BYTES = 251;
-/** 3,024 blocks of 15 usable pages, of which SPIFFS keeps two blocks free. */
-const TOTAL_PAGES = (3024 - 2) * 15 + 1;
-const PAGES_IN_FIRST_INDEX = 87;
-const PAGES_IN_LATER_INDEX = 124;
-
-function pagesOf(size: number): number {
-  const data = Math.ceil(size / PAGE_DATA_BYTES);
-  return data + 1 + Math.ceil(Math.max(0, data - PAGES_IN_FIRST_INDEX) / PAGES_IN_LATER_INDEX);
-}
+const TOTAL_PAGES = totalPages(stockPartition('spiffs').size);
 
 export function checkPath(path: string): void {
   if (
@@ -67,7 +61,7 @@ export class FileStore {
   }
 
   usage(): StorageUsage {
-    return { totalBytes: TOTAL_PAGES * PAGE_DATA_BYTES, usedBytes: this.#usedPages() * PAGE_DATA_BYTES };
+    return { totalBytes: TOTAL_PAGES * DATA_PER_PAGE, usedBytes: this.#usedPages() * DATA_PER_PAGE };
   }
 
   /** How many of `wanted` more bytes the file has room for; null if it cannot even be created. */
@@ -76,9 +70,9 @@ export class FileStore {
     const size = file?.length ?? 0;
     const pages = Math.max(0, TOTAL_PAGES - this.#usedPages()) + (file ? pagesOf(size) : 0);
     if (pages === 0) return null;
-    let dataPages = Math.min(pages, Math.ceil((size + wanted) / PAGE_DATA_BYTES));
-    while (pagesOf(dataPages * PAGE_DATA_BYTES) > pages) dataPages--;
-    return Math.min(wanted, dataPages * PAGE_DATA_BYTES - size);
+    let dataPages = Math.min(pages, Math.ceil((size + wanted) / DATA_PER_PAGE));
+    while (pagesOf(dataPages * DATA_PER_PAGE) > pages) dataPages--;
+    return Math.min(wanted, dataPages * DATA_PER_PAGE - size);
   }
 
   /** Takes up the free space, but for `leaveBytes`, without a file. `Infinity` gives it all back. */
@@ -86,7 +80,7 @@ export class FileStore {
     this.#fillerPages = 0;
     this.#fillerPages = Math.max(
       0,
-      TOTAL_PAGES - this.#usedPages() - Math.ceil(leaveBytes / PAGE_DATA_BYTES),
+      TOTAL_PAGES - this.#usedPages() - Math.ceil(leaveBytes / DATA_PER_PAGE),
     );
   }
 

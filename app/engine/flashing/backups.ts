@@ -1,0 +1,117 @@
+import { mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { gunzip, gzip } from 'node:zlib';
+import type { SettingValues } from '../../../firmware/protocol/settings.ts';
+import { FleetError, toErrorData } from '../../api/errors.ts';
+import type { Backup, FlashAction } from '../../api/flashing.ts';
+import type { SecretStore } from '../secrets/secret-store.ts';
+import { kindOfApp } from './apps.ts';
+import { ownersFiles, runningApp, type Snapshot, toSnapshot, wholeApp } from './snapshot.ts';
+
+const UNFINISHED = 'unfinished.sealed';
+const ZLIB = { level: 1, chunkSize: 1 << 20 };
+
+/** A rewrite that has begun. Until it ends, the backup is the truth and the board's flash is not. */
+export interface Unfinished {
+  backupId: string;
+  touchesFiles: boolean;
+  /** Settings that were in the old image, or were typed, and so are in no backup. */
+  carried: SettingValues;
+}
+
+/** Each board's backups, sealed, as they hold its keys. One is listed only once it has been read back. */
+export class Backups {
+  readonly #folder: string;
+  readonly #secrets: SecretStore;
+
+  constructor(dataFolder: string, secrets: SecretStore) {
+    this.#folder = join(dataFolder, 'backups');
+    this.#secrets = secrets;
+  }
+
+  /** Newest first. */
+  async list(boardId: string): Promise<Backup[]> {
+    const names = (await readdir(join(this.#folder, boardId)).catch(ifMissing)) ?? [];
+    const listed = names.filter((name) => name.endsWith('.json')).sort();
+    const texts = await Promise.all(listed.map((name) => readFile(join(this.#folder, boardId, name), 'utf8')));
+    return texts.map((text) => JSON.parse(text) as Backup).reverse();
+  }
+
+  async save(boardId: string, reason: FlashAction, snapshot: Snapshot): Promise<Backup> {
+    const { flash, nvs, spiffs } = snapshot;
+    const at = Date.now();
+    const id = new Date(at).toISOString().replace(/[-:Z]/g, '').replace(/[T.]/g, '-');
+    await this.#seal(boardId, `${id}.sealed`, (await promisify(gzip)(flash, ZLIB)).toString('base64'));
+    if (!flash.equals(await this.#readFlash(boardId, id))) {
+      throw new FleetError('data-folder', `The backup does not read back from ${this.#folder}.`);
+    }
+    const app = runningApp(snapshot);
+    const backup: Backup = {
+      id,
+      boardId,
+      at,
+      reason,
+      kind: kindOfApp(app),
+      version: app?.version ?? null,
+      hasFirmware: wholeApp(snapshot) !== undefined,
+      files: ownersFiles(snapshot).length,
+      settings: nvs.entries.length,
+      problems: [...nvs.problems, ...spiffs.problems],
+    };
+    await this.#write(boardId, `${id}.json`, JSON.stringify(backup));
+    return backup;
+  }
+
+  async load(boardId: string, id: string): Promise<Snapshot> {
+    return toSnapshot(await this.#readFlash(boardId, id));
+  }
+
+  async unfinished(boardId: string): Promise<Unfinished | null> {
+    return JSON.parse((await this.#open(boardId, UNFINISHED)) ?? 'null') as Unfinished | null;
+  }
+
+  begin(boardId: string, unfinished: Unfinished): Promise<void> {
+    return this.#seal(boardId, UNFINISHED, JSON.stringify(unfinished));
+  }
+
+  finish(boardId: string): Promise<void> {
+    return rm(join(this.#folder, boardId, UNFINISHED), { force: true });
+  }
+
+  async #readFlash(boardId: string, id: string): Promise<Buffer> {
+    const packed = await this.#open(boardId, `${id}.sealed`);
+    if (!packed) throw new FleetError('not-found', `The backup ${id} is missing from ${this.#folder}.`);
+    return promisify(gunzip)(Buffer.from(packed, 'base64'), ZLIB);
+  }
+
+  async #open(boardId: string, name: string): Promise<string | undefined> {
+    const path = join(this.#folder, boardId, name);
+    const sealed = await readFile(path).catch(ifMissing);
+    if (!sealed) return undefined;
+    await this.#secrets.unlock();
+    return this.#secrets.open(`${boardId}/${name}`, sealed).catch(() => {
+      throw new FleetError('data-folder', `${path} is damaged, or was made with another data folder's key.`);
+    });
+  }
+
+  async #seal(boardId: string, name: string, text: string): Promise<void> {
+    await this.#write(boardId, name, await this.#secrets.seal(`${boardId}/${name}`, text));
+  }
+
+  async #write(boardId: string, name: string, content: string | Uint8Array): Promise<void> {
+    const path = join(this.#folder, boardId, name);
+    try {
+      await mkdir(join(this.#folder, boardId), { recursive: true, mode: 0o700 });
+      await writeFile(`${path}.tmp`, content, { flush: true, mode: 0o600 });
+      await rename(`${path}.tmp`, path);
+    } catch (cause) {
+      throw new FleetError('data-folder', `The backup cannot be saved: ${toErrorData(cause).message}.`, { cause });
+    }
+  }
+}
+
+function ifMissing(error: unknown): undefined {
+  if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
+  throw new FleetError('data-folder', `The backups cannot be read: ${toErrorData(error).message}.`);
+}

@@ -1,0 +1,51 @@
+import { parseSessionPath } from '../../../firmware/protocol/sessions.ts';
+import { effectiveValue, isSettingKey, type SettingValues } from '../../../firmware/protocol/settings.ts';
+import { FleetError } from '../../api/errors.ts';
+import type { FoundChat } from '../../api/flashing.ts';
+import type { SpiffsFile } from '../../formats/spiffs.ts';
+import type { Member } from '../fleet/member.ts';
+import { sha256Of } from '../sha256.ts';
+
+/** The first listing after a boot hashes every file, at 80 ms or more each. */
+const LISTING_TIMEOUT_MS = 5 * 60_000;
+/** The firmware rewrites it as jobs fall due, which they may as soon as it starts. */
+const SCHEDULE = 'cron.json';
+
+/** Throws unless the running firmware itself sees each of these files and settings. */
+export async function compareWithBoard(member: Member, files: SpiffsFile[], settings: SettingValues): Promise<void> {
+  const differing: string[] = [];
+  if (files.length > 0) {
+    const link = member.linkFor('files');
+    const listing = await link.call('files.list', {}, { timeoutMs: LISTING_TIMEOUT_MS });
+    const listed = new Map(listing.files.map((file) => [file.path, file]));
+    for (const { path, data } of files) {
+      const file = listed.get(path);
+      if (file?.sha256 === sha256Of(data) || (file && path === SCHEDULE)) continue;
+      // A job that was due may have added to a history or a note already. The bytes under it were verified.
+      if (!file || file.size <= data.length) differing.push(path);
+    }
+  }
+  for (const { key, value, secret } of (await member.linkFor('settings').call('settings.get', {})).settings) {
+    if (!isSettingKey(key) || !settings[key]) continue;
+    if (secret ? value === '' : value !== effectiveValue(key, settings)) differing.push(key);
+  }
+  if (differing.length > 0) throw new FleetError('conflict', `These differ on the board: ${differing.join(', ')}.`);
+}
+
+export function unlistedChats(files: SpiffsFile[], settings: SettingValues): FoundChat[] {
+  return files.flatMap(({ path }) => {
+    const { channel, chatId = '' } = parseSessionPath(path) ?? {};
+    if (channel !== 'telegram' && channel !== 'feishu') return [];
+    return settings[`${channel}.allow`]?.split(',').includes(chatId) ? [] : [{ channel, chatId }];
+  });
+}
+
+export async function allowChats(member: Member, chats: FoundChat[]): Promise<void> {
+  const link = member.linkFor('settings');
+  const { settings } = await link.call('settings.get', {});
+  const values = [...Map.groupBy(chats, ({ channel }) => `${channel}.allow`)].map(([key, added]) => {
+    const held = settings.find((setting) => setting.key === key)?.value.split(',') ?? [];
+    return [key, [...new Set([...held, ...added.map(({ chatId }) => chatId)])].filter(Boolean).join(',')] as const;
+  });
+  if (values.length > 0) await link.call('settings.set', { values: Object.fromEntries(values) });
+}

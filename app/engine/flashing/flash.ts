@@ -1,0 +1,101 @@
+import { FleetError } from '../../api/errors.ts';
+import type { FlashReport } from '../../api/flashing.ts';
+import { SECTOR_SIZE } from '../../formats/bytes.ts';
+import { contentOf, findData, FLASH_SIZE, type Partition } from '../../formats/partition-table.ts';
+import { readSpiffs } from '../../formats/spiffs.ts';
+import { kindOfApp, nameLengthOf } from './apps.ts';
+import { confirmBoot, rejoin } from './boot-check.ts';
+import { BOOT_REGION, type FlashImage } from './image.ts';
+import { idOf, inLoader, type Job, type Session } from './job.ts';
+import { movedData, place } from './placement.ts';
+import { type Change, convertedPart, type Firmware, rewrite } from './rewrite.ts';
+import { findUnfinished, secure } from './secure.ts';
+import { appSlots, readLayout, runningApp, type Snapshot } from './snapshot.ts';
+import { erasedPart, type Part, writeParts } from './write-parts.ts';
+
+type Written = Pick<FlashReport, 'writtenBytes' | 'backupId'>;
+
+export async function flash(job: Job, image: FlashImage, erase: boolean): Promise<Omit<FlashReport, 'port' | 'notes'>> {
+  const written = await inLoader(job, (session) => write(session, image, erase));
+  const booted = await confirmBoot(job, image.descriptor);
+  await rejoin(job, image.descriptor, booted);
+  const result = written.writtenBytes > 0 ? 'flashed' : 'unchanged';
+  return { id: idOf(job), result, version: image.descriptor.version, booted, ...written };
+}
+
+async function write(session: Session, image: FlashImage, erase: boolean): Promise<Written> {
+  const layout = await readLayout(session);
+  const old = layout.apps[0]?.descriptor;
+  const unfinished = await findUnfinished(session);
+  const { parts } = unfinished ? { parts: [] } : place(image, layout, session.boardId, erase);
+
+  // A blank board, or our firmware over itself: no data is touched, and no image is lost that holds settings.
+  const harmless = old ? kindOfApp(old) === 'managed' && kindOfApp(image.descriptor) === 'managed' : !layout.hasTable;
+  if (harmless && !erase && !unfinished && !image.nvs && !image.spiffs) {
+    const boot = image.boot ? [{ offset: 0, data: image.boot.bytes }] : [];
+    return { writtenBytes: await writeParts(session, [...parts, ...boot]), backupId: null };
+  }
+
+  const secured = await secure(session, kindOfApp(old) !== 'managed');
+  const { snapshot, backupId } = secured;
+  const { firmware, partitions } = firmwareFor(session, image, snapshot, erase);
+  const change = erase ? erasing(image, firmware, partitions) : keeping(session, image, snapshot, firmware, partitions);
+  if (kindOfApp(runningApp(snapshot)) === 'stock' && !erase) {
+    session.notes.add('Settings that were compiled into the old image went with it. The backup holds that image.');
+  }
+  return { writtenBytes: await rewrite(session, secured, change), backupId };
+}
+
+/** Also retires an app of another kind in a spare slot, which the board could otherwise fall back on. */
+export function firmwareFor(
+  session: Session,
+  image: FlashImage,
+  snapshot: Snapshot,
+  erase: boolean,
+): { firmware: Firmware; partitions: readonly Partition[] } {
+  const { parts, partitions } = place(image, snapshot, session.boardId, erase);
+  const strangers = appSlots(partitions)
+    .slice(1)
+    .filter(({ offset }) =>
+      snapshot.apps.some((app) => app.partition.offset === offset && app.descriptor.project !== image.descriptor.project),
+    )
+    .map(({ offset }) => erasedPart({ offset, size: SECTOR_SIZE }));
+  const boot = image.boot?.bytes ?? contentOf(snapshot.flash, BOOT_REGION);
+  return { firmware: { boot, parts: [...parts, ...strangers] }, partitions };
+}
+
+/** The image's own files and settings go only where the board has none. */
+function keeping(session: Session, image: FlashImage, snapshot: Snapshot, firmware: Firmware, partitions: readonly Partition[]): Change {
+  const nameLength = (image.spiffs && readSpiffs(image.spiffs).nameLength) ?? nameLengthOf(image.descriptor);
+  const { nvs, spiffs } = snapshot;
+  const hasFiles = spiffs.files.length > 0 || spiffs.problems.length > 0;
+  const hasSettings = nvs.entries.length > 0 || nvs.problems.length > 0;
+  if (image.spiffs && hasFiles) session.notes.add("The board's files were kept, and the image's own left out.");
+  // Only another project's board gets this far with data that lies elsewhere, and that means nothing to MimiClaw.
+  if (snapshot.hasTable && movedData(snapshot.partitions, partitions)) {
+    session.notes.add("Another project's data did not fit the new partition table. The backup holds it.");
+    return erasing(image, firmware, partitions);
+  }
+  return {
+    firmware,
+    nvs: hasSettings ? undefined : dataPart(image, 'nvs', partitions),
+    spiffs: hasFiles ? convertedPart(session, snapshot, nameLength) : dataPart(image, 'spiffs', partitions),
+  };
+}
+
+/** All of the flash, as old secrets linger in a spare slot and in a core dump too. */
+function erasing(image: FlashImage, { boot, parts }: Firmware, partitions: readonly Partition[]): Change {
+  const whole = erasedPart({ offset: 0, size: FLASH_SIZE }).data;
+  const data = [dataPart(image, 'nvs', partitions), dataPart(image, 'spiffs', partitions)];
+  for (const part of [...parts, ...data]) if (part) whole.set(part.data, part.offset);
+  return { firmware: { boot, parts: [{ offset: BOOT_REGION.size, data: whole.subarray(BOOT_REGION.size) }] }, replacesData: true };
+}
+
+function dataPart(image: FlashImage, kind: 'nvs' | 'spiffs', partitions: readonly Partition[]): Part | undefined {
+  const [data, partition] = [image[kind], findData(partitions, kind)];
+  if (!data) return undefined;
+  if (partition?.size !== data.length) {
+    throw new FleetError('bad-image', `The image's ${kind.toUpperCase()} does not have the size of its partition.`);
+  }
+  return { offset: partition.offset, data };
+}

@@ -1,0 +1,93 @@
+import { FleetError, toErrorData } from '../../api/errors.ts';
+import type { FlashAction, FlashResults, FlashSource, PortFailure } from '../../api/flashing.ts';
+import type { Feature, Services } from '../feature.ts';
+import type { SecretStore } from '../secrets/secret-store.ts';
+import { Library } from '../updates/library.ts';
+import { Backups } from './backups.ts';
+import { checkTyped, readBuildSettings, secretsAmong } from './build-settings.ts';
+import { allowChats } from './compare.ts';
+import { flash } from './flash.ts';
+import { assembleImage, type FlashImage } from './image.ts';
+import { inLoader, type Job } from './job.ts';
+import { Meter } from './meter.ts';
+import { migrate } from './migrate.ts';
+import { backToStock, restore } from './restore.ts';
+import { backUp, findUnfinished, midRewrite } from './secure.ts';
+
+const DOING: Record<FlashAction, string> = {
+  flash: 'being flashed',
+  backup: 'being backed up',
+  restore: 'being restored',
+  migrate: 'being moved to managed firmware',
+};
+
+export function startFlashing(
+  services: Services,
+  secrets: SecretStore,
+): Feature<keyof FlashResults> & { whenIdle(): Promise<void> } {
+  const { dataFolder, ports, usb, fleet, clients } = services;
+  const backups = new Backups(dataFolder, secrets);
+  const running = new Set<Promise<unknown>>();
+
+  async function run<Report>(
+    action: FlashAction,
+    port: string,
+    work: (job: Job) => Promise<Report>,
+  ): Promise<Report & { port: string; notes: string[] }> {
+    const meter = new Meter({ port, action }, (progress) => clients.tell('flash.progress', progress));
+    const notes = new Set<string>();
+    const job = ports.lend(port, DOING[action], (loan) => work({ services, backups, action, loan, meter, notes }));
+    running.add(job);
+    return { port, ...(await job.finally(() => running.delete(job))), notes: [...notes] };
+  }
+
+  async function load(source: FlashSource): Promise<FlashImage> {
+    const files =
+      'files' in source
+        ? source.files
+        : Object.entries({ ...(await new Library(services).loadBuild(source.sha256)) }).map(([name, { data }]) => ({ name, data }));
+    return assembleImage(files.map(({ name, data }) => ({ name, bytes: Buffer.from(data, 'base64') })));
+  }
+
+  return {
+    async whenIdle() {
+      while (running.size > 0) await Promise.allSettled(running);
+    },
+    handlers: {
+      'flash.write': async ({ ports: paths, source, erase = false }) => {
+        if (new Set(paths).size < paths.length) throw new FleetError('usage', 'A port is given twice.');
+        const image = await load(source);
+        return Promise.all(
+          paths.map((port) =>
+            run('flash', port, (job) => flash(job, image, erase)).catch(
+              (error: unknown): PortFailure => ({ port, result: 'failed', error: toErrorData(error) }),
+            ),
+          ),
+        );
+      },
+      'flash.backup': ({ port, firmware = false }) =>
+        run('backup', port, (job) =>
+          inLoader(job, async (session) => {
+            if (await findUnfinished(session)) throw midRewrite();
+            const { id, boardId, files, settings, problems } = (await backUp(session, firmware)).backup;
+            return { id: boardId, result: problems.length > 0 ? 'damaged' : 'good', backupId: id, files, settings } as const;
+          }),
+        ),
+      'flash.backups': ({ boardId }) => backups.list(boardId),
+      'flash.restore': ({ port, boardId, from }) => run('restore', port, (job) => restore(job, boardId, from)),
+      'flash.backToStock': ({ port, boardId }) => run('flash', port, (job) => backToStock(job, boardId)),
+      'flash.buildSecrets': async ({ port }) => {
+        const compiled = await readBuildSettings(usb, port);
+        return Array.isArray(compiled) ? secretsAmong(compiled) : [];
+      },
+      'flash.migrate': async ({ port, source, settings }) => {
+        const [typed, image] = [checkTyped(settings), await load(source)];
+        return run('migrate', port, (job) => migrate(job, image, typed));
+      },
+      'flash.allowChats': async ({ boardId, chats }) => {
+        await allowChats(fleet.get(boardId), chats);
+        return null;
+      },
+    },
+  };
+}
