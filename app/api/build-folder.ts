@@ -1,4 +1,5 @@
 import { FleetError } from './errors.ts';
+import { MAX_FLASH_FILES } from './limits.ts';
 
 export const FLASHER_ARGS = 'flasher_args.json';
 
@@ -23,17 +24,38 @@ export async function readBuildFolder(read: (path: string) => Promise<string>): 
     if (typeof file !== 'string' || typeof offset !== 'string' || !/^0x[0-9a-f]{1,8}$/i.test(offset)) {
       throw new FleetError('bad-image', `${FLASHER_ARGS} gives no file and offset for "${name}".`);
     }
-    const steps = file.split(/[\\/]/).filter((step) => step !== '.');
-    if (steps.some((step) => step === '' || step === '..' || step.includes(':'))) {
-      throw new FleetError('bad-image', `${FLASHER_ARGS} names a file outside its folder: ${file}`);
-    }
-    return { offset: Number(offset), data: await read(steps.join('/')) };
+    return { offset: Number(offset), data: await read(within(file)) };
   };
   return {
     app: await readPart('app'),
     bootloader: await readPart('bootloader'),
     partitionTable: await readPart('partition-table'),
   };
+}
+
+/** The files to flash of a folder that has these at its top: those that its build names, or else its images. */
+export async function filesToFlash(
+  names: string[],
+  read: (path: string) => Promise<string>,
+): Promise<string[]> {
+  const paths = names.includes(FLASHER_ARGS)
+    ? Object.values(parseArgs(await read(FLASHER_ARGS))?.['flash_files'] ?? {}).map((file) =>
+        within(String(file)),
+      )
+    : names.filter((name) => /^[^.].*\.bin(\.gz)?$/i.test(name));
+  if (paths.length > 0 && paths.length <= MAX_FLASH_FILES) return paths;
+  throw new FleetError(
+    'bad-image',
+    `The folder has ${paths.length} images. Choose a build folder, or one release's files.`,
+  );
+}
+
+function within(file: string): string {
+  const steps = file.split(/[\\/]/).filter((step) => step !== '.');
+  if (steps.some((step) => step === '' || step === '..' || step.includes(':'))) {
+    throw new FleetError('bad-image', `${FLASHER_ARGS} names a file outside its folder: ${file}`);
+  }
+  return steps.join('/');
 }
 
 type FlasherArgs = Record<string, { offset?: unknown; file?: unknown } | null> | null;

@@ -1,3 +1,4 @@
+import type { FlashProgress } from './flashing.ts';
 import type { Board, HeapMark, HeapPoint, LogEntry, Pin, Turn } from './records.ts';
 import type { Rollout } from './rollouts.ts';
 
@@ -7,6 +8,7 @@ export interface Events {
   'fleet.changed': { boards: Board[]; removedIds: string[] };
   'discovery.changed': null;
   'usb.changed': null;
+  'flash.progress': FlashProgress;
   'library.changed': null;
   'skills.changed': null;
   'memory.erased': { erasedId: string };

@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import type { ErrorData } from './errors.ts';
-import { MAX_UPLOAD_BYTES } from './limits.ts';
+import { MAX_FLASH_FILES, MAX_UPLOAD_BYTES } from './limits.ts';
 import type { BoardKind } from './records.ts';
 
 export type FlashAction = 'flash' | 'backup' | 'restore' | 'migrate';
-export type FlashPhase = 'connecting' | 'reading' | 'comparing' | 'writing' | 'booting' | 'checking' | 'undoing';
+export type FlashPhase =
+  'connecting' | 'reading' | 'comparing' | 'writing' | 'booting' | 'checking' | 'undoing';
 
 export interface FlashProgress {
   /** As the client named it. */
@@ -92,11 +93,12 @@ export interface PortFailure {
   error: ErrorData;
 }
 
-export const MAX_FLASH_FILES = 16;
-
 const port = z.string().max(1024);
 const boardId = z.string().regex(/^[0-9a-f]{12}$/);
-const upload = z.object({ name: z.string().max(1024), data: z.string().max(Math.ceil(MAX_UPLOAD_BYTES / 3) * 4) });
+const upload = z.object({
+  name: z.string().max(1024),
+  data: z.string().max(Math.ceil(MAX_UPLOAD_BYTES / 3) * 4),
+});
 /** Files in base64, which are told apart by their content; or the digest of an image in the library. */
 const source = z.union([
   z.object({ files: z.array(upload).min(1).max(MAX_FLASH_FILES) }),

@@ -5,3 +5,5 @@ export const MAX_UPLOAD_BYTES = 32 * 1024 * 1024;
 export const MAX_SCAN_ADDRESSES = 4096;
 /** The most files in a folder that is imported. A board's file system has fewer pages than twice this. */
 export const MAX_FOLDER_FILES = 25_000;
+/** Several times what a build or a release has. */
+export const MAX_FLASH_FILES = 16;

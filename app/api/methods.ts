@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { FLASH_PARAMS, type FlashResults } from './flashing.ts';
 import { board, boardId, data, file } from './fields.ts';
 import { MEMORY_PARAMS, type MemoryResults } from './memory.ts';
 import type * as Records from './records.ts';
@@ -17,6 +18,7 @@ export const PARAMS = {
   'discovery.set': z.object({ name: z.string(), enabled: z.boolean() }),
 
   ...USB_PARAMS,
+  ...FLASH_PARAMS,
 
   'fleet.list': none,
   /** Lists the fleet once discovery has gone quiet and each board has been tried, or after `waitMs`. */
@@ -92,7 +94,7 @@ export const PARAMS = {
   'demo.leave': none,
 } satisfies Record<keyof Results, z.ZodType>;
 
-export interface Results extends MemoryResults, UsbResults, RolloutResults {
+export interface Results extends MemoryResults, UsbResults, FlashResults, RolloutResults {
   'app.info': Records.AppInfo;
   'app.watch': null;
   'discovery.get': Records.DiscoverySettings;

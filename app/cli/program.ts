@@ -1,12 +1,14 @@
 import { Command, Option } from 'commander';
 import { parseInterface, parsePath } from './arguments.ts';
 import { addAdopt } from './commands/adopt.ts';
+import { addBackup, addBackups, addRestore } from './commands/backup.ts';
 import { addChat } from './commands/chat.ts';
 import { addConfig } from './commands/config.ts';
 import { addConsole } from './commands/console.ts';
 import { addDemo } from './commands/demo.ts';
 import { addFiles } from './commands/files.ts';
 import { addFirmware } from './commands/firmware.ts';
+import { addFlash } from './commands/flash.ts';
 import { addGpio } from './commands/gpio.ts';
 import { addHeap } from './commands/heap.ts';
 import { addImport } from './commands/import.ts';
@@ -15,6 +17,7 @@ import { addInspect } from './commands/inspect.ts';
 import { addInterfaces } from './commands/interfaces.ts';
 import { addList } from './commands/list.ts';
 import { addLogs } from './commands/logs.ts';
+import { addMigrate, addUnmigrate } from './commands/migrate.ts';
 import { addName } from './commands/name.ts';
 import { addRollout } from './commands/rollout.ts';
 import { addPorts } from './commands/ports.ts';
@@ -37,6 +40,7 @@ const GROUPS = {
   'Boards:': [addChat, addInbox, addHeap, addLogs, addGpio, addConfig, addConsole],
   'Memory:': [addSync, addFiles, addSearch, addSkills, addSchedule, addCopy, addMove, addErase, addImport],
   'Firmware:': [addUpdate, addRollout, addFirmware, addInspect],
+  'Over USB:': [addFlash, addMigrate, addUnmigrate, addBackup, addBackups, addRestore],
   'Without a board:': [addDemo, addSim],
 };
 

@@ -14,6 +14,7 @@ import { COMPUTER_PORTS } from './drivers/serial/port-system.ts';
 import type { PortSystem } from './drivers/serial/port.ts';
 import { Ports } from './drivers/serial/ports.ts';
 import type { Handlers, Services } from './feature.ts';
+import { startFlashing } from './flashing/flashing.ts';
 import { startFleetFeature } from './fleet/fleet-feature.ts';
 import { Fleet } from './fleet/fleet.ts';
 import { UsbBoards } from './fleet/usb-boards.ts';
@@ -75,12 +76,14 @@ export async function startEngine({
   const updates = await startUpdates(services);
   const discovery = await startDiscovery(services, interfaces);
   const usbPorts = startUsb(services);
+  const flashing = startFlashing(services, secrets);
 
   const handlers: Handlers<EngineMethod> = {
     ...linkHandlers,
     ...discovery.handlers,
     ...updates.handlers,
     ...usbPorts.handlers,
+    ...flashing.handlers,
     ...startScan(services).handlers,
     ...startFleetFeature(services, secrets).handlers,
     ...startImages(services).handlers,
@@ -104,6 +107,7 @@ export async function startEngine({
       );
     },
     async whenIdle() {
+      await flashing.whenIdle();
       await updates.whenIdle();
     },
     async stop() {

@@ -18,7 +18,10 @@ export function totalPages(partitionSize: number): number {
 }
 
 /** As SPIFFS itself reports it. */
-export function usageOf(files: { data: Uint8Array }[], partitionSize: number): { totalBytes: number; usedBytes: number } {
+export function usageOf(
+  files: { data: Uint8Array }[],
+  partitionSize: number,
+): { totalBytes: number; usedBytes: number } {
   const used = files.reduce((sum, { data }) => sum + pagesOf(data.length), 0);
   return { totalBytes: totalPages(partitionSize) * DATA_PER_PAGE, usedBytes: used * DATA_PER_PAGE };
 }

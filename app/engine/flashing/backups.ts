@@ -34,7 +34,9 @@ export class Backups {
   async list(boardId: string): Promise<Backup[]> {
     const names = (await readdir(join(this.#folder, boardId)).catch(ifMissing)) ?? [];
     const listed = names.filter((name) => name.endsWith('.json')).sort();
-    const texts = await Promise.all(listed.map((name) => readFile(join(this.#folder, boardId, name), 'utf8')));
+    const texts = await Promise.all(
+      listed.map((name) => readFile(join(this.#folder, boardId, name), 'utf8')),
+    );
     return texts.map((text) => JSON.parse(text) as Backup).reverse();
   }
 
@@ -106,7 +108,9 @@ export class Backups {
       await writeFile(`${path}.tmp`, content, { flush: true, mode: 0o600 });
       await rename(`${path}.tmp`, path);
     } catch (cause) {
-      throw new FleetError('data-folder', `The backup cannot be saved: ${toErrorData(cause).message}.`, { cause });
+      throw new FleetError('data-folder', `The backup cannot be saved: ${toErrorData(cause).message}.`, {
+        cause,
+      });
     }
   }
 }

@@ -25,7 +25,10 @@ export async function confirmBoot(job: Job, app: AppDescriptor): Promise<boolean
   const found = await peekAfterReset(job);
   if (found.kind === kind && (found.kind === 'stock' || found.version === app.version)) return true;
   const instead = found.kind === 'silent' ? 'its console does not answer' : 'the board runs its other app';
-  throw new FleetError('no-console', `${app.project} ${app.version} was written, but did not start: ${instead}.`);
+  throw new FleetError(
+    'no-console',
+    `${app.project} ${app.version} was written, but did not start: ${instead}.`,
+  );
 }
 
 /** The chip's own USB leaves and returns as it resets, maybe only after the port has been opened once. */

@@ -1,19 +1,29 @@
 import { BoardError } from '../../../firmware/protocol/errors.ts';
-import { effectiveValue, normaliseSettings, SETTINGS, type SettingValues } from '../../../firmware/protocol/settings.ts';
+import {
+  effectiveValue,
+  normaliseSettings,
+  SETTINGS,
+  type SettingValues,
+} from '../../../firmware/protocol/settings.ts';
 import { FleetError } from '../../api/errors.ts';
 import type { BuildSecret } from '../../api/flashing.ts';
 import type { StockSetting } from '../drivers/stock/settings.ts';
 import type { UsbBoards } from '../fleet/usb-boards.ts';
 
 /** The settings that exist only in the image, or what answered in stock's place. */
-export async function readBuildSettings(usb: UsbBoards, path: string): Promise<StockSetting[] | 'managed' | 'silent'> {
+export async function readBuildSettings(
+  usb: UsbBoards,
+  path: string,
+): Promise<StockSetting[] | 'managed' | 'silent'> {
   const { kind } = await usb.peek(path);
   if (kind !== 'stock') return kind;
   return (await usb.stockSettings(path)).filter(({ source }) => source === 'build');
 }
 
 export function secretsAmong(settings: StockSetting[]): BuildSecret[] {
-  return settings.filter(({ masked }) => masked).map(({ key, value }) => ({ key, start: value.replace(/\*{4}$/, '') }));
+  return settings
+    .filter(({ masked }) => masked)
+    .map(({ key, value }) => ({ key, start: value.replace(/\*{4}$/, '') }));
 }
 
 export function checkTyped(typed: Record<string, string>): SettingValues {

@@ -12,7 +12,11 @@ const LISTING_TIMEOUT_MS = 5 * 60_000;
 const SCHEDULE = 'cron.json';
 
 /** Throws unless the running firmware itself sees each of these files and settings. */
-export async function compareWithBoard(member: Member, files: SpiffsFile[], settings: SettingValues): Promise<void> {
+export async function compareWithBoard(
+  member: Member,
+  files: SpiffsFile[],
+  settings: SettingValues,
+): Promise<void> {
   const differing: string[] = [];
   if (files.length > 0) {
     const link = member.linkFor('files');
@@ -29,7 +33,8 @@ export async function compareWithBoard(member: Member, files: SpiffsFile[], sett
     if (!isSettingKey(key) || !settings[key]) continue;
     if (secret ? value === '' : value !== effectiveValue(key, settings)) differing.push(key);
   }
-  if (differing.length > 0) throw new FleetError('conflict', `These differ on the board: ${differing.join(', ')}.`);
+  if (differing.length > 0)
+    throw new FleetError('conflict', `These differ on the board: ${differing.join(', ')}.`);
 }
 
 export function unlistedChats(files: SpiffsFile[], settings: SettingValues): FoundChat[] {
@@ -45,7 +50,10 @@ export async function allowChats(member: Member, chats: FoundChat[]): Promise<vo
   const { settings } = await link.call('settings.get', {});
   const values = [...Map.groupBy(chats, ({ channel }) => `${channel}.allow`)].map(([key, added]) => {
     const held = settings.find((setting) => setting.key === key)?.value.split(',') ?? [];
-    return [key, [...new Set([...held, ...added.map(({ chatId }) => chatId)])].filter(Boolean).join(',')] as const;
+    return [
+      key,
+      [...new Set([...held, ...added.map(({ chatId }) => chatId)])].filter(Boolean).join(','),
+    ] as const;
   });
   if (values.length > 0) await link.call('settings.set', { values: Object.fromEntries(values) });
 }

@@ -15,7 +15,11 @@ import { erasedPart, type Part, writeParts } from './write-parts.ts';
 
 type Written = Pick<FlashReport, 'writtenBytes' | 'backupId'>;
 
-export async function flash(job: Job, image: FlashImage, erase: boolean): Promise<Omit<FlashReport, 'port' | 'notes'>> {
+export async function flash(
+  job: Job,
+  image: FlashImage,
+  erase: boolean,
+): Promise<Omit<FlashReport, 'port' | 'notes'>> {
   const written = await inLoader(job, (session) => write(session, image, erase));
   const booted = await confirmBoot(job, image.descriptor);
   await rejoin(job, image.descriptor, booted);
@@ -30,7 +34,9 @@ async function write(session: Session, image: FlashImage, erase: boolean): Promi
   const { parts } = unfinished ? { parts: [] } : place(image, layout, session.boardId, erase);
 
   // A blank board, or our firmware over itself: no data is touched, and no image is lost that holds settings.
-  const harmless = old ? kindOfApp(old) === 'managed' && kindOfApp(image.descriptor) === 'managed' : !layout.hasTable;
+  const harmless = old
+    ? kindOfApp(old) === 'managed' && kindOfApp(image.descriptor) === 'managed'
+    : !layout.hasTable;
   if (harmless && !erase && !unfinished && !image.nvs && !image.spiffs) {
     const boot = image.boot ? [{ offset: 0, data: image.boot.bytes }] : [];
     return { writtenBytes: await writeParts(session, [...parts, ...boot]), backupId: null };
@@ -39,9 +45,13 @@ async function write(session: Session, image: FlashImage, erase: boolean): Promi
   const secured = await secure(session, kindOfApp(old) !== 'managed');
   const { snapshot, backupId } = secured;
   const { firmware, partitions } = firmwareFor(session, image, snapshot, erase);
-  const change = erase ? erasing(image, firmware, partitions) : keeping(session, image, snapshot, firmware, partitions);
+  const change = erase
+    ? erasing(image, firmware, partitions)
+    : keeping(session, image, snapshot, firmware, partitions);
   if (kindOfApp(runningApp(snapshot)) === 'stock' && !erase) {
-    session.notes.add('Settings that were compiled into the old image went with it. The backup holds that image.');
+    session.notes.add(
+      'Settings that were compiled into the old image went with it. The backup holds that image.',
+    );
   }
   return { writtenBytes: await rewrite(session, secured, change), backupId };
 }
@@ -57,7 +67,9 @@ export function firmwareFor(
   const strangers = appSlots(partitions)
     .slice(1)
     .filter(({ offset }) =>
-      snapshot.apps.some((app) => app.partition.offset === offset && app.descriptor.project !== image.descriptor.project),
+      snapshot.apps.some(
+        (app) => app.partition.offset === offset && app.descriptor.project !== image.descriptor.project,
+      ),
     )
     .map(({ offset }) => erasedPart({ offset, size: SECTOR_SIZE }));
   const boot = image.boot?.bytes ?? contentOf(snapshot.flash, BOOT_REGION);
@@ -65,12 +77,19 @@ export function firmwareFor(
 }
 
 /** The image's own files and settings go only where the board has none. */
-function keeping(session: Session, image: FlashImage, snapshot: Snapshot, firmware: Firmware, partitions: readonly Partition[]): Change {
+function keeping(
+  session: Session,
+  image: FlashImage,
+  snapshot: Snapshot,
+  firmware: Firmware,
+  partitions: readonly Partition[],
+): Change {
   const nameLength = (image.spiffs && readSpiffs(image.spiffs).nameLength) ?? nameLengthOf(image.descriptor);
   const { nvs, spiffs } = snapshot;
   const hasFiles = spiffs.files.length > 0 || spiffs.problems.length > 0;
   const hasSettings = nvs.entries.length > 0 || nvs.problems.length > 0;
-  if (image.spiffs && hasFiles) session.notes.add("The board's files were kept, and the image's own left out.");
+  if (image.spiffs && hasFiles)
+    session.notes.add("The board's files were kept, and the image's own left out.");
   // Only another project's board gets this far with data that lies elsewhere, and that means nothing to MimiClaw.
   if (snapshot.hasTable && movedData(snapshot.partitions, partitions)) {
     session.notes.add("Another project's data did not fit the new partition table. The backup holds it.");
@@ -88,14 +107,24 @@ function erasing(image: FlashImage, { boot, parts }: Firmware, partitions: reado
   const whole = erasedPart({ offset: 0, size: FLASH_SIZE }).data;
   const data = [dataPart(image, 'nvs', partitions), dataPart(image, 'spiffs', partitions)];
   for (const part of [...parts, ...data]) if (part) whole.set(part.data, part.offset);
-  return { firmware: { boot, parts: [{ offset: BOOT_REGION.size, data: whole.subarray(BOOT_REGION.size) }] }, replacesData: true };
+  return {
+    firmware: { boot, parts: [{ offset: BOOT_REGION.size, data: whole.subarray(BOOT_REGION.size) }] },
+    replacesData: true,
+  };
 }
 
-function dataPart(image: FlashImage, kind: 'nvs' | 'spiffs', partitions: readonly Partition[]): Part | undefined {
+function dataPart(
+  image: FlashImage,
+  kind: 'nvs' | 'spiffs',
+  partitions: readonly Partition[],
+): Part | undefined {
   const [data, partition] = [image[kind], findData(partitions, kind)];
   if (!data) return undefined;
   if (partition?.size !== data.length) {
-    throw new FleetError('bad-image', `The image's ${kind.toUpperCase()} does not have the size of its partition.`);
+    throw new FleetError(
+      'bad-image',
+      `The image's ${kind.toUpperCase()} does not have the size of its partition.`,
+    );
   }
   return { offset: partition.offset, data };
 }

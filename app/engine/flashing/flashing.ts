@@ -36,7 +36,9 @@ export function startFlashing(
   ): Promise<Report & { port: string; notes: string[] }> {
     const meter = new Meter({ port, action }, (progress) => clients.tell('flash.progress', progress));
     const notes = new Set<string>();
-    const job = ports.lend(port, DOING[action], (loan) => work({ services, backups, action, loan, meter, notes }));
+    const job = ports.lend(port, DOING[action], (loan) =>
+      work({ services, backups, action, loan, meter, notes }),
+    );
     running.add(job);
     return { port, ...(await job.finally(() => running.delete(job))), notes: [...notes] };
   }
@@ -45,7 +47,9 @@ export function startFlashing(
     const files =
       'files' in source
         ? source.files
-        : Object.entries({ ...(await new Library(services).loadBuild(source.sha256)) }).map(([name, { data }]) => ({ name, data }));
+        : Object.entries({ ...(await new Library(services).loadBuild(source.sha256)) }).map(
+            ([name, { data }]) => ({ name, data }),
+          );
     return assembleImage(files.map(({ name, data }) => ({ name, bytes: Buffer.from(data, 'base64') })));
   }
 
@@ -59,9 +63,11 @@ export function startFlashing(
         const image = await load(source);
         return Promise.all(
           paths.map((port) =>
-            run('flash', port, (job) => flash(job, image, erase)).catch(
-              (error: unknown): PortFailure => ({ port, result: 'failed', error: toErrorData(error) }),
-            ),
+            run('flash', port, (job) => flash(job, image, erase)).catch((error: unknown): PortFailure => ({
+              port,
+              result: 'failed',
+              error: toErrorData(error),
+            })),
           ),
         );
       },
@@ -70,11 +76,18 @@ export function startFlashing(
           inLoader(job, async (session) => {
             if (await findUnfinished(session)) throw midRewrite();
             const { id, boardId, files, settings, problems } = (await backUp(session, firmware)).backup;
-            return { id: boardId, result: problems.length > 0 ? 'damaged' : 'good', backupId: id, files, settings } as const;
+            return {
+              id: boardId,
+              result: problems.length > 0 ? 'damaged' : 'good',
+              backupId: id,
+              files,
+              settings,
+            } as const;
           }),
         ),
       'flash.backups': ({ boardId }) => backups.list(boardId),
-      'flash.restore': ({ port, boardId, from }) => run('restore', port, (job) => restore(job, boardId, from)),
+      'flash.restore': ({ port, boardId, from }) =>
+        run('restore', port, (job) => restore(job, boardId, from)),
       'flash.backToStock': ({ port, boardId }) => run('flash', port, (job) => backToStock(job, boardId)),
       'flash.buildSecrets': async ({ port }) => {
         const compiled = await readBuildSettings(usb, port);

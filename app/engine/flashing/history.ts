@@ -1,6 +1,7 @@
 import { SCRATCH_PREFIX } from '../../../firmware/protocol/paths.ts';
 import { findData } from '../../formats/partition-table.ts';
 import { usageOf } from '../../formats/spiffs-usage.ts';
+import type { FileChange } from '../memory/queries.ts';
 import { kindOfApp } from './apps.ts';
 import type { Session } from './job.ts';
 import { runningApp, type Snapshot } from './snapshot.ts';
@@ -17,13 +18,17 @@ export async function recordFiles(
   const partition = findData(partitions, 'spiffs');
   if (!asCurrent || !partition || spiffs.state !== 'formatted') return;
 
-  const files = spiffs.files.filter(({ path }) => !path.startsWith(SCRATCH_PREFIX));
-  const paths = files.map(({ path }) => path);
-  const stored = (await store.files.list(boardId)).files.map(({ path }) => path);
   // Copied, as a view would take its whole buffer along to the worker.
-  await store.files.put(boardId, files.map(({ path, data }) => ({ path, data: new Uint8Array(data) })), 'board');
+  const changes: FileChange[] = spiffs.files
+    .filter(({ path }) => !path.startsWith(SCRATCH_PREFIX))
+    .map(({ path, data }) => ({ path, data: new Uint8Array(data) }));
   // In a damaged file system, a file that is not found may still be there.
-  const gone = spiffs.problems.length === 0 ? [...new Set(stored).difference(new Set(paths))] : [];
-  if (spiffs.problems.length === 0) await store.files.finishSync(boardId, gone, usageOf(spiffs.files, partition.size));
-  clients.tell('files.changed', { boardId, paths: [...paths, ...gone] });
+  const complete = spiffs.problems.length === 0;
+  const found = new Set(changes.map(({ path }) => path));
+  for (const { path } of complete ? (await store.files.list(boardId)).files : []) {
+    if (!found.has(path)) changes.push({ path, data: null });
+  }
+  await store.files.put(boardId, changes, 'backup');
+  if (complete) await store.files.finishSync(boardId, usageOf(spiffs.files, partition.size), null);
+  clients.tell('files.changed', { boardId, paths: changes.map(({ path }) => path) });
 }

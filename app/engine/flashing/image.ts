@@ -1,6 +1,11 @@
 import { readFleetDescriptor } from '../../../firmware/protocol/image.ts';
 import { FleetError } from '../../api/errors.ts';
-import { type AppDescriptor, ESP32_S3_CHIP_ID, parseAppImage, readAppDescriptor } from '../../formats/app-image.ts';
+import {
+  type AppDescriptor,
+  ESP32_S3_CHIP_ID,
+  parseAppImage,
+  readAppDescriptor,
+} from '../../formats/app-image.ts';
 import { asBuffer, ERASED_BYTE, isErased, SECTOR_SIZE } from '../../formats/bytes.ts';
 import { readFlashDump } from '../../formats/flash-dump.ts';
 import { identify } from '../../formats/identify.ts';
@@ -45,7 +50,8 @@ export function assembleImage(files: { name: string; bytes: Uint8Array }[]): Fla
   for (const { name, bytes } of bootloader ? [app, bootloader] : [app]) {
     const { valid, problems, chip, chipId } = parseAppImage(bytes);
     if (!valid) throw refusal(name, 'is damaged', problems);
-    if (chipId !== ESP32_S3_CHIP_ID) throw refusal(name, `is built for the ${chip}, and the boards are ESP32-S3`);
+    if (chipId !== ESP32_S3_CHIP_ID)
+      throw refusal(name, `is built for the ${chip}, and the boards are ESP32-S3`);
   }
   const damage = spiffs ? readSpiffs(spiffs.bytes).problems : [];
   if (spiffs && damage.length > 0) throw refusal(spiffs.name, 'has a damaged file system', damage);
@@ -94,7 +100,8 @@ function splitMerged({ name, bytes }: { name: string; bytes: Buffer }): Parts {
 function joinBoot(bootloader: Parts['bootloader'], table: Parts['partition-table']): FlashImage['boot'] {
   if (!bootloader || !table) {
     const lone = bootloader ?? table;
-    if (lone) throw refusal(lone.name, `needs the ${bootloader ? 'partition table' : 'bootloader'} of its build`);
+    if (lone)
+      throw refusal(lone.name, `needs the ${bootloader ? 'partition table' : 'bootloader'} of its build`);
     return null;
   }
   const { valid, problems, partitions } = parsePartitionTable(table.bytes);

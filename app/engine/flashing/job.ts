@@ -30,7 +30,10 @@ export interface Session extends Job {
  * Runs `work` in the board's loader, and starts the app afterwards. If the link fails, the port is found again
  * and the work starts over, just as when the user runs it again: so it must hold nothing from an earlier try.
  */
-export async function inLoader<Result>(job: Job, work: (session: Session) => Promise<Result>): Promise<Result> {
+export async function inLoader<Result>(
+  job: Job,
+  work: (session: Session) => Promise<Result>,
+): Promise<Result> {
   // esptool-js is large, and most commands never flash.
   const { Loader } = await import('../drivers/loader/loader.ts');
   const { loan, meter } = job;
@@ -55,7 +58,10 @@ export async function inLoader<Result>(job: Job, work: (session: Session) => Pro
       await leave();
       if (cause instanceof FleetError) throw cause;
       const remedy = 'Try again with another cable, or without the hub.';
-      throw new FleetError('offline', `${port.path}: ${toErrorData(cause).message.replace(/\.$/, '')}. ${remedy}`);
+      throw new FleetError(
+        'offline',
+        `${port.path}: ${toErrorData(cause).message.replace(/\.$/, '')}. ${remedy}`,
+      );
     }
   }
 }

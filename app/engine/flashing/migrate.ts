@@ -21,7 +21,11 @@ import { ownersFiles, readLayout, readSnapshot } from './snapshot.ts';
 type Console = StockSetting[] | 'managed' | 'silent';
 
 /** Every step can be run again, so a migration that was cut off anywhere is finished by starting it anew. */
-export async function migrate(job: Job, image: FlashImage, typed: SettingValues): Promise<Omit<MigrationReport, 'port' | 'notes'>> {
+export async function migrate(
+  job: Job,
+  image: FlashImage,
+  typed: SettingValues,
+): Promise<Omit<MigrationReport, 'port' | 'notes'>> {
   if (kindOfApp(image.descriptor) !== 'managed' || !image.boot) {
     throw new FleetError(
       'bad-image',
@@ -48,7 +52,14 @@ export async function migrate(job: Job, image: FlashImage, typed: SettingValues)
     throw await undo(job, secured, error);
   }
   const { version } = image.descriptor;
-  return { id: idOf(job), result: 'migrated', version, backupId, files: files.length, chats: unlistedChats(files, settings) };
+  return {
+    id: idOf(job),
+    result: 'migrated',
+    version,
+    backupId,
+    files: files.length,
+    chats: unlistedChats(files, settings),
+  };
 }
 
 async function askConsole(job: Job): Promise<Console> {
@@ -67,17 +78,26 @@ async function askConsole(job: Job): Promise<Console> {
   const runsStock = await inLoader(
     job,
     async (session) =>
-      !(await findUnfinished(session)) && kindOfApp((await readLayout(session)).apps[0]?.descriptor) === 'stock',
+      !(await findUnfinished(session)) &&
+      kindOfApp((await readLayout(session)).apps[0]?.descriptor) === 'stock',
   );
   return runsStock && (await peekAfterReset(job)).kind === 'stock' ? ask() : 'silent';
 }
 
-async function move(session: Session, image: FlashImage, compiled: Console, settings: SettingValues): Promise<Secured> {
+async function move(
+  session: Session,
+  image: FlashImage,
+  compiled: Console,
+  settings: SettingValues,
+): Promise<Secured> {
   const layout = await readLayout(session);
   const kind = kindOfApp(layout.apps[0]?.descriptor);
   if (!(await findUnfinished(session))) {
     if (kind === 'blank') {
-      throw new FleetError('unsupported', 'The board does not run MimiClaw, so there is nothing to move. Flash it instead.');
+      throw new FleetError(
+        'unsupported',
+        'The board does not run MimiClaw, so there is nothing to move. Flash it instead.',
+      );
     }
     // Without the console there is no telling which settings would go with the old image.
     if (kind === 'stock' && compiled === 'silent') throw noConsole(session.loan.port);
@@ -109,12 +129,22 @@ async function undo(job: Job, secured: Secured, failure: unknown): Promise<Fleet
         (now.spiffs.nameLength ?? nameLength) === nameLength &&
         files.every(({ path, data }) => held.get(path)?.equals(data));
       const spiffs = intact ? undefined : filesPart(session, now, files, nameLength);
-      await rewrite(session, secured, { firmware: firmwareOf(stock.snapshot), nvs: settingsPart(snapshot, {}), spiffs });
+      await rewrite(session, secured, {
+        firmware: firmwareOf(stock.snapshot),
+        nvs: settingsPart(snapshot, {}),
+        spiffs,
+      });
     });
     await rejoin(job, stock.app, await confirmBoot(job, stock.app));
   } catch (error) {
     const next = `Nothing is lost: run the move again to finish it.`;
-    return new FleetError(code, `${message} Stock could not be put back. ${toErrorData(error).message} ${next}`);
+    return new FleetError(
+      code,
+      `${message} Stock could not be put back. ${toErrorData(error).message} ${next}`,
+    );
   }
-  return new FleetError(code, `${message} Stock ${stock.app.version} has been put back, with its files and settings.`);
+  return new FleetError(
+    code,
+    `${message} Stock ${stock.app.version} has been put back, with its files and settings.`,
+  );
 }

@@ -1,4 +1,9 @@
-import { SETTING_KEYS, type SettingKey, SETTINGS, type SettingValues } from '../../../firmware/protocol/settings.ts';
+import {
+  SETTING_KEYS,
+  type SettingKey,
+  SETTINGS,
+  type SettingValues,
+} from '../../../firmware/protocol/settings.ts';
 import type { NvsEntry } from '../../formats/nvs.ts';
 
 function keyOf({ namespace, key }: NvsEntry): SettingKey | undefined {
@@ -18,13 +23,20 @@ export function ownersSettings(entries: NvsEntry[]): SettingValues {
 /** An empty value removes a setting. Gives `entries` itself if nothing changes. */
 export function withSettings(entries: NvsEntry[], values: SettingValues): NvsEntry[] {
   const held = ownersSettings(entries);
-  const changed = SETTING_KEYS.filter((name) => values[name] !== undefined && values[name] !== (held[name] ?? ''));
+  const changed = SETTING_KEYS.filter(
+    (name) => values[name] !== undefined && values[name] !== (held[name] ?? ''),
+  );
   if (changed.length === 0) return entries;
   const added = changed.flatMap((name): NvsEntry[] => {
-    const { nvs: [namespace, key], type } = SETTINGS[name];
+    const {
+      nvs: [namespace, key],
+      type,
+    } = SETTINGS[name];
     const value = values[name];
     if (!value) return [];
-    return [type ? { namespace, key, type, value: Number(value) } : { namespace, key, type: 'string', value }];
+    return [
+      type ? { namespace, key, type, value: Number(value) } : { namespace, key, type: 'string', value },
+    ];
   });
   return [...entries.filter((entry) => !changed.some((name) => name === keyOf(entry))), ...added];
 }

@@ -9,18 +9,27 @@ import { erasedPart, type Part } from './write-parts.ts';
 const VIRTUAL_ID_PREFIX = '02';
 
 /** Where the image goes on this board: its app in the first slot, and then a boot selection that picks it. */
-export function place(image: FlashImage, layout: Layout, boardId: string, erase: boolean): { parts: Part[]; partitions: readonly Partition[] } {
+export function place(
+  image: FlashImage,
+  layout: Layout,
+  boardId: string,
+  erase: boolean,
+): { parts: Part[]; partitions: readonly Partition[] } {
   if (image.virtualOnly && !boardId.startsWith(VIRTUAL_ID_PREFIX)) {
     throw refusal('The image is for virtual boards, and has no machine code.');
   }
   if (!image.boot && !layout.hasTable) {
-    throw refusal('The board is blank, and an app alone cannot start. Give the build folder or a merged image.');
+    throw refusal(
+      'The board is blank, and an app alone cannot start. Give the build folder or a merged image.',
+    );
   }
   const partitions = image.boot?.partitions ?? layout.partitions;
   const moved = movedData(layout.partitions, partitions);
   if (moved && !erase && kindOfApp(layout.apps[0]?.descriptor) !== 'blank') {
     const what = moved === 'nvs' ? 'settings' : 'files';
-    throw refusal(`The image's partition table has no place for the board's ${what}. To go ahead, choose to erase.`);
+    throw refusal(
+      `The image's partition table has no place for the board's ${what}. To go ahead, choose to erase.`,
+    );
   }
   const [slot] = appSlots(partitions);
   if (!slot || image.app.length > slot.size) {
@@ -32,7 +41,10 @@ export function place(image: FlashImage, layout: Layout, boardId: string, erase:
 }
 
 /** Which of the board's data the new table does not leave where it is, if any. */
-export function movedData(before: readonly Partition[], after: readonly Partition[]): 'nvs' | 'spiffs' | undefined {
+export function movedData(
+  before: readonly Partition[],
+  after: readonly Partition[],
+): 'nvs' | 'spiffs' | undefined {
   return (['spiffs', 'nvs'] as const).find((kind) => {
     const [old, next] = [findData(before, kind), findData(after, kind)];
     return old && (old.offset !== next?.offset || old.size !== next.size);

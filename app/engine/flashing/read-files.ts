@@ -26,7 +26,11 @@ const UNWRITTEN = 0xffff;
  * Reads a SPIFFS partition into `flash`, which must be erased there: the lookup of each block, and the pages
  * that it lists. Runs of unused blocks show by their MD5. If anything is amiss, every byte is read instead.
  */
-export async function readFileSystem({ loader, meter }: Session, partition: Region, flash: Buffer): Promise<void> {
+export async function readFileSystem(
+  { loader, meter }: Session,
+  partition: Region,
+  flash: Buffer,
+): Promise<void> {
   const image = contentOf(flash, partition);
   const offsetOf = (block: number): number => partition.offset + block * BLOCK_SIZE;
   const inUse: Region[] = [];
@@ -43,14 +47,20 @@ export async function readFileSystem({ loader, meter }: Session, partition: Regi
     if (unusedAs === null || (await loader.md5(window)) !== md5Hex(contentOf(flash, window))) {
       // Only the last block's marker is read. Any that is made up is overwritten if the whole must be read.
       for (const block of blocks) formatBlock(image, block, 0);
-      const lookups = blocks.map((block) => ({ offset: offsetOf(block), size: block === last ? PAGE_SIZE : LOOKUP_SIZE }));
+      const lookups = blocks.map((block) => ({
+        offset: offsetOf(block),
+        size: block === last ? PAGE_SIZE : LOOKUP_SIZE,
+      }));
       await loader.read(lookups, flash);
       const pages = blocks.flatMap((block) => listedPages(image, block));
       await loader.read(joinNear(pages.map(({ offset }) => partition.offset + offset)), flash);
 
-      const marked = flash.readUInt16LE(offsetOf(last) + MAGIC_OFFSET) === blockMarker(last, wholeBlocks(image));
-      sound &&= marked && pages.every(({ offset, id }) => [id, UNWRITTEN].includes(image.readUInt16LE(offset)));
-      unusedAs = marked && isUnusedBlock(image, last) ? flash.readUInt16LE(offsetOf(last) + ERASE_COUNT_OFFSET) : null;
+      const marked =
+        flash.readUInt16LE(offsetOf(last) + MAGIC_OFFSET) === blockMarker(last, wholeBlocks(image));
+      sound &&=
+        marked && pages.every(({ offset, id }) => [id, UNWRITTEN].includes(image.readUInt16LE(offset)));
+      unusedAs =
+        marked && isUnusedBlock(image, last) ? flash.readUInt16LE(offsetOf(last) + ERASE_COUNT_OFFSET) : null;
       inUse.push(window);
     }
     if (!sound) {
@@ -70,7 +80,10 @@ export async function readUnlessErased(
   flash: Buffer,
 ): Promise<void> {
   const windows = regions.flatMap((region) => split(region, WINDOW_SIZE));
-  meter.begin('reading', windows.reduce((sum, { size }) => sum + size, 0));
+  meter.begin(
+    'reading',
+    windows.reduce((sum, { size }) => sum + size, 0),
+  );
   for (const window of windows) {
     const erased = contentOf(flash, window).fill(ERASED_BYTE);
     if ((await loader.md5(window)) !== md5Hex(erased)) await loader.read([window], flash);

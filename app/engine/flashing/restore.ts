@@ -28,23 +28,31 @@ export async function restore(job: Job, sourceId: string, from: string | undefin
   const backup = await chooseBackup(job, sourceId, from);
   const saved = backup && (await job.backups.load(sourceId, backup.id));
   const synced = await storedFiles(job, sourceId);
-  if (!saved && synced.length === 0) throw new FleetError('not-found', 'That board has no backup and no stored files.');
+  if (!saved && synced.length === 0)
+    throw new FleetError('not-found', 'That board has no backup and no stored files.');
 
   const { app, ...report } = await inLoader(job, (session) => {
     // The board itself mostly holds what was last synced. A replacement is best served by just that.
     const useSynced = from === SYNCED || (!from && session.boardId !== sourceId && synced.length > 0);
     const files = saved && !useSynced ? ownersFiles(saved) : synced;
     if (saved && !useSynced) for (const problem of saved.spiffs.problems) job.notes.add(problem);
-    const settings = saved && { ...Object.fromEntries(SETTING_KEYS.map((key) => [key, ''])), ...ownersSettings(saved.nvs.entries) };
+    const settings = saved && {
+      ...Object.fromEntries(SETTING_KEYS.map((key) => [key, ''])),
+      ...ownersSettings(saved.nvs.entries),
+    };
     return putBack(session, { files, settings, from: backup?.id ?? null });
   });
-  if (!saved) job.notes.add('Settings come only from a backup, and there is none, so they were left as they were.');
+  if (!saved)
+    job.notes.add('Settings come only from a backup, and there is none, so they were left as they were.');
   if (!app) job.notes.add('The board has no firmware. Flashing it will keep these files and settings.');
   await rejoin(job, app, app ? await confirmBoot(job, app) : false);
   return { id: idOf(job), result: 'restored', ...report };
 }
 
-async function putBack(session: Session, { files, settings, from }: Source): Promise<Omit<Report, 'id' | 'result'> & { app?: AppDescriptor }> {
+async function putBack(
+  session: Session,
+  { files, settings, from }: Source,
+): Promise<Omit<Report, 'id' | 'result'> & { app?: AppDescriptor }> {
   const secured = await secure(session, false);
   const { snapshot, backupId } = secured;
   const app = runningApp(snapshot);
@@ -57,9 +65,14 @@ async function putBack(session: Session, { files, settings, from }: Source): Pro
 }
 
 /** Passes over what a restore took of the board before replacing it, and backups of a board with nothing on it. */
-async function chooseBackup({ backups }: Job, boardId: string, from: string | undefined): Promise<Backup | undefined> {
+async function chooseBackup(
+  { backups }: Job,
+  boardId: string,
+  from: string | undefined,
+): Promise<Backup | undefined> {
   const all = await backups.list(boardId);
-  if (!from || from === SYNCED) return all.find(({ reason, files, settings }) => reason !== 'restore' && files + settings > 0);
+  if (!from || from === SYNCED)
+    return all.find(({ reason, files, settings }) => reason !== 'restore' && files + settings > 0);
   const named = all.find(({ id }) => id === from);
   if (!named) throw new FleetError('not-found', `That board has no backup ${from}.`);
   return named;
@@ -68,12 +81,19 @@ async function chooseBackup({ backups }: Job, boardId: string, from: string | un
 async function storedFiles({ services: { store } }: Job, boardId: string): Promise<SpiffsFile[]> {
   const { files } = await store.files.list(boardId);
   const read = await Promise.all(files.map(({ path }) => store.files.read(boardId, path)));
-  return read.flatMap((file) => (file ? [{ path: file.path, data: Buffer.from(file.data), mtime: Math.floor(file.seenAt / 1000) }] : []));
+  return read.flatMap((file) =>
+    file ? [{ path: file.path, data: Buffer.from(file.data), mtime: Math.floor(file.seenAt / 1000) }] : [],
+  );
 }
 
 /** The stock firmware that the board last ran. */
-export async function findStock({ backups }: Job, boardId: string): Promise<{ id: string; snapshot: Snapshot; app: AppDescriptor } | undefined> {
-  const backup = (await backups.list(boardId)).find(({ kind, hasFirmware }) => kind === 'stock' && hasFirmware);
+export async function findStock(
+  { backups }: Job,
+  boardId: string,
+): Promise<{ id: string; snapshot: Snapshot; app: AppDescriptor } | undefined> {
+  const backup = (await backups.list(boardId)).find(
+    ({ kind, hasFirmware }) => kind === 'stock' && hasFirmware,
+  );
   const snapshot = backup && (await backups.load(boardId, backup.id));
   const app = snapshot && runningApp(snapshot);
   return app && { id: backup.id, snapshot, app };
@@ -82,7 +102,8 @@ export async function findStock({ backups }: Job, boardId: string): Promise<{ id
 /** What the agent has learnt since it left stock stays. */
 export async function backToStock(job: Job, boardId: string): Promise<Report> {
   const stock = await findStock(job, boardId);
-  if (!stock) throw new FleetError('not-found', 'This computer has no backup of stock firmware from that board.');
+  if (!stock)
+    throw new FleetError('not-found', 'This computer has no backup of stock firmware from that board.');
   // Its compiled-in keys are that board's.
   job.boardId = boardId;
   const report = await inLoader(job, async (session) => {

@@ -3,7 +3,13 @@ import { FleetError } from '../../api/errors.ts';
 import { SECTOR_SIZE } from '../../formats/bytes.ts';
 import { buildNvs } from '../../formats/nvs-writer.ts';
 import { contentOf, findData, type Partition } from '../../formats/partition-table.ts';
-import { BLOCK_SIZE, ERASE_COUNT_OFFSET, formatBlock, isUnusedBlock, wholeBlocks } from '../../formats/spiffs-pages.ts';
+import {
+  BLOCK_SIZE,
+  ERASE_COUNT_OFFSET,
+  formatBlock,
+  isUnusedBlock,
+  wholeBlocks,
+} from '../../formats/spiffs-pages.ts';
 import { buildSpiffs, fitsName } from '../../formats/spiffs-writer.ts';
 import { type NameLength, type SpiffsFile, visibleFiles } from '../../formats/spiffs.ts';
 import { BOOT_REGION, withoutErasedSectors } from './image.ts';
@@ -43,7 +49,11 @@ export async function rewrite(session: Session, secured: Secured, change: Change
   const spiffs = change.spiffs ?? (resumed?.touchesFiles ? sameFilesPart(session, snapshot) : undefined);
   const data = change.replacesData ? [] : [nvs, spiffs].filter((part) => part !== undefined);
 
-  await backups.begin(boardId, { backupId, touchesFiles: change.replacesData ?? spiffs !== undefined, carried });
+  await backups.begin(boardId, {
+    backupId,
+    touchesFiles: change.replacesData ?? spiffs !== undefined,
+    carried,
+  });
   await loader.erase({ offset: 0, size: SECTOR_SIZE });
   const written = await writeParts(session, [
     ...parts,
@@ -71,18 +81,29 @@ export function rawPart({ flash }: Snapshot, partition: Partition): Part {
 }
 
 /** The board's files under another name length. Undefined if they have it already, or there are none. */
-export function convertedPart(session: Session, snapshot: Snapshot, nameLength: NameLength | null): Part | undefined {
+export function convertedPart(
+  session: Session,
+  snapshot: Snapshot,
+  nameLength: NameLength | null,
+): Part | undefined {
   const { spiffs } = snapshot;
   if (!nameLength || !spiffs.nameLength || spiffs.nameLength === nameLength) return undefined;
   return filesPart(session, snapshot, visibleFiles(spiffs), nameLength);
 }
 
 /** A file system of these files, in place of the snapshot's. */
-export function filesPart({ notes }: Session, over: Snapshot, files: SpiffsFile[], nameLength: NameLength): Part {
+export function filesPart(
+  { notes }: Session,
+  over: Snapshot,
+  files: SpiffsFile[],
+  nameLength: NameLength,
+): Part {
   const partition = findData(over.partitions, 'spiffs');
   if (!partition) throw new FleetError('unsupported', 'The board has no file system. Flash MimiClaw first.');
   for (const { path } of files.filter((file) => !fitsName(file.path, nameLength))) {
-    notes.add(`${path} has too long a name for this firmware. It is not on the board, and stays in the history.`);
+    notes.add(
+      `${path} has too long a name for this firmware. It is not on the board, and stays in the history.`,
+    );
   }
   const fitting = files.filter(({ path }) => fitsName(path, nameLength));
   const data = orFull(() => buildSpiffs(fitting, partition.size, nameLength));

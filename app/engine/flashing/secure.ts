@@ -37,7 +37,10 @@ export async function secure(session: Session, withApp: boolean): Promise<Secure
   return { snapshot, backupId: backup.id, resumed: null };
 }
 
-export async function backUp(session: Session, withApp: boolean): Promise<{ snapshot: Snapshot; backup: Backup }> {
+export async function backUp(
+  session: Session,
+  withApp: boolean,
+): Promise<{ snapshot: Snapshot; backup: Backup }> {
   const { backups, boardId, action, notes } = session;
   const snapshot = await readSnapshot(session, withApp);
   const backup = await backups.save(boardId, action, snapshot);

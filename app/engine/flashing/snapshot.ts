@@ -39,7 +39,10 @@ export interface Snapshot extends Layout {
 }
 
 /** A glance at what the board runs. */
-export async function readLayout({ loader }: Session, flash = Buffer.alloc(FLASH_SIZE, ERASED_BYTE)): Promise<Layout> {
+export async function readLayout(
+  { loader }: Session,
+  flash = Buffer.alloc(FLASH_SIZE, ERASED_BYTE),
+): Promise<Layout> {
   await loader.read([{ offset: PARTITION_TABLE_OFFSET, size: PARTITION_TABLE_SIZE }], flash);
   const { partitions } = layoutOf(flash);
   const otadata = findData(partitions, 'otadata');
@@ -92,7 +95,9 @@ export function ownersFiles({ spiffs }: Snapshot): SpiffsFile[] {
 
 /** In the order that a board with no boot selection tries them. */
 export function appSlots(partitions: readonly Partition[]): Partition[] {
-  return partitions.filter(({ type }) => type === PARTITION_TYPE.app).toSorted((a, b) => a.subtype - b.subtype);
+  return partitions
+    .filter(({ type }) => type === PARTITION_TYPE.app)
+    .toSorted((a, b) => a.subtype - b.subtype);
 }
 
 function layoutOf(flash: Buffer): Layout {

@@ -29,7 +29,8 @@ export async function writeParts(session: Session, parts: Part[]): Promise<numbe
   const whole = parts.map(toWholeSectors);
   const runs: Part[] = [];
   session.meter.begin('comparing', sizeOf(whole));
-  for (const part of whole) runs.push(...(await findDiffering(session, part, (size) => session.meter.add(size))));
+  for (const part of whole)
+    runs.push(...(await findDiffering(session, part, (size) => session.meter.add(size))));
   if (runs.length > 0) session.meter.begin('writing', sizeOf(runs));
   for (const run of runs) await writeVerified(session, run);
   return sizeOf(runs);
@@ -59,10 +60,15 @@ async function writeVerified(session: Session, run: Part): Promise<void> {
   }
 }
 
-async function findDiffering({ loader }: Session, part: Part, onCompared: (size: number) => void): Promise<Part[]> {
+async function findDiffering(
+  { loader }: Session,
+  part: Part,
+  onCompared: (size: number) => void,
+): Promise<Part[]> {
   const wanted = ({ offset, size }: Region): Buffer =>
     part.data.subarray(offset - part.offset, offset - part.offset + size);
-  const holds = async (region: Region): Promise<boolean> => (await loader.md5(region)) === md5Hex(wanted(region));
+  const holds = async (region: Region): Promise<boolean> =>
+    (await loader.md5(region)) === md5Hex(wanted(region));
 
   const findInBlock = async (block: Region, digest: string): Promise<Region[]> => {
     if (digest === md5Hex(wanted(block))) return [];
@@ -72,7 +78,8 @@ async function findDiffering({ loader }: Session, part: Part, onCompared: (size:
       if (blank ? isErased(wanted(sector)) : await holds(sector)) continue;
       differing.push(sector);
       const hopeless = differing.length === HOPELESS_SECTORS && index < HOPELESS_SECTORS;
-      if (block.size === ERASE_BLOCK_SIZE && (hopeless || differing.length === SECTORS_WORTH_A_BLOCK)) return [block];
+      if (block.size === ERASE_BLOCK_SIZE && (hopeless || differing.length === SECTORS_WORTH_A_BLOCK))
+        return [block];
     }
     return differing;
   };
@@ -81,7 +88,9 @@ async function findDiffering({ loader }: Session, part: Part, onCompared: (size:
   for (const block of split(regionOf(part), ERASE_BLOCK_SIZE)) {
     const digest = await loader.md5(block);
     const startsBlank =
-      block.offset === part.offset && block.size === ERASE_BLOCK_SIZE && digest === md5Hex(erasedPart(block).data);
+      block.offset === part.offset &&
+      block.size === ERASE_BLOCK_SIZE &&
+      digest === md5Hex(erasedPart(block).data);
     // An app slot that begins erased is a first flash, where comparing the rest would only cost time.
     if (startsBlank && part.data.length <= MAX_RUN_SIZE && !isErased(wanted(block))) {
       onCompared(part.data.length);

@@ -78,10 +78,7 @@ export class FileStore {
   /** Takes up the free space, but for `leaveBytes`, without a file. `Infinity` gives it all back. */
   fill(leaveBytes: number): void {
     this.#fillerPages = 0;
-    this.#fillerPages = Math.max(
-      0,
-      TOTAL_PAGES - this.#usedPages() - Math.ceil(leaveBytes / DATA_PER_PAGE),
-    );
+    this.#fillerPages = Math.max(0, TOTAL_PAGES - this.#usedPages() - Math.ceil(leaveBytes / DATA_PER_PAGE));
   }
 
   #usedPages(): number {

@@ -64,7 +64,8 @@ export class Loader {
     await this.#sync();
     this.#transport.patienceMs = PATIENCE_MS;
     await esp.connect('no_reset', 1);
-    if (esp.chip.CHIP_NAME !== CHIP) throw this.#refusal(`is an ${esp.chip.CHIP_NAME}, and MimiClaw needs an ${CHIP}`);
+    if (esp.chip.CHIP_NAME !== CHIP)
+      throw this.#refusal(`is an ${esp.chip.CHIP_NAME}, and MimiClaw needs an ${CHIP}`);
     const { parsedFlags, flashCryptCnt } = await esp.getSecurityInfo();
     const encrypted = flashCryptCnt.toString(2).replaceAll('0', '').length % 2 === 1;
     if (encrypted || parsedFlags.SECURE_BOOT_EN || esp.secureDownloadMode) {
@@ -78,7 +79,8 @@ export class Loader {
     if (fast && isBridge(this.#port.usb)) await this.#speedUp();
 
     const size = await esp.detectFlashSize();
-    if (!size) throw this.#refusal('has a flash chip that does not answer. Unplug whatever is wired to its pins');
+    if (!size)
+      throw this.#refusal('has a flash chip that does not answer. Unplug whatever is wired to its pins');
     if (size.endsWith('KB') || parseInt(size) * 1024 ** 2 < FLASH_SIZE) {
       throw this.#refusal(`has ${size.replace(/(?=[KM]B)/, ' ')} of flash, and MimiClaw needs 16 MB`);
     }
@@ -113,7 +115,14 @@ export class Loader {
   }
 
   async erase({ offset, size }: Region): Promise<void> {
-    await this.#esp.checkCommand('erase', LOADER_OP.eraseRegion, words(offset, size), 0, 0, size * MS_PER_BYTE);
+    await this.#esp.checkCommand(
+      'erase',
+      LOADER_OP.eraseRegion,
+      words(offset, size),
+      0,
+      0,
+      size * MS_PER_BYTE,
+    );
   }
 
   /** Erases the sectors that it touches. `onSent` is told the share that has gone. */

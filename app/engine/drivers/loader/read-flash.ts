@@ -33,16 +33,17 @@ export async function readRegions(
       if (!asked) await transport.write(request(chunk));
       const data = await receive(transport, chunk.size);
       await transport.write(words(chunk.size), ...(next ? [request(next)] : []));
-      if (!md5(data).equals(await transport.read(TIMEOUT_MS))) throw new Error('A read did not match its MD5');
+      if (!md5(data).equals(await transport.read(TIMEOUT_MS)))
+        throw new Error('A read did not match its MD5');
       flash.set(data, chunk.offset);
       onRead(chunk.size);
       [asked, failures] = [next !== undefined, 0];
       index++;
     } catch (error) {
-      if (++failures > MAX_FAILURES_IN_A_ROW) throw error;
       // The stub may be waiting for the end of either read. Its answer to a command shows that all has drained.
       await transport.write(words(CHUNK_SIZE));
       await esp.readReg(esp.CHIP_DETECT_MAGIC_REG_ADDR);
+      if (++failures > MAX_FAILURES_IN_A_ROW) throw error;
       askAhead = asked = false;
     }
   }

@@ -27,7 +27,10 @@ const INTO_APP: Step[] = [
 ];
 
 export function resetIntoLoader(port: Port, attempt: number): Promise<void> {
-  return run(port, isNativeUsb(port.usb) ? NATIVE_INTO_LOADER : bridgeIntoLoader(attempt % 2 === 0 ? 50 : 550));
+  return run(
+    port,
+    isNativeUsb(port.usb) ? NATIVE_INTO_LOADER : bridgeIntoLoader(attempt % 2 === 0 ? 50 : 550),
+  );
 }
 
 export function resetIntoApp(port: Port): Promise<void> {

@@ -1,0 +1,79 @@
+import type { Command } from 'commander';
+import { BOARD_HELP, selectBoard } from '../boards.ts';
+import { EXIT_FAILED } from '../exit-status.ts';
+import { describeReport, PORT_HELP, RESET_WARNING, showProgress } from '../flashing.ts';
+import { note } from '../output.ts';
+import { answer, confirm, connect } from '../session.ts';
+import { counted, formatTime, MISSING, table } from '../text.ts';
+
+export function addBackup(program: Command): void {
+  const command = program
+    .command('backup')
+    .summary("Back up a board's files and settings")
+    .description(`Back up a board's files and settings, whatever it runs. ${RESET_WARNING}`)
+    .argument('<port>', PORT_HELP)
+    .option('--firmware', 'keep the app too')
+    .action(async (port: string, { firmware }: { firmware?: true }) => {
+      const client = await connect(command);
+      note(RESET_WARNING);
+      showProgress(client, [port]);
+      const report = await client.call('flash.backup', { port, firmware });
+      const held = `backup ${report.backupId}: ${counted(report.files, 'file')}, ${counted(report.settings, 'setting')}`;
+      answer(
+        command,
+        report,
+        describeReport(report, report.result === 'good' ? held : `${held}, with damage:`),
+      );
+      if (report.result !== 'good') process.exitCode = EXIT_FAILED;
+    });
+}
+
+export function addBackups(program: Command): void {
+  const command = program
+    .command('backups')
+    .summary("List a board's backups")
+    .argument('<board>', BOARD_HELP)
+    .action(async (selector: string) => {
+      const client = await connect(command);
+      const board = await selectBoard(client, selector, 'known');
+      const backups = await client.call('flash.backups', { boardId: board.id });
+      const rows = backups.map(({ id, at, reason, version, hasFirmware, files, problems }) => [
+        id,
+        formatTime(at),
+        reason,
+        version ?? MISSING,
+        [
+          counted(files, 'file'),
+          ...(hasFirmware ? ['firmware'] : []),
+          ...(problems.length > 0 ? ['damaged'] : []),
+        ].join(', '),
+      ]);
+      const lines = table([['BACKUP', 'TAKEN', 'BY', 'RAN', 'HOLDS'], ...rows]);
+      answer(command, backups, rows.length > 0 ? lines : [`${board.name} has no backup.`]);
+    });
+}
+
+export function addRestore(program: Command): void {
+  const command = program
+    .command('restore')
+    .summary("Put a board's files and settings back, or on another")
+    .description(
+      "Put a board's files and settings on the board at a port, which keeps its firmware and pairings.",
+    )
+    .argument('<board>', `whose data: ${BOARD_HELP}`)
+    .argument('<port>', PORT_HELP)
+    .option('--from <backup>', 'one that `backups` lists, or "synced" for the files as last synced')
+    .action(async (selector: string, port: string, { from }: { from?: string }) => {
+      const client = await connect(command);
+      const board = await selectBoard(client, selector, 'known');
+      const warning = `What the board on ${port} holds is backed up, and replaced by ${board.name}'s. ${RESET_WARNING}`;
+      if (!(await confirm(command, warning, 'Restore?'))) {
+        process.exitCode = EXIT_FAILED;
+        return;
+      }
+      showProgress(client, [port]);
+      const report = await client.call('flash.restore', { port, boardId: board.id, from });
+      const summary = `restored ${counted(report.files, 'file')}; what it held is in backup ${report.backupId}`;
+      answer(command, report, describeReport(report, summary));
+    });
+}

@@ -1,0 +1,110 @@
+import { createInterface } from 'node:readline/promises';
+import type { Command } from 'commander';
+import type { FleetClient } from '../../api/client.ts';
+import { FleetError, toErrorData } from '../../api/errors.ts';
+import type { MigrationReport, PortFailure } from '../../api/flashing.ts';
+import { BOARD_HELP, selectBoard } from '../boards.ts';
+import {
+  answerForPorts,
+  describeReport,
+  PORT_HELP,
+  readSource,
+  RESET_WARNING,
+  showProgress,
+} from '../flashing.ts';
+import { inert, note } from '../output.ts';
+import { answer, connect } from '../session.ts';
+import { counted, indent } from '../text.ts';
+import { readAssignments } from './config.ts';
+
+export function addMigrate(program: Command): void {
+  const command = program
+    .command('migrate')
+    .summary('Move stock boards to managed firmware')
+    .description(
+      `Back up, flash, pair and compare every file. If that fails, stock is put back. ${RESET_WARNING}`,
+    )
+    .argument('<build>', 'a build folder, a merged image, or a version in the library')
+    .argument('<port...>', PORT_HELP)
+    .option(
+      '--set <key=value>',
+      'a setting that was compiled into stock; KEY=@FILE reads a file, and KEY= drops it',
+      (assignment: string, earlier: string[] = []) => [...earlier, assignment],
+    )
+    .action(async (build: string, rest: string[], { set = [] }: { set?: string[] }) => {
+      const given = Object.fromEntries(await readAssignments(set));
+      const client = await connect(command);
+      const { source, ports } = await readSource(client, build, rest);
+      const asked: Record<string, string>[] = [];
+      for (const port of ports) asked.push(await askForSecrets(client, port, given));
+      note(RESET_WARNING);
+      showProgress(client, ports);
+      const outcomes = await Promise.all(
+        ports.map((port, index) =>
+          client
+            .call('flash.migrate', { port, source, settings: { ...given, ...asked[index] } })
+            .catch((error: unknown): PortFailure => ({ port, result: 'failed', error: toErrorData(error) })),
+        ),
+      );
+      answerForPorts<MigrationReport>(command, outcomes, describeMigration);
+    });
+}
+
+export function addUnmigrate(program: Command): void {
+  const command = program
+    .command('unmigrate')
+    .summary('Put back the stock firmware that a board ran')
+    .description(`Put back the stock firmware that a board ran, keeping its present memory. ${RESET_WARNING}`)
+    .argument('<board>', BOARD_HELP)
+    .argument('<port>', PORT_HELP)
+    .action(async (selector: string, port: string) => {
+      const client = await connect(command);
+      const board = await selectBoard(client, selector, 'known');
+      note(RESET_WARNING);
+      showProgress(client, [port]);
+      const report = await client.call('flash.backToStock', { port, boardId: board.id });
+      answer(command, report, describeReport(report, `runs stock again, from backup ${report.from}`));
+    });
+}
+
+/** Without a terminal nothing is asked, and the engine names what is missing. */
+async function askForSecrets(
+  client: FleetClient,
+  port: string,
+  given: Record<string, string>,
+): Promise<Record<string, string>> {
+  const answers: Record<string, string> = {};
+  if (!process.stdin.isTTY || !process.stderr.isTTY) return answers;
+  // A port that fails here fails again in the move, where it does so alone.
+  const secrets = await client.call('flash.buildSecrets', { port }).catch(() => []);
+  for (const { key, start } of secrets.filter((secret) => !(secret.key in given))) {
+    process.stderr.write(
+      inert(`${port}: ${key} (${start}…) is compiled into stock. Type it, or nothing to drop it: `),
+    );
+    // With no output, the terminal does not echo.
+    const prompt = createInterface({ input: process.stdin, terminal: true });
+    const typed = await prompt.question('').catch(() => undefined);
+    prompt.close();
+    note('');
+    if (typed === undefined) throw new FleetError('usage', 'Stopped. Nothing was changed.');
+    answers[key] = typed;
+  }
+  return answers;
+}
+
+function describeMigration(report: MigrationReport): string[] {
+  const { id, version, files, backupId, chats } = report;
+  const lines = describeReport(
+    report,
+    `runs ${version}, ${counted(files, 'file')} equal, backup ${backupId}`,
+  );
+  // A file's name is the board's text, and this line is for pasting into a shell.
+  const plain = chats.filter(({ chatId }) => /^[\w-]+$/.test(chatId));
+  const lists = [...Map.groupBy(plain, ({ channel }) => channel)].map(
+    ([channel, found]) => `${channel}.allow=${found.map(({ chatId }) => chatId).join(',')}`,
+  );
+  if (lists.length === 0) return lines;
+  const advice =
+    'Stock answered anyone; now only allowed chats are. These have talked to it. Allow those you know:';
+  return [...lines, indent(advice), indent(indent(`mimifleet config ${id} ${lists.join(' ')}`))];
+}

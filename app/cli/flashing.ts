@@ -1,0 +1,77 @@
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import type { Command } from 'commander';
+import { filesToFlash, FLASHER_ARGS } from '../api/build-folder.ts';
+import type { FleetClient } from '../api/client.ts';
+import { FleetError } from '../api/errors.ts';
+import type { FlashSource, PortFailure, PortReport } from '../api/flashing.ts';
+import { EXIT_FAILED } from './exit-status.ts';
+import { findImage } from './library.ts';
+import { readUpload } from './local-file.ts';
+import { note } from './output.ts';
+import { answer } from './session.ts';
+import { indent } from './text.ts';
+
+export const PORT_HELP = 'a device, such as /dev/ttyACM0 or COM3, or socket://HOST:PORT';
+export const RESET_WARNING = 'This resets the board, so its outputs may drop.';
+
+/** Further files may stand between the image and the ports, as a shell's `*.bin` puts them. */
+export async function readSource(
+  client: FleetClient,
+  image: string,
+  rest: string[],
+): Promise<{ source: FlashSource; ports: string[] }> {
+  const isImage = (argument: string): boolean => /\.bin(\.gz)?$/i.test(argument);
+  const ports = rest.filter((argument) => !isImage(argument));
+  if (ports.length === 0) throw new FleetError('usage', `Give a port: ${PORT_HELP}.`);
+  if (!existsSync(image) && !isImage(image))
+    return { source: { sha256: (await findImage(client, image)).sha256 }, ports };
+
+  const paths = [
+    ...(await pathsIn(basename(image) === FLASHER_ARGS ? dirname(image) : image)),
+    ...rest.filter(isImage),
+  ];
+  const files = await Promise.all(
+    paths.map(async (path) => ({ name: basename(path), data: await readUpload(path) })),
+  );
+  return { source: { files }, ports };
+}
+
+async function pathsIn(path: string): Promise<string[]> {
+  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [path];
+  const files = await filesToFlash(readdirSync(path), (file) => readUpload(join(path, file)));
+  return files.map((file) => join(path, file));
+}
+
+/** Says what each of these ports is doing, by phase and quarter. */
+export function showProgress(client: FleetClient, ports: string[]): void {
+  const shown = new Map(ports.map((port) => [port, '']));
+  client.on('flash.progress', ({ port, phase, done, total }) => {
+    const quarters = total > 0 ? Math.floor((4 * done) / total) : 0;
+    const text = quarters > 0 ? `${phase}, ${quarters * 25}%` : phase;
+    if (!shown.has(port) || shown.get(port) === text) return;
+    shown.set(port, text);
+    note(`${port}: ${text}`);
+  });
+}
+
+export function describeReport(report: PortReport, summary: string): string[] {
+  return [`${report.port}  ${report.id}  ${summary}`, ...report.notes.map(indent)];
+}
+
+/** A port fails alone; if all do, so does the command. */
+export function answerForPorts<Report extends PortReport>(
+  command: Command,
+  outcomes: (Report | PortFailure)[],
+  describe: (report: Report) => string[],
+): void {
+  const failed = outcomes.filter((outcome): outcome is PortFailure => 'error' in outcome);
+  const done = outcomes.filter((outcome): outcome is Report => !('error' in outcome));
+  const reasons = failed.map(({ port, error: { message } }) =>
+    message.includes(port) ? message : `${port}: ${message}`,
+  );
+  if (failed[0] && done.length === 0) throw new FleetError(failed[0].error.code, reasons.join('\n'));
+  answer(command, outcomes, done.flatMap(describe));
+  for (const reason of reasons) note(`mimifleet: ${reason}`);
+  if (failed.length > 0) process.exitCode = EXIT_FAILED;
+}

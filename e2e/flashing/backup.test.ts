@@ -1,0 +1,47 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
+import { expect, test } from 'vitest';
+import { startBoard } from '../support/board.ts';
+import { startApp } from '../support/engine.ts';
+import { dataOf } from '../support/flashing.ts';
+
+const FILES = { 'memory/记忆.md': '猫叫豆豆'.repeat(3000), '.~draft': 'scratch' };
+
+test('a backup survives a short read, enters the history, is sealed, and restores onto another board', async () => {
+  const app = await startApp();
+  const board = await startBoard({ stock: 'latest', files: FILES });
+  board.loaderFaults.plan('shortRead', 50, 2);
+  const report = await app.call('flash.backup', { port: board.serial });
+  expect(report).toMatchObject({ id: board.id, result: 'good', files: 5, settings: 3, notes: [] });
+  expect(board.loaderFaults.struck.shortRead).toBe(2);
+
+  const { '.~draft': _, ...owned } = dataOf(board).files;
+  const { files } = await app.call('files.list', { boardId: board.id });
+  expect(files.map(({ path }) => path).sort()).toEqual(Object.keys(owned).sort());
+  const sealed = readFileSync(join(app.dataFolder, 'backups', board.id, `${report.backupId}.sealed`));
+  expect(() => gunzipSync(Buffer.from(sealed.toString('latin1'), 'base64'))).toThrow();
+  for (const entry of readdirSync(app.dataFolder, { recursive: true, withFileTypes: true })) {
+    if (entry.isFile())
+      expect(readFileSync(join(entry.parentPath, entry.name)).includes('virtual-password')).toBe(false);
+  }
+
+  const spare = await startBoard({
+    light: true,
+    settings: [{ namespace: 'tg_config', key: 'bot_token', value: '1:old' }],
+  });
+  const restored = await app.call('flash.restore', { port: spare.serial, boardId: board.id });
+  expect(restored).toMatchObject({ id: spare.id, from: report.backupId, files: 5 });
+  expect(dataOf(spare)).toMatchObject({ files: owned, settings: dataOf(board).settings });
+  expect(spare.settings.get('tg_config', 'bot_token')).toBeNull();
+});
+
+test.each([
+  ['the cable is pulled', 'pulledCable', 1, 'went away'],
+  ['reads keep coming up short', 'shortRead', Infinity, 'came up short'],
+])('no backup is kept if %s', async (_, fault, times, message) => {
+  const [app, board] = [await startApp(), await startBoard({ stock: 'latest' })];
+  board.loaderFaults.plan(fault, 45, times);
+  await expect(app.call('flash.backup', { port: board.serial })).rejects.toThrow(message);
+  expect(await app.call('flash.backups', { boardId: board.id })).toEqual([]);
+});
