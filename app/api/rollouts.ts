@@ -84,3 +84,12 @@ export function parseHours(text: string): Hours | null {
 export function formatHours({ from, to }: Hours): string {
   return [from, to].map((minutes) => new Date(minutes * 60_000).toISOString().slice(11, 16)).join('-');
 }
+
+export function describeCounts({ counts, total }: Rollout): string {
+  const settled = Object.entries(counts);
+  const pending = settled.reduce((left, [, count]) => left - count, total);
+  return [
+    ...settled.map(([result, count]) => `${count} ${result}`),
+    ...(pending > 0 ? [`${pending} to go`] : []),
+  ].join(', ');
+}

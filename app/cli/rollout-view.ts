@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { FleetClient } from '../api/client.ts';
 import { followRollout } from '../api/follow-rollout.ts';
-import type { Rollout, RolloutBoard, RolloutDetail } from '../api/rollouts.ts';
+import type { RolloutBoard, RolloutDetail } from '../api/rollouts.ts';
 import { EXIT_FAILED } from './exit-status.ts';
 import { note } from './output.ts';
 import { answer } from './session.ts';
@@ -52,15 +52,6 @@ export function progressPrinter(show: (line: string) => void): (rollout: Rollout
 
 export function describeRolloutBoards({ boards }: RolloutDetail): string[] {
   return table(boards.map((board) => [board.name, board.result ?? board.phase ?? '', detailOf(board)]));
-}
-
-export function describeCounts({ counts, total }: Rollout): string {
-  const settled = Object.entries(counts);
-  const pending = settled.reduce((left, [, count]) => left - count, total);
-  return [
-    ...settled.map(([result, count]) => `${count} ${result}`),
-    ...(pending > 0 ? [`${pending} to go`] : []),
-  ].join(', ');
 }
 
 function detailOf(board: RolloutBoard): string {

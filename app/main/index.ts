@@ -7,14 +7,15 @@ import { resolveDataFolder } from '../engine/process/data-folder.ts';
 import { holdEngine } from '../engine/process/hold.ts';
 import { runSwitchboard } from '../engine/serve/switchboard.ts';
 import { pageChannel } from './page-channel.ts';
-import { stayAwakeDuringUpdates } from './stay-awake.ts';
+import { RolloutWatch } from './rollout-watch.ts';
+import { stayInTray } from './tray.ts';
 import { createWindow } from './window.ts';
 
 const option = (name: string): string | undefined =>
   app.commandLine.getSwitchValue(name) || process.env[`MIMIFLEET_${name.toUpperCase()}`];
 const dataFolder = resolveDataFolder(option('data'));
 
-/** Open windows, and an engine that still has clients or an update under way. The app ends after the last. */
+/** Open windows, the tray, and an engine that still has clients or an update under way. The app ends after the last. */
 const unfinished = new Set<Promise<unknown>>();
 let connecting: Promise<unknown> = Promise.resolve();
 
@@ -44,10 +45,13 @@ const startDemoFleet: StartDemoFleet = async () =>
   (await import('../simulator/demo-fleet.ts')).startDemoFleet();
 
 async function runWindow(): Promise<void> {
+  const watch = new RolloutWatch();
   // If the engine cannot start, the page's own calls fail too, and it shows why.
-  const holding = holdEngine(connect, stayAwakeDuringUpdates).catch(() => undefined);
+  const holding = holdEngine(connect, (client) => watch.follow(client)).catch(() => undefined);
   await runSwitchboard(pageChannel(createWindow().webContents), { connect, startDemoFleet });
+  await stayInTray(watch, showWindow);
   (await holding)?.();
+  watch.stop();
 }
 
 function showWindow(): void {

@@ -1,8 +1,8 @@
 import { Argument, type Command } from 'commander';
-import type { Rollout, RolloutAction } from '../../api/rollouts.ts';
+import { describeCounts, type Rollout, type RolloutAction } from '../../api/rollouts.ts';
 import { wholeNumber } from '../arguments.ts';
 import { note } from '../output.ts';
-import { describeCounts, describeRolloutBoards, followToEnd } from '../rollout-view.ts';
+import { describeRolloutBoards, followToEnd } from '../rollout-view.ts';
 import { answer, connect } from '../session.ts';
 import { counted, formatTime, MISSING, table } from '../text.ts';
 

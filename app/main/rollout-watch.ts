@@ -1,0 +1,57 @@
+import { Notification, powerSaveBlocker } from 'electron';
+import { EventEmitter } from 'node:events';
+import type { FleetClient } from '../api/client.ts';
+import { describeCounts, type Rollout } from '../api/rollouts.ts';
+import { inBackground } from '../engine/background.ts';
+
+/** Follows the engine's rollouts: keeps the computer awake for them, and says how they end. */
+export class RolloutWatch extends EventEmitter<{ change: [] }> {
+  readonly #rollouts = new Map<number, Rollout>();
+  #blocker: number | undefined;
+
+  /** Those that need an engine, now or when a queued board returns. */
+  get unfinished(): Rollout[] {
+    return [...this.#rollouts.values()].filter(({ working, state }) => working || state === 'running');
+  }
+
+  get isWorking(): boolean {
+    return this.unfinished.some(({ working }) => working);
+  }
+
+  /** What is known outlasts a lost client, as the next engine carries on. */
+  follow(client: FleetClient): void {
+    client.on('rollouts.changed', (rollout) => this.#note(rollout));
+    const listed = client
+      .call('rollouts.list', {})
+      .then((all) => all.forEach((rollout) => this.#note(rollout)));
+    inBackground('Listing rollouts', listed);
+  }
+
+  stop(): void {
+    this.#rollouts.clear();
+    this.#stayAwake();
+  }
+
+  #note(rollout: Rollout): void {
+    const { id, state, reason } = rollout;
+    const before = this.#rollouts.get(id)?.state ?? state;
+    this.#rollouts.set(id, rollout);
+    if (before !== state && (state === 'halted' || state === 'finished')) {
+      new Notification({
+        title: `Rollout ${id} has ${state}`,
+        body: reason ?? describeCounts(rollout),
+      }).show();
+    }
+    this.#stayAwake();
+    this.emit('change');
+  }
+
+  /** A board on trial goes back to its old image unless the app confirms the new one. */
+  #stayAwake(): void {
+    if (this.isWorking) this.#blocker ??= powerSaveBlocker.start('prevent-app-suspension');
+    else if (this.#blocker !== undefined) {
+      powerSaveBlocker.stop(this.#blocker);
+      this.#blocker = undefined;
+    }
+  }
+}
