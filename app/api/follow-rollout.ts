@@ -1,6 +1,11 @@
 import type { FleetClient } from './client.ts';
 import type { RolloutDetail } from './rollouts.ts';
 
+/** An engine that has died sends no event, and fails the next call. */
+const ASK_ANYWAY_MS = 1000;
+/** A large rollout changes all the time, and is long to describe. */
+const REST_MS_PER_BOARD = 0.5;
+
 /** Reports each change of a rollout until it has stopped working, and gives it as it then stands. */
 export async function followRollout(
   client: FleetClient,
@@ -11,16 +16,20 @@ export async function followRollout(
   const stopListening = client.on('rollouts.changed', (rollout) => {
     if (rollout.id === id) changed.resolve(null);
   });
-  client.onClose(() => changed.resolve(null));
+  const asking = setInterval(() => changed.resolve(null), ASK_ANYWAY_MS);
   try {
     for (;;) {
       const rollout = await client.call('rollouts.get', { id });
       onChange(rollout);
       if (!rollout.working) return rollout;
-      await changed.promise;
+      await Promise.all([
+        changed.promise,
+        new Promise((rested) => setTimeout(rested, rollout.total * REST_MS_PER_BOARD)),
+      ]);
       changed = Promise.withResolvers();
     }
   } finally {
+    clearInterval(asking);
     stopListening();
   }
 }

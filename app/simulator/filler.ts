@@ -1,6 +1,6 @@
-const PHRASES = 2048;
-/** With these two, DEFLATE leaves a little under two thirds, as is usual for firmware. */
-const NOVEL_SHARE = 0.3;
+const PHRASES = 256;
+/** With these, DEFLATE leaves 69%, whole or in 64 KB pieces, about as it does of the linked firmware's code. */
+const NOVEL_SHARE = 0.63;
 const PHRASE_SKEW = 3;
 
 /** Bytes that stand in for machine code: the same for each seed, a mix of common phrases and novel operands. */

@@ -18,7 +18,7 @@ test('an image is whole, marked as virtual, and of a real size and density', asy
   expect(readFleetDescriptor(image)?.virtualOnly).toBe(true);
   expect(image.length / 1e6).toBeCloseTo(1.7, 1);
   const code = image.subarray(-200_000);
-  expect(deflateRawSync(code).length / code.length).toBeCloseTo(0.63, 1);
+  expect(deflateRawSync(code).length / code.length).toBeCloseTo(0.69, 1);
 });
 
 test('two versions differ only in their first and last blocks', async () => {

@@ -40,3 +40,23 @@ test('an image that crashes reaches the first board only', async () => {
   const tried = (await cli.json('firmware', 'history', second)).map(({ toVersion }) => toVersion);
   expect(tried).not.toContain('3.0.0');
 });
+
+test('a build folder reaches a tag; a queued board sets the exit status, and the rollout can be cancelled', async () => {
+  await cli.json('sim', 'image', '4.0.0', '--release', '--out', 'build');
+  await cli.json('tag', second, 'night');
+  const hours = [2, 3].map((ahead) => (new Date().getHours() + ahead) % 24).join('-');
+  expect(await cli.failing(1, 'update', 'build', 'tag:night', '--hours', hours)).toEqual([
+    { id: second, result: 'queued', reason: expect.stringMatching(/Held for the hours/) },
+  ]);
+  const [{ id }] = await cli.json('rollout');
+  expect(await cli.json('rollout', 'cancel', String(id))).toMatchObject({
+    state: 'cancelled',
+    version: '4.0.0',
+  });
+  expect(await cli.json('firmware')).toContainEqual(
+    expect.objectContaining({
+      version: '2.0.0',
+      boards: expect.arrayContaining([expect.objectContaining({ id: first })]),
+    }),
+  );
+});

@@ -34,7 +34,7 @@ export interface Progress {
 /** Carries out for one board what its state machine calls for, one job at a time. */
 export class BoardUpdate {
   target: Target;
-  /** Null until the blocks have been compared. */
+  /** Null until the comparison has found something to write. */
   progress: Progress | null = null;
   readonly #host: UpdateHost;
   #job: AbortController | undefined;
@@ -118,12 +118,16 @@ export class BoardUpdate {
   }
 
   #transfer(link: Link, image: BlockImage, rank: number, signal: AbortSignal): Promise<void> {
+    const progress = { doneBytes: 0, totalBytes: 0, startedAt: Date.now() };
     return transfer(link, image, {
       signal,
       inTurn: (write) => this.#host.airtime.send(rank, write),
-      onPlan: (totalBytes) => (this.progress = { doneBytes: 0, totalBytes, startedAt: Date.now() }),
+      onPlanned: (bytes) => {
+        progress.totalBytes += bytes;
+        if (progress.totalBytes > 0) this.progress = progress;
+      },
       onWritten: (bytes, sentBytes) => {
-        if (this.progress) this.progress.doneBytes += bytes;
+        progress.doneBytes += bytes;
         this.apply({ type: 'sent', bytes: sentBytes });
       },
     });

@@ -11,7 +11,7 @@ const WORTH_A_WHOLE_CHUNK = 8;
  * From the hashes of each block: skips those that the spare slot holds, copies those that the running slot
  * holds, and sends the rest. A 64 KB chunk that mostly has to be sent anyway is sent whole, and erased in one go.
  */
-export function planWrites(wanted: string[], spare: string[], running: (string | undefined)[]): Write[] {
+export function planWrites(wanted: string[], spare: string[], running: string[]): Write[] {
   const sources = wanted.map((hash, block) => {
     if (spare[block] === hash) return null;
     return running[block] === hash ? 'running' : 'attachment';

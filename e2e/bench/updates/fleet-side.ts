@@ -1,0 +1,44 @@
+// One side of the fleet comparison, in a process of its own: `fleet-side baseline|ours COUNT SPEED`.
+import { PACE } from '../../../app/simulator/pace.ts';
+import { scratchFolder, startMeasuredEngine } from '../harness.ts';
+import { runBaseline } from './baseline.ts';
+import { imageWith } from './images.ts';
+import { cpuSeconds, runRollouts } from './ours.ts';
+
+export interface SideResult {
+  /** On the model's clock. */
+  seconds: number;
+  /** The share of the time for which the boards' process was on a core. */
+  load: number;
+}
+
+const side = process.argv[2];
+const [count = NaN, speed = NaN] = process.argv.slice(3).map(Number);
+
+// Every duration of the model shrinks, and every rate grows, by the same factor.
+function hasten(figures: Record<string, unknown>): void {
+  for (const [name, value] of Object.entries(figures)) {
+    if (typeof value === 'number') figures[name] = /rate$/i.test(name) ? value * speed : value / speed;
+    else hasten(value as Record<string, unknown>);
+  }
+}
+hasten(PACE);
+
+const image = await imageWith({ agent: 2, host: 0 });
+
+async function baseline(): Promise<SideResult> {
+  const { rebooted } = await runBaseline(image, { count });
+  return { seconds: rebooted * speed, load: cpuSeconds() / rebooted };
+}
+
+/** The first rollout leaves both slots on the same host code, as they are in a fleet that is in use. */
+async function ours(): Promise<SideResult> {
+  const engine = await startMeasuredEngine(scratchFolder());
+  const [, timing] = await runRollouts(engine.client, [await imageWith({ agent: 1, host: 0 }), image], {
+    count,
+  });
+  await engine.stop();
+  return { seconds: (timing?.confirmed ?? NaN) * speed, load: timing?.load ?? NaN };
+}
+
+process.send?.(await (side === 'baseline' ? baseline() : ours()), () => process.disconnect?.());
