@@ -5,6 +5,7 @@ import { MEMORY_PARAMS, type MemoryResults } from './memory.ts';
 import type * as Records from './records.ts';
 import { ROLLOUT_PARAMS, type RolloutResults } from './rollout-methods.ts';
 import { USB_PARAMS, type UsbResults } from './usb.ts';
+import type { Vitals } from './vitals.ts';
 
 const none = z.object({});
 
@@ -21,6 +22,8 @@ export const PARAMS = {
   ...FLASH_PARAMS,
 
   'fleet.list': none,
+  /** By id, for the boards that are online. */
+  'fleet.vitals': none,
   /** Lists the fleet once discovery has gone quiet and each board has been tried, or after `waitMs`. */
   'fleet.survey': z.object({ waitMs: z.number().min(0).max(3_600_000) }),
   /**
@@ -100,6 +103,7 @@ export interface Results extends MemoryResults, UsbResults, FlashResults, Rollou
   'discovery.get': Records.DiscoverySettings;
   'discovery.set': Records.DiscoverySettings;
   'fleet.list': Records.Board[];
+  'fleet.vitals': Record<string, Vitals>;
   'fleet.survey': Records.Board[];
   'fleet.select': Records.Board[];
   'fleet.addAddress': Records.Board;

@@ -18,6 +18,7 @@ import { startFlashing } from './flashing/flashing.ts';
 import { startFleetFeature } from './fleet/fleet-feature.ts';
 import { Fleet } from './fleet/fleet.ts';
 import { UsbBoards } from './fleet/usb-boards.ts';
+import { startVitals } from './fleet/vitals.ts';
 import { startGpio } from './gpio/gpio.ts';
 import { startImages } from './images/images.ts';
 import { startMemory } from './memory/memory.ts';
@@ -69,6 +70,7 @@ export async function startEngine({
     ...memory.handlers,
     ...(await startChat(services)).handlers,
     ...startInbox(services).handlers,
+    ...startVitals(services).handlers,
     ...startGpio(services).handlers,
     ...startSettings(services).handlers,
   };

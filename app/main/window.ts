@@ -1,6 +1,7 @@
 import { BrowserWindow, nativeTheme, shell } from 'electron';
 import { fileURLToPath } from 'node:url';
 import { PAGE_FOLDER } from '../engine/page-folder.ts';
+import { followPageFrame } from './frame.ts';
 
 export function createWindow(): BrowserWindow {
   const window = new BrowserWindow({
@@ -9,9 +10,11 @@ export function createWindow(): BrowserWindow {
     minWidth: 900,
     minHeight: 600,
     title: 'Mimi Fleet',
+    name: 'main',
+    windowStatePersistence: true,
     autoHideMenuBar: true,
     // Shown until the page has painted.
-    backgroundColor: nativeTheme.shouldUseDarkColors ? '#17181b' : '#ffffff',
+    backgroundColor: nativeTheme.shouldUseDarkColors ? '#1a1d20' : '#ffffff',
     webPreferences: {
       preload: fileURLToPath(new URL('../preload/index.cjs', import.meta.url)),
       sandbox: true,
@@ -20,6 +23,7 @@ export function createWindow(): BrowserWindow {
       spellcheck: false,
     },
   });
+  followPageFrame(window);
   const { webContents } = window;
   webContents.on('will-navigate', (event) => {
     if (event.url !== webContents.getURL()) event.preventDefault();

@@ -6,6 +6,8 @@ import './styles/controls.css';
 import './styles/layout.css';
 import { connect } from './connection/engine.ts';
 import AppShell from './shell/AppShell.vue';
+import { applyPreferences } from './shell/preferences.ts';
 
 connect();
+await applyPreferences();
 createApp(AppShell).use(createPinia()).mount('#app');

@@ -18,7 +18,7 @@ test('the window has no Node, and neither fetches, navigates nor opens pop-ups',
     node: ['require', 'process', 'Buffer', 'module'].filter((name) => name in window),
     port: Object.keys(window.mimiFleet).sort(),
   }));
-  expect(exposed).toEqual({ node: [], port: ['onMessage', 'send'] });
+  expect(exposed).toEqual({ node: [], port: ['onCommand', 'onMessage', 'send', 'setFrame'] });
 
   const preferences = await electron!.evaluate(({ BrowserWindow, shell }) => {
     // A link goes to the user's browser, which this journey must not start.

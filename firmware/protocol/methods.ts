@@ -108,7 +108,14 @@ export interface BoardMethods extends SetupMethods {
 /** What a board sends unasked to its subscribed clients. */
 export interface BoardNotifications {
   /** New lines and samples, at least every `HEARTBEAT_MS`. A jump in `seq` is a gap; `more`, a backlog. */
-  telemetry: { uptimeMs: number; logs: LogLine[]; samples: HeapSample[]; more?: boolean };
+  telemetry: {
+    uptimeMs: number;
+    logs: LogLine[];
+    samples: HeapSample[];
+    more?: boolean;
+    /** In dBm, while on Wi-Fi. */
+    rssi?: number;
+  };
   status: Status;
   'files.changed': { paths: string[] };
   'gpio.changed': PinState;

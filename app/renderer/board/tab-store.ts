@@ -1,8 +1,8 @@
 import { defineStore } from 'pinia';
-import { shallowRef } from 'vue';
+import { useChoice } from '../shared/use-choice.ts';
 
 export const TABS = ['chat', 'heap', 'logs', 'gpio', 'memory', 'firmware', 'settings', 'terminal'] as const;
 export type Tab = (typeof TABS)[number];
 
 /** The tab stays as the user moves from board to board, so that boards are easy to compare. */
-export const useTab = defineStore('tab', () => ({ current: shallowRef<Tab>('chat') }));
+export const useTab = defineStore('tab', () => ({ current: useChoice('tab', TABS, 'chat') }));

@@ -1,23 +1,31 @@
 <script setup lang="ts">
 import { ArrowDown, ArrowUp } from '@lucide/vue';
+import { useElementSize } from '@vueuse/core';
 import { computed, useTemplateRef } from 'vue';
 import { t } from '../locales/i18n.ts';
-import { type Column, COLUMNS, type Sorting } from './arrange.ts';
-import type { ShownBoard } from './board-state.ts';
+import { type Column, COLUMNS, columnsFor } from './columns.ts';
 import { useFleet } from './fleet-store.ts';
 import FleetRow from './FleetRow.vue';
+import { useList } from './list-store.ts';
 import { ROW_HEIGHT, useFleetRows } from './use-fleet-rows.ts';
-
-const props = defineProps<{ boards: ShownBoard[] }>();
-const sorting = defineModel<Sorting>('sorting', { required: true });
+import { useVitals } from './use-vitals.ts';
 
 const fleet = useFleet();
+const list = useList();
+const scroller = useTemplateRef('scroller');
+const { width } = useElementSize(scroller);
 const narrow = computed(() => fleet.selected !== null);
-const columns = computed(() => (narrow.value ? COLUMNS.slice(0, 2) : COLUMNS));
-const { rows, height, onKeydown } = useFleetRows(() => props.boards, useTemplateRef('scroller'));
+const columns = computed(() => columnsFor(width.value));
+const { rows, height, onKeydown } = useFleetRows(scroller);
+useVitals(() => columns.value.includes('heap'));
 
 function sortBy(column: Column): void {
-  sorting.value = { column, descending: sorting.value.column === column && !sorting.value.descending };
+  list.sorting = { column, descending: list.sorting.column === column && !list.sorting.descending };
+}
+
+function onClick(boardId: string, { ctrlKey, metaKey, shiftKey }: MouseEvent): void {
+  if (ctrlKey || metaKey || shiftKey) list.toggle(boardId, shiftKey);
+  else fleet.select(boardId);
 }
 </script>
 
@@ -29,7 +37,7 @@ function sortBy(column: Column): void {
     role="grid"
     tabindex="0"
     :aria-label="t('fleet.boards')"
-    :aria-rowcount="boards.length + 1"
+    :aria-rowcount="list.shown.length + 1"
     :aria-activedescendant="fleet.selected ? `board-${fleet.selected.id}` : undefined"
     @keydown.self="onKeydown"
   >
@@ -37,12 +45,27 @@ function sortBy(column: Column): void {
       <div
         v-for="column in columns"
         :key="column"
+        class="row"
         role="columnheader"
-        :aria-sort="sorting.column === column ? (sorting.descending ? 'descending' : 'ascending') : undefined"
+        :aria-sort="
+          list.sorting.column === column ? (list.sorting.descending ? 'descending' : 'ascending') : undefined
+        "
       >
+        <input
+          v-if="column === 'name'"
+          type="checkbox"
+          :aria-label="t('fleet.tickAll')"
+          :disabled="list.tickable.length === 0"
+          :checked="list.chosen.length > 0 && list.chosen.length === list.tickable.length"
+          :indeterminate="list.chosen.length > 0 && list.chosen.length < list.tickable.length"
+          @change="list.toggleAll()"
+        />
         <button class="row" @click="sortBy(column)">
           {{ t(`fleet.column.${column}`) }}
-          <component :is="sorting.descending ? ArrowDown : ArrowUp" v-if="sorting.column === column" />
+          <component
+            :is="list.sorting.descending ? ArrowDown : ArrowUp"
+            v-if="list.sorting.column === column"
+          />
         </button>
       </div>
     </div>
@@ -52,13 +75,14 @@ function sortBy(column: Column): void {
         :id="`board-${board.id}`"
         :key="board.id"
         class="line placed"
+        :class="{ ticked: list.ticked.has(board.id) }"
         role="row"
         :aria-rowindex="index + 2"
         :aria-selected="board.id === fleet.selected?.id"
         :style="{ transform: `translateY(${index * ROW_HEIGHT}px)` }"
-        @click="fleet.select(board.id)"
+        @click="onClick(board.id, $event)"
       >
-        <FleetRow :board :narrow />
+        <FleetRow :board :columns :narrow />
       </div>
     </div>
   </div>
@@ -66,15 +90,15 @@ function sortBy(column: Column): void {
 
 <style scoped>
 .table {
-  --columns: minmax(180px, 1.2fr) 200px minmax(64px, 0.5fr) 156px 96px minmax(100px, 1.2fr);
+  --status-width: 164px;
   isolation: isolate;
 }
 .narrow {
-  --columns: minmax(0, 1fr) 118px;
+  --status-width: 96px;
 }
 .line {
   display: grid;
-  grid-template-columns: var(--columns);
+  grid-template-columns: v-bind('columns.map((column) => COLUMNS[column].track).join(" ")');
   align-items: center;
   gap: var(--space-4);
   height: v-bind('`${ROW_HEIGHT}px`');
@@ -112,7 +136,9 @@ function sortBy(column: Column): void {
 }
 .placed {
   cursor: pointer;
+  user-select: none;
 }
+.ticked,
 .placed:hover {
   background: var(--hover);
 }

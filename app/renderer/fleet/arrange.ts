@@ -1,7 +1,6 @@
+import type { Vitals } from '../../api/vitals.ts';
 import type { ShownBoard } from './board-state.ts';
-
-export const COLUMNS = ['name', 'status', 'version', 'address', 'id', 'activity'] as const;
-export type Column = (typeof COLUMNS)[number];
+import type { Column } from './columns.ts';
 
 export interface Sorting {
   column: Column;
@@ -18,7 +17,7 @@ function urgency(board: ShownBoard): number {
   return board.update ? 5 : URGENCY[board.status];
 }
 
-const COMPARE: Record<Column, (a: ShownBoard, b: ShownBoard) => number> = {
+const COMPARE: Record<Exclude<Column, 'heap' | 'signal'>, (a: ShownBoard, b: ShownBoard) => number> = {
   name: (a, b) => collator.compare(a.name, b.name),
   status: (a, b) => urgency(a) - urgency(b),
   version: (a, b) => collator.compare(a.version ?? '', b.version ?? ''),
@@ -27,24 +26,53 @@ const COMPARE: Record<Column, (a: ShownBoard, b: ShownBoard) => number> = {
   activity: (a, b) => (b.bootedAt ?? b.lastSeen ?? 0) - (a.bootedAt ?? a.lastSeen ?? 0),
 };
 
-export function sortBoards(boards: ShownBoard[], { column, descending }: Sorting): ShownBoard[] {
+export function sortBoards(
+  boards: ShownBoard[],
+  { column, descending }: Sorting,
+  vitalsOf: (id: string) => Vitals | undefined,
+): ShownBoard[] {
   const sign = descending ? -1 : 1;
-  return boards.toSorted((a, b) => sign * COMPARE[column](a, b) || COMPARE.name(a, b) || COMPARE.id(a, b));
+  // A board with no figure comes last, either way.
+  const figure = ({ id }: ShownBoard): number =>
+    vitalsOf(id)?.[column === 'heap' ? 'freeKb' : 'rssi'] ?? sign * Number.MAX_SAFE_INTEGER;
+  const compare =
+    column === 'heap' || column === 'signal'
+      ? (a: ShownBoard, b: ShownBoard) => figure(a) - figure(b)
+      : COMPARE[column];
+  return boards.toSorted((a, b) => sign * compare(a, b) || COMPARE.name(a, b) || COMPARE.id(a, b));
+}
+
+/** Each tag, in order, with the number of boards that have it. */
+export function countTags(boards: ShownBoard[]): [tag: string, count: number][] {
+  const counts = new Map<string, number>();
+  for (const { tags } of boards) for (const tag of tags) counts.set(tag, (counts.get(tag) ?? 0) + 1);
+  return [...counts].sort(([a], [b]) => collator.compare(a, b));
 }
 
 const fold = (text: string): string => text.normalize('NFKC').toLowerCase();
 
-/** The boards that hold every word of the filter. An id also matches when it is typed as a MAC address. */
+const wordsOf = (filter: string): string[] => fold(filter).match(/\S+/g) ?? [];
+
+export function holdsWords(text: string, filter: string): boolean {
+  return wordsOf(filter).every((word) => fold(text).includes(word));
+}
+
+/** The boards that hold every word of the filter. `tag:NAME` takes a whole tag, and an id may be typed as a MAC. */
 export function filterBoards(
   boards: ShownBoard[],
   filter: string,
   labelsOf: (board: ShownBoard) => string,
 ): ShownBoard[] {
-  const words = fold(filter).match(/\S+/g);
-  if (!words) return boards;
+  const words = wordsOf(filter);
+  if (words.length === 0) return boards;
   return boards.filter((board) => {
-    const text = fold([board.name, board.id, board.version, board.address, labelsOf(board)].join(' '));
-    return words.every((word) => text.includes(word) || isMacOf(board, word));
+    const text = fold(
+      [board.name, board.id, board.version, board.address, ...board.tags, labelsOf(board)].join(' '),
+    );
+    return words.every(
+      (word) =>
+        text.includes(word) || board.tags.some((tag) => word === fold(`tag:${tag}`)) || isMacOf(board, word),
+    );
   });
 }
 

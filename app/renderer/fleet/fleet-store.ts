@@ -14,9 +14,9 @@ export const useFleet = defineStore('fleet', () => {
 
   useEvent('fleet.changed', ({ boards, removedIds }) => {
     if (!listed.value || !isCurrent.value) return;
-    const byId = new Map([...listed.value, ...boards].map((board) => [board.id, board]));
-    for (const id of removedIds) byId.delete(id);
-    listed.value = [...byId.values()];
+    const merged = new Map([...listed.value, ...boards].map((board) => [board.id, board]));
+    for (const id of removedIds) merged.delete(id);
+    listed.value = [...merged.values()];
   });
   // Another engine has other boards, and the last one's statuses prove nothing.
   useEvent('app.switched', () => (listed.value = null));
@@ -25,14 +25,19 @@ export const useFleet = defineStore('fleet', () => {
     const all = listed.value ?? [];
     return isCurrent.value ? all : all.map(withoutEngine);
   });
+  const byId = computed(() => new Map(boards.value.map((board) => [board.id, board])));
   const isLoaded = computed(() => listed.value !== null);
 
   const selectedId = shallowRef<string | null>(null);
-  const selected = computed(() => boards.value.find(({ id }) => id === selectedId.value) ?? null);
+  const selected = computed(() => byId.value.get(selectedId.value ?? '') ?? null);
+  /** A board of this engine has been opened, whether or not it still is. */
+  const hasSelected = shallowRef(false);
+  useEvent('app.switched', () => (hasSelected.value = false));
 
   function select(id: string | null): void {
     selectedId.value = id;
+    hasSelected.value = true;
   }
 
-  return { boards, isLoaded, error, selected, select };
+  return { boards, byId, isLoaded, error, selected, hasSelected, select };
 });

@@ -2,6 +2,7 @@ import { useVirtualizer } from '@tanstack/vue-virtual';
 import { computed, type ComputedRef, type Ref, watch } from 'vue';
 import type { ShownBoard } from './board-state.ts';
 import { useFleet } from './fleet-store.ts';
+import { useList } from './list-store.ts';
 
 export const ROW_HEIGHT = 30;
 const PAGE_ROWS = 15;
@@ -23,12 +24,10 @@ interface FleetRows {
 }
 
 /** The rows in view, and the keys that move the selection through all of them. */
-export function useFleetRows(
-  boards: () => ShownBoard[],
-  scroller: Readonly<Ref<HTMLElement | null>>,
-): FleetRows {
+export function useFleetRows(scroller: Readonly<Ref<HTMLElement | null>>): FleetRows {
   const fleet = useFleet();
-  const count = computed(() => boards().length);
+  const list = useList();
+  const count = computed(() => list.shown.length);
   const virtualizer = useVirtualizer(
     computed(() => ({
       count: count.value,
@@ -40,7 +39,7 @@ export function useFleetRows(
       scrollPaddingStart: ROW_HEIGHT,
     })),
   );
-  const selectedIndex = (): number => boards().findIndex(({ id }) => id === fleet.selected?.id);
+  const selectedIndex = (): number => list.shown.findIndex(({ id }) => id === fleet.selected?.id);
 
   watch(
     () => fleet.selected?.id,
@@ -52,18 +51,20 @@ export function useFleetRows(
   return {
     rows: computed(() =>
       virtualizer.value.getVirtualItems().flatMap(({ index }) => {
-        const board = boards()[index];
+        const board = list.shown[index];
         return board ? [{ board, index }] : [];
       }),
     ),
     height: computed(() => count.value * ROW_HEIGHT),
     onKeydown(event) {
-      if (event.key === 'Escape') return fleet.select(null);
       const step = STEPS[event.key];
-      if (step === undefined) return;
+      if (step !== undefined) list.step(step);
+      else if (event.key === ' ') list.toggle(fleet.selected?.id ?? '', event.shiftKey);
+      else if (event.key === 'a' && (event.ctrlKey || event.metaKey)) list.toggleAll();
+      else if (event.key !== 'Escape') return;
+      else if (list.chosen.length > 0) list.ticked.clear();
+      else fleet.select(null);
       event.preventDefault();
-      const board = boards()[Math.max(0, Math.min(count.value - 1, selectedIndex() + step))];
-      if (board) fleet.select(board.id);
     },
   };
 }

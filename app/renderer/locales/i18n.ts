@@ -1,4 +1,5 @@
 import { createI18n } from 'vue-i18n';
+import type { ErrorData } from '../../api/errors.ts';
 import en from './en.json';
 
 type Leaves<T> = {
@@ -7,7 +8,19 @@ type Leaves<T> = {
 
 export type MessageKey = Leaves<typeof en>;
 
-const i18n = createI18n({ legacy: false, locale: 'en', messages: { en } }).global;
+/** Each under its own name, so that a reader of it can find it. */
+export const LANGUAGES = { en: 'English', 'zh-CN': '简体中文' };
+export type Language = keyof typeof LANGUAGES;
+
+const messages: Record<string, typeof en> = { en };
+const i18n = createI18n({ legacy: false, locale: 'en', fallbackLocale: 'en', messages }).global;
+let wanted: Language = 'en';
+
+export async function speak(language: Language): Promise<void> {
+  wanted = language;
+  if (language === 'zh-CN') i18n.mergeLocaleMessage(language, (await import('./zh-CN.json')).default);
+  document.documentElement.lang = i18n.locale.value = wanted;
+}
 
 /** Takes only keys that exist, so that a missing message fails the type check. `count` picks the plural. */
 export function t(key: MessageKey, values: Record<string, string | number> = {}): string {
@@ -18,9 +31,14 @@ export function t(key: MessageKey, values: Record<string, string | number> = {})
 
 /** For keys made from what a board sends, which may be newer than this app. */
 export function tIfKnown(key: string): string | null {
-  return i18n.te(key) ? i18n.t(key) : null;
+  return i18n.te(key, 'en') ? i18n.t(key) : null;
 }
 
 export function locale(): string {
   return i18n.locale.value;
+}
+
+/** The engine writes English, so other languages lead with a headline for the error's code. */
+export function describeError({ code, message }: ErrorData): string {
+  return locale() === 'en' ? message : `${t(`errors.${code}`)} ${message}`;
 }

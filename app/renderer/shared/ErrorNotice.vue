@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import type { ErrorData } from '../../api/errors.ts';
-import { t } from '../locales/i18n.ts';
+import { describeError, t } from '../locales/i18n.ts';
 import NoticeBar from './NoticeBar.vue';
 
 defineProps<{ error: ErrorData | null; lead?: string; flush?: boolean; retry?: () => void }>();
@@ -9,7 +9,7 @@ defineProps<{ error: ErrorData | null; lead?: string; flush?: boolean; retry?: (
 <template>
   <NoticeBar v-if="error" tone="danger" :flush>
     <strong v-if="lead" class="lead">{{ lead }}</strong>
-    {{ error.message }}
+    {{ describeError(error) }}
     <template v-if="retry" #actions>
       <button class="button compact" @click="retry()">{{ t('common.retry') }}</button>
     </template>

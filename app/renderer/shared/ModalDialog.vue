@@ -9,7 +9,7 @@ import {
 } from 'reka-ui';
 import { t } from '../locales/i18n.ts';
 
-defineProps<{ heading: string; description: string }>();
+defineProps<{ heading: string; description: string; wide?: boolean }>();
 const emit = defineEmits<{ close: []; submit: [] }>();
 </script>
 
@@ -17,7 +17,7 @@ const emit = defineEmits<{ close: []; submit: [] }>();
   <DialogRoot open @update:open="emit('close')">
     <DialogPortal>
       <DialogOverlay class="modal-scrim" />
-      <DialogContent class="modal card">
+      <DialogContent class="modal card" :class="{ wide }">
         <form class="stack" @submit.prevent="emit('submit')">
           <DialogTitle class="modal-heading">{{ heading }}</DialogTitle>
           <DialogDescription class="muted">{{ description }}</DialogDescription>
@@ -52,6 +52,11 @@ const emit = defineEmits<{ close: []; submit: [] }>();
   box-shadow: var(--shadow);
   translate: -50%;
 
+  &.wide {
+    top: 8%;
+    width: min(860px, 92vw);
+    max-height: 84vh;
+  }
   form {
     gap: var(--space-3);
   }

@@ -1,10 +1,12 @@
 <script setup lang="ts">
-import { FileUp, Plus, Radar, Usb } from '@lucide/vue';
+import { FileUp, Plus, Radar, Search, Usb } from '@lucide/vue';
 import { computed } from 'vue';
 import { connection } from '../connection/engine.ts';
 import { useFleet } from '../fleet/fleet-store.ts';
 import { t } from '../locales/i18n.ts';
 import { useApp } from './app-store.ts';
+import { DIALOGS } from './dialogs.ts';
+import KeyHint from './KeyHint.vue';
 
 const app = useApp();
 const fleet = useFleet();
@@ -20,8 +22,11 @@ const online = computed(() => adopted.value.filter((board) => board.status === '
       <p v-if="adopted.length > 0" class="muted figure summary">
         {{ t('shell.summary', { online: online.toLocaleString(), count: adopted.length }) }}
       </p>
+      <button class="button quiet push" @click="app.dialog = 'palette'">
+        <Search />{{ t('palette.open') }}<KeyHint :keys="DIALOGS.palette.keys" aria-hidden="true" />
+      </button>
       <!-- Nothing real is added to the demo, whose data is thrown away. -->
-      <div v-if="!app.isDemo" class="row push">
+      <div v-if="!app.isDemo" class="row">
         <button class="button quiet" @click="app.dialog = 'discovery'">
           <Radar />{{ t('discovery.open') }}
         </button>

@@ -1,28 +1,21 @@
 <script setup lang="ts">
 import { KeyRound } from '@lucide/vue';
-import { defineAsyncComponent } from 'vue';
 import { connection, reloadAll } from '../connection/engine.ts';
-import FirstRun from '../discovery/FirstRun.vue';
 import { useFleet } from '../fleet/fleet-store.ts';
-import FleetPane from '../fleet/FleetPane.vue';
 import { t } from '../locales/i18n.ts';
 import EmptyState from '../shared/EmptyState.vue';
 import ErrorNotice from '../shared/ErrorNotice.vue';
-import LoadingState from '../shared/LoadingState.vue';
 import { useApp } from './app-store.ts';
 import AppBanners from './AppBanners.vue';
 import AppHeader from './AppHeader.vue';
-
-const BoardPane = defineAsyncComponent(() => import('../board/BoardPane.vue'));
-const DIALOGS = {
-  address: defineAsyncComponent(() => import('../discovery/AddressDialog.vue')),
-  discovery: defineAsyncComponent(() => import('../discovery/DiscoveryDialog.vue')),
-  usb: defineAsyncComponent(() => import('../usb/UsbDialog.vue')),
-  import: defineAsyncComponent(() => import('../fleet/ImportDialog.vue')),
-};
+import AppRail from './AppRail.vue';
+import { DIALOGS } from './dialogs.ts';
+import { PAGES } from './pages.ts';
+import { useShortcuts } from './use-shortcuts.ts';
 
 const app = useApp();
 const fleet = useFleet();
+useShortcuts();
 </script>
 
 <template>
@@ -30,21 +23,19 @@ const fleet = useFleet();
     <AppHeader />
     <AppBanners />
     <ErrorNotice :error="fleet.error" :lead="t('shell.loadFailed')" :retry="reloadAll" flush />
-    <main class="split">
-      <EmptyState
-        v-if="connection === 'no-token'"
-        :icon="KeyRound"
-        :heading="t('shell.noToken')"
-        :text="t('shell.noTokenHelp')"
-      />
-      <template v-else-if="fleet.boards.length > 0">
-        <FleetPane />
-        <BoardPane v-if="fleet.selected" :key="fleet.selected.id" :board="fleet.selected" />
-      </template>
-      <FirstRun v-else-if="fleet.isLoaded" />
-      <LoadingState v-else-if="!fleet.error" />
-    </main>
-    <component :is="DIALOGS[app.dialog]" v-if="app.dialog" @close="app.dialog = null" />
+    <div class="split">
+      <AppRail />
+      <main class="split">
+        <EmptyState
+          v-if="connection === 'no-token'"
+          :icon="KeyRound"
+          :heading="t('shell.noToken')"
+          :text="t('shell.noTokenHelp')"
+        />
+        <component :is="PAGES[app.page].component" v-else />
+      </main>
+    </div>
+    <component :is="DIALOGS[app.dialog].component" v-if="app.dialog" @close="app.dialog = null" />
   </div>
 </template>
 

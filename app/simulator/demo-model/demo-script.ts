@@ -1,6 +1,6 @@
 import type { Answer, Call, Prompt } from './script.ts';
 
-const LABEL = '\n\n*Scripted demo model. Choose a real one under Settings.*';
+const LABEL = '\n\n*Scripted demo model. Your own boards use the model that you choose.*';
 const MEMORY_PATH = 'memory/MEMORY.md';
 
 const HELP = `I follow a script, but the board runs its real tools for me. Try:

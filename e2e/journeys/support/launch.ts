@@ -23,7 +23,12 @@ function environment(folder: string) {
 }
 
 async function openElectron(main: string, env: Record<string, string>): Promise<OpenPage> {
-  const electron = await _electron.launch({ executablePath: electronPath!, args: [main], env });
+  const electron = await _electron.launch({
+    executablePath: electronPath!,
+    args: [main],
+    env,
+    locale: 'en-US',
+  });
   return { electron, page: await electron.firstWindow(), close: () => electron.close() };
 }
 
@@ -33,7 +38,7 @@ export async function openBrowser(folder: string): Promise<OpenPage> {
     return openElectron(join(import.meta.dirname, 'plain-window.js'), env);
   }
   const browser = await chromium.launch({ executablePath: browserPath });
-  return { page: await browser.newPage(), close: () => browser.close() };
+  return { page: await browser.newPage({ locale: 'en-US' }), close: () => browser.close() };
 }
 
 /** Runs `mimifleet serve`. */

@@ -125,7 +125,14 @@ export class Telemetry {
       cursor.log = logs.at(-1)?.seq ?? cursor.log;
       cursor.sample = samples.at(-1)?.seq ?? cursor.sample;
       const more = waiting.length > BATCH_SIZE || cursor.sample < this.#lastSeq;
-      client.notify('telemetry', { uptimeMs: host.system.uptimeMs(), logs, samples, ...(more && { more }) });
+      const network = samples.length > 0 ? host.network.status() : null;
+      client.notify('telemetry', {
+        uptimeMs: host.system.uptimeMs(),
+        logs,
+        samples,
+        ...(more && { more }),
+        ...(network?.connected && { rssi: network.rssi }),
+      });
       if (more) this.#sendSoon(GATHER_MS);
     }
   }

@@ -150,6 +150,7 @@ export const NOTIFICATIONS: { [N in BoardNotification]: z.ZodType<BoardNotificat
       }),
     ),
     more: z.boolean().optional(),
+    rssi: z.int().min(-127).max(-1).optional().catch(undefined),
   }),
   status,
   'files.changed': z.object({ paths: z.array(z.string()) }),

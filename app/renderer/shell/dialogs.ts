@@ -1,0 +1,33 @@
+import { FileUp, Keyboard, Languages, Plus, Radar, Search, Usb } from '@lucide/vue';
+import { type AsyncComponentLoader, type Component, defineAsyncComponent } from 'vue';
+import type { MenuName } from '../../api/window-port.ts';
+
+interface AppDialog {
+  icon: Component;
+  component: Component;
+  /** Those under `file` bring real boards in, so the demo has none of them. */
+  menu: MenuName;
+  keys: string | undefined;
+}
+
+function dialog(
+  icon: Component,
+  load: AsyncComponentLoader,
+  menu: MenuName = 'file',
+  keys?: string,
+): AppDialog {
+  return { icon, component: defineAsyncComponent(load), menu, keys };
+}
+
+/** The dialogs that open from anywhere. Each has its label, for the menu and the palette, under `dialogs`. */
+export const DIALOGS = {
+  address: dialog(Plus, () => import('../discovery/AddressDialog.vue')),
+  discovery: dialog(Radar, () => import('../discovery/DiscoveryDialog.vue')),
+  usb: dialog(Usb, () => import('../usb/UsbDialog.vue')),
+  import: dialog(FileUp, () => import('../fleet/ImportDialog.vue')),
+  palette: dialog(Search, () => import('./CommandPalette.vue'), 'go', 'CmdOrCtrl+K'),
+  preferences: dialog(Languages, () => import('./PreferencesDialog.vue'), 'view', 'CmdOrCtrl+,'),
+  shortcuts: dialog(Keyboard, () => import('./ShortcutsDialog.vue'), 'help', '?'),
+};
+
+export type DialogName = keyof typeof DIALOGS;
