@@ -2,11 +2,12 @@ import { spawnSync } from 'node:child_process';
 import { cp, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { SOURCE_MAP } from '../app/api/build-folder.ts';
 import { parseAppImage } from '../app/formats/app-image.ts';
 import { PROTOCOL_VERSION } from '../firmware/protocol/constants.ts';
 import { DESCRIPTOR_OFFSET, PROJECT_NAME, writeFleetDescriptor } from '../firmware/protocol/image.ts';
 import manifest from '../package.json' with { type: 'json' };
-import { bundleScript } from './firmware-bundle.ts';
+import { bundleWithMap } from './firmware-bundle.ts';
 import { findToolchain, installSteps } from './firmware-toolchain.ts';
 
 const ROOT = fileURLToPath(new URL('../', import.meta.url));
@@ -16,7 +17,8 @@ export async function buildFirmware(project: string, environment: NodeJS.Process
   const toolchain = findToolchain(project, environment);
   if (!toolchain) throw new Error(installSteps(process.platform));
 
-  const bundle = Buffer.from(await bundleScript('firmware/core/main.ts'));
+  const { script, map } = await bundleWithMap('firmware/core/main.ts');
+  const bundle = Buffer.from(script);
   const descriptor = writeFleetDescriptor({ protocol: PROTOCOL_VERSION, virtualOnly: false }, bundle);
   // CMake's cache holds absolute paths, so each toolchain has a folder of its own.
   const build = `build/${toolchain.name}`;
@@ -41,6 +43,7 @@ export async function buildFirmware(project: string, environment: NodeJS.Process
   checkImage(await readFile(join(project, build, `${PROJECT_NAME}.bin`)), descriptor);
   const release = join(project, 'build/release');
   await copyRelease(join(project, build), release);
+  await writeFile(join(release, SOURCE_MAP), map);
   return release;
 }
 
@@ -68,12 +71,16 @@ async function copyRelease(build: string, release: string): Promise<void> {
 }
 
 export function addToLibrary(release: string, environment: NodeJS.ProcessEnv): void {
-  const image = join(release, `${PROJECT_NAME}.bin`);
-  const { status } = spawnSync(process.execPath, [join(ROOT, 'bin/mimifleet.js'), 'firmware', 'add', image], {
-    env: environment,
-    stdio: 'inherit',
-  });
-  if (status !== 0) throw new Error(`The firmware is built, but ${image} could not be added to the library.`);
+  const { status } = spawnSync(
+    process.execPath,
+    [join(ROOT, 'bin/mimifleet.js'), 'firmware', 'add', release],
+    {
+      env: environment,
+      stdio: 'inherit',
+    },
+  );
+  if (status !== 0)
+    throw new Error(`The firmware is built, but ${release} could not be added to the library.`);
 }
 
 if (import.meta.main) {

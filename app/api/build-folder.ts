@@ -2,6 +2,7 @@ import { FleetError } from './errors.ts';
 import { MAX_FLASH_FILES } from './limits.ts';
 
 export const FLASHER_ARGS = 'flasher_args.json';
+export const SOURCE_MAP = 'bundle.js.map';
 
 export interface BuildPart {
   offset: number;
@@ -16,8 +17,13 @@ export interface Build {
   app: BuildPart;
 }
 
+export interface BuildFolder extends Build {
+  /** Of its script, in base64, if the folder has one. */
+  sourceMap?: string;
+}
+
 /** `read` gives a file of the folder in base64, by its path within it. */
-export async function readBuildFolder(read: (path: string) => Promise<string>): Promise<Build> {
+export async function readBuildFolder(read: (path: string) => Promise<string>): Promise<BuildFolder> {
   const args = parseArgs(await read(FLASHER_ARGS));
   const readPart = async (name: string): Promise<BuildPart> => {
     const { offset, file } = args?.[name] ?? {};
@@ -30,6 +36,7 @@ export async function readBuildFolder(read: (path: string) => Promise<string>): 
     app: await readPart('app'),
     bootloader: await readPart('bootloader'),
     partitionTable: await readPart('partition-table'),
+    sourceMap: await read(SOURCE_MAP).catch(() => undefined),
   };
 }
 

@@ -4,6 +4,7 @@ import { board, boardId, data, file } from './fields.ts';
 import { MEMORY_PARAMS, type MemoryResults } from './memory.ts';
 import type * as Records from './records.ts';
 import { ROLLOUT_PARAMS, type RolloutResults } from './rollout-methods.ts';
+import { TELEMETRY_PARAMS, type TelemetryResults } from './telemetry.ts';
 import { USB_PARAMS, type UsbResults } from './usb.ts';
 import type { Vitals } from './vitals.ts';
 
@@ -59,22 +60,7 @@ export const PARAMS = {
   'inbox.list': board,
   'inbox.answer': board.extend({ id: z.string(), approve: z.boolean() }),
 
-  'heap.read': board,
-  'heap.history': board.extend({
-    from: z.number(),
-    to: z.number(),
-    maxPoints: z.number().int().min(1).max(10_000),
-  }),
-
-  /** The last `limit` matching lines, oldest first. `search` is plain text; `level` includes worse ones. */
-  'logs.query': z.object({
-    boardIds: z.array(boardId),
-    search: z.string().max(1024).optional(),
-    level: z.enum(['E', 'W', 'I', 'D']).optional(),
-    beforeId: z.number().optional(),
-    afterId: z.number().optional(),
-    limit: z.number().int().min(1).max(100_000),
-  }),
+  ...TELEMETRY_PARAMS,
 
   'gpio.list': board,
   /** A null level releases the pin to an input. */
@@ -97,7 +83,7 @@ export const PARAMS = {
   'demo.leave': none,
 } satisfies Record<keyof Results, z.ZodType>;
 
-export interface Results extends MemoryResults, UsbResults, FlashResults, RolloutResults {
+export interface Results extends MemoryResults, TelemetryResults, UsbResults, FlashResults, RolloutResults {
   'app.info': Records.AppInfo;
   'app.watch': null;
   'discovery.get': Records.DiscoverySettings;
@@ -116,9 +102,6 @@ export interface Results extends MemoryResults, UsbResults, FlashResults, Rollou
   'chat.stop': null;
   'inbox.list': Records.InboxItem[];
   'inbox.answer': null;
-  'heap.read': Records.HeapReading;
-  'heap.history': Records.HeapHistory;
-  'logs.query': Records.LogEntry[];
   'gpio.list': Records.Pin[];
   'gpio.set': Records.Pin;
   'settings.get': Records.Setting[];

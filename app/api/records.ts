@@ -124,19 +124,29 @@ export interface HeapReading {
   totalFree: number;
 }
 
+/** The lowest figures and largest blocks are 0 where the board has no `heap-detail`. */
 export interface HeapPoint {
   at: number;
   internalFree: number;
+  internalPeak: number;
+  internalLowest: number;
+  internalLargest: number;
   psramFree: number;
+  psramPeak: number;
+  psramLowest: number;
+  psramLargest: number;
 }
 
 export interface HeapMark {
   at: number;
-  kind: 'turn-start' | 'turn-end' | 'boot';
+  /** `crash` and `update` are the boots that followed one. */
+  kind: 'turn-start' | 'turn-end' | 'boot' | 'crash' | 'update';
+  /** What a boot started. */
+  version?: string;
 }
 
 export interface HeapHistory {
-  /** In time order. Where a point stands for several samples, it has their lowest figures. */
+  /** In time order. Where a point stands for several samples, it has their lowest figures, and their `Peak`. */
   points: HeapPoint[];
   marks: HeapMark[];
   /** Points further apart than this have a gap between them. */
@@ -153,7 +163,7 @@ export interface LogEntry {
   level: LogLevel;
   tag: string;
   text: string;
-  /** How many lines the board had already dropped before this one. */
+  /** How many lines before this one were dropped, by the board or as a flood. */
   lostBefore: number;
 }
 

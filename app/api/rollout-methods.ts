@@ -12,7 +12,9 @@ export const ROLLOUT_PARAMS = {
   /** Refuses, as `bad-image`, what no board may be sent. */
   'updates.addImage': z.object({ data }),
   /** Keeps a build's bootloader and partition table too, for flashing over USB. */
-  'updates.addBuild': z.object({ build: z.object({ app: part, bootloader: part, partitionTable: part }) }),
+  'updates.addBuild': z.object({
+    build: z.object({ app: part, bootloader: part, partitionTable: part, sourceMap: data.optional() }),
+  }),
   /** Newest first. */
   'updates.history': z.object({ boardId }),
 

@@ -1,4 +1,4 @@
-import type { LogLine } from '../../firmware/protocol/records.ts';
+import type { LogLevel, LogLine } from '../../firmware/protocol/records.ts';
 import type { FileStore } from './hardware/file-store.ts';
 import type { Counters, Hardware } from './hardware/hardware.ts';
 import type { Pins } from './hardware/pins.ts';
@@ -55,6 +55,12 @@ export class VirtualBoard {
   /** The log ring of the latest boot. */
   logs(): LogLine[] {
     return this.#machine.nodeHost?.host.log.read(0, Infinity) ?? [];
+  }
+
+  /** Logs a line, as a part of the host would. */
+  log(level: LogLevel, tag: string, text: string): void {
+    this.#machine.nodeHost?.host.log.write(level, tag, text);
+    this.#machine.loop?.post({ type: 'log' });
   }
 
   /** All 16 MB, as a flasher would find them. */

@@ -48,6 +48,7 @@ describe.runIf(process.platform !== 'win32')('npm run firmware:build', () => {
     const release = await build();
     expect((await readdir(release)).sort()).toEqual([
       'bootloader',
+      'bundle.js.map',
       'flasher_args.json',
       'mimiclaw-fleet.bin',
       'mimiclaw-fleet.elf',

@@ -73,9 +73,9 @@ test("neither a credential nor a board's secret stands in clear in the data fold
   expect(await app.call('app.info', {})).toMatchObject({ secretStore: 'file' });
   await app.stop();
 
-  const stored = readdirSync(app.dataFolder).map((name) =>
-    readFileSync(join(app.dataFolder, name), 'latin1'),
-  );
+  const stored = readdirSync(app.dataFolder, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => readFileSync(join(entry.parentPath, entry.name), 'latin1'));
   expect(stored.join()).toContain('02aabbccddee');
   expect(stored.join()).not.toContain('PLANTED');
   if (process.platform !== 'win32') expect(statSync(join(app.dataFolder, 'data.key')).mode & 0o077).toBe(0);

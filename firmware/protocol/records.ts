@@ -37,6 +37,8 @@ export interface Status extends Hello {
   virtual: boolean;
   /** The digest appended to the running image. */
   imageSha256: string;
+  /** Names the running script, and its source map. */
+  bundleHash?: string;
   onTrial: boolean;
   /** The last trial's failure, until the next update begins. */
   rollback: Rollback | null;

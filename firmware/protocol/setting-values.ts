@@ -9,7 +9,7 @@ function refuse(reason: string): never {
   throw new BoardError('invalid', reason);
 }
 
-export const splitList = (value: string): string[] => value.split(/[\s,;，；]+/).filter(Boolean);
+export const splitList = (value: string): string[] => value.split(/[\s,;\uff0c\uff1b]+/).filter(Boolean);
 
 /** For what goes into a header or a URL. */
 export const token: Normaliser = (value) =>
@@ -50,7 +50,7 @@ export const idList =
 /** An empty value means the default, so no pins at all is spelt `none`. */
 export function parsePins(value: string): number[] {
   if (value.toLowerCase() === 'none') return [];
-  const pins = splitList(value.replace(/ ?[-–] ?/g, '-')).flatMap((part) => {
+  const pins = splitList(value.replace(/ ?[-\u2013] ?/g, '-')).flatMap((part) => {
     const [, first, last = first] = /^(\d+)(?:-(\d+))?$/.exec(part) ?? [];
     const [from, to] = [Number(first), Number(last)];
     if (!(from <= to)) refuse('must be pins and ranges, such as 1-18,21, or none');

@@ -66,7 +66,7 @@ async function follow(
   // The query that this sets off reports the loss.
   client.onClose(() => changed.resolve(undefined));
   client.on('logs.added', () => changed.resolve(undefined));
-  await client.call('app.watch', { boardIds: query.boardIds });
+  await client.call('app.watch', { boardIds: query.boardIds ?? [] });
   for (let next = query; ; changed = Promise.withResolvers()) {
     const entries = await client.call('logs.query', next);
     show(entries);

@@ -1,6 +1,8 @@
 import type { Database } from 'better-sqlite3';
+import { type AlertQueries, alertQueries } from '../alerts/queries.ts';
 import { messageLog } from '../chat/message-log.ts';
 import { type ChatQueries, chatQueries } from '../chat/queries.ts';
+import { type CrashQueries, crashQueries } from '../crashes/queries.ts';
 import { type BoardQueries, boardQueries } from '../fleet/queries.ts';
 import { contentQueries } from '../memory/contents.ts';
 import { type EditQueries, editQueries } from '../memory/edit-queries.ts';
@@ -32,6 +34,8 @@ export interface Queries {
   cursors: CursorQueries;
   logs: LogQueries;
   heap: HeapQueries;
+  crashes: CrashQueries;
+  alerts: AlertQueries;
   updates: UpdateQueries;
 }
 
@@ -53,6 +57,8 @@ export function prepareQueries(db: Database): Queries {
     cursors,
     logs: logQueries(db, cursors),
     heap: heapQueries(db, cursors),
+    crashes: crashQueries(db),
+    alerts: alertQueries(db),
     updates: updateQueries(db),
   };
 }

@@ -1,26 +1,50 @@
+import type { Retention } from '../../api/telemetry-records.ts';
 import { inBackground } from '../background.ts';
-import type { Services } from '../feature.ts';
+import type { Feature, Services } from '../feature.ts';
 
 const HOUR_MS = 3_600_000;
+const DAY_MS = 24 * HOUR_MS;
 const FULL_DETAIL_MS = 6 * HOUR_MS;
-const HEAP_KEPT_MS = 30 * 24 * HOUR_MS;
-const LOG_LINES_KEPT = 5_000_000;
-/** Small steps, so that other queries get their turn. */
-const LINES_PER_STEP = 20_000;
+const HEAP_KEPT_MS = 30 * DAY_MS;
+const EVENTS_KEPT_MS = 90 * DAY_MS;
+const USUAL: Retention = { days: 30, megabytes: 500 };
+const PREFERENCE = 'logs.retention';
 /** Late enough to leave start-up, and a short command, alone. */
-const FIRST_RUN_MS = 5 * 60_000;
+const TRIM_EVERY_MS = 5 * 60_000;
 
-/** Keeps logs and samples from filling the disk. Gives the function that stops it. */
-export function startRetention({ store, fleet }: Services): () => void {
-  const tidy = async (): Promise<void> => {
+/** Keeps logs, samples, crashes and alerts from filling the disk. */
+export async function startRetention({ store, fleet }: Services): Promise<Feature<'logs.retention'>> {
+  let retention = { ...USUAL, ...(JSON.parse((await store.preferences.get(PREFERENCE)) ?? '{}') as object) };
+  let thinnedAt = 0;
+
+  async function trimLogs(): Promise<void> {
+    const { days, megabytes } = retention;
+    const block = await store.logs.firstKeptBlock(Date.now() - days * DAY_MS, megabytes * 1024 ** 2);
+    while (await store.logs.trim(block));
+  }
+
+  async function tidy(): Promise<void> {
+    await trimLogs();
     const now = Date.now();
+    if (Math.abs(now - thinnedAt) < HOUR_MS) return;
+    thinnedAt = now;
     for (const { id } of fleet.all()) await store.heap.thin(id, now - FULL_DETAIL_MS, now - HEAP_KEPT_MS);
-    while (await store.logs.trim(LOG_LINES_KEPT, LINES_PER_STEP));
+    await store.crashes.removeBefore(now - EVENTS_KEPT_MS);
+    await store.alerts.removeBefore(now - EVENTS_KEPT_MS);
+  }
+
+  const timer = setInterval(() => inBackground('Removing old logs and samples', tidy()), TRIM_EVERY_MS);
+  return {
+    handlers: {
+      'logs.retention': async ({ days = retention.days, megabytes = retention.megabytes }) => {
+        if (days !== retention.days || megabytes !== retention.megabytes) {
+          retention = { days, megabytes };
+          await store.preferences.set(PREFERENCE, JSON.stringify(retention));
+          await trimLogs();
+        }
+        return { ...retention, usedBytes: await store.logs.usedBytes() };
+      },
+    },
+    stop: () => clearInterval(timer),
   };
-  const run = (): void => {
-    timer = setTimeout(run, HOUR_MS);
-    inBackground('Removing old logs and samples', tidy());
-  };
-  let timer = setTimeout(run, FIRST_RUN_MS);
-  return () => clearTimeout(timer);
 }

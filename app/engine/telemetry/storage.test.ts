@@ -39,9 +39,6 @@ test('repeated lines are dropped, missing ones are counted, and a new boot count
   ]);
   const found = (search: string) => logs.find({ boardIds: ['board', 'other'], search, limit: 9 }).length;
   expect(['6%', '%6', 'E_2', '_%', '\\'].map(found)).toEqual([1, 0, 1, 0, 0]);
-
-  expect(logs.trim(1, 100)).toBe(false);
-  expect(logs.find({ boardIds: ['board'], limit: 9 })).toMatchObject([{ id: 4 }]);
 });
 
 test('a dip survives both zooming out and thinning', () => {

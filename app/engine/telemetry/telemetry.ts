@@ -1,8 +1,11 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import type { TelemetryResults } from '../../api/telemetry.ts';
+import { startAlerts } from '../alerts/alerts.ts';
 import { inBackground } from '../background.ts';
 import { Batch } from '../batch.ts';
+import { startCrashes } from '../crashes/crashes.ts';
 import type { Link } from '../drivers/link.ts';
 import type { Feature, Services } from '../feature.ts';
+import { exportHeap } from './heap-export.ts';
 import type { HeapDelivery } from './heap-queries.ts';
 import { Intake } from './intake.ts';
 import type { LogDelivery } from './log-queries.ts';
@@ -15,9 +18,7 @@ const CATCH_UP_MS = 3000;
 const NO_HEAP_DETAIL = { internalLowest: null, internalLargest: null, psramLowest: null, psramLargest: null };
 
 /** Stores every board's logs and heap samples, and passes them on to those watching. */
-export async function startTelemetry(
-  services: Services,
-): Promise<Feature<'heap.read' | 'heap.history' | 'logs.query'>> {
+export async function startTelemetry(services: Services): Promise<Feature<keyof TelemetryResults>> {
   const { store, fleet, clients } = services;
   const intakes = new Map<string, Intake>();
   const intakeOf = (boardId: string): Intake => {
@@ -30,6 +31,16 @@ export async function startTelemetry(
   const samples = new Batch<HeapDelivery>('Storing heap samples', SAMPLE_WRITE_MS, (all) =>
     store.heap.add(all),
   );
+  let indexing: Promise<void> | undefined;
+  async function indexLogs(): Promise<void> {
+    while (await store.logs.index());
+  }
+  const indexSoon = (): void => {
+    if (indexing) return;
+    indexing = indexLogs().finally(() => (indexing = undefined));
+    inBackground('Indexing logs', indexing);
+  };
+  indexSoon();
   const logs = new Batch<LogDelivery>('Storing logs', LOG_WRITE_MS, async (deliveries) => {
     const firstIds = await store.logs.add(deliveries);
     deliveries.forEach(({ cursor: { boardId }, lines }, index) => {
@@ -40,16 +51,15 @@ export async function startTelemetry(
       }));
       clients.tell('logs.added', { boardId, entries });
     });
+    clients.tell('logs.grown', null);
+    indexSoon();
   });
 
   fleet.on('erasing', () => inBackground('Storing telemetry', Promise.all([samples.flush(), logs.flush()])));
 
   const backlogs = new Map<string, Promise<unknown>>();
-  const afterBacklogs = (boardIds: string[]): Promise<unknown> =>
-    Promise.race([
-      Promise.all(boardIds.flatMap((id) => backlogs.get(id) ?? [])),
-      sleep(CATCH_UP_MS, undefined, { ref: false }),
-    ]);
+  const afterBacklogs = (boardIds: string[] = []): Promise<unknown> =>
+    Promise.all(boardIds.flatMap((id) => backlogs.get(id) ?? []));
 
   const sampleFaster = (link: Link, on: boolean): void =>
     inBackground('Setting the sample rate', link.call('heap.live', { on }));
@@ -63,6 +73,8 @@ export async function startTelemetry(
     const intake = intakeOf(boardId);
     const backlog = Promise.withResolvers<null>();
     backlogs.set(boardId, backlog.promise);
+    // A board that floods its log never catches up.
+    setTimeout(backlog.resolve, CATCH_UP_MS, null).unref();
     link.events.on('close', () => backlog.resolve(null));
     link.events.on('telemetry', (message) => {
       const lines = intake.takeLogs(bootId, message, Date.now());
@@ -70,10 +82,10 @@ export async function startTelemetry(
       if (lines) logs.add(lines);
       if (heap) {
         samples.add(heap);
-        const points = heap.samples.map(({ at, internalFree, psramFree }) => ({
-          at,
-          internalFree,
-          psramFree,
+        const points = heap.samples.map((sample) => ({
+          ...sample,
+          internalPeak: sample.internalFree,
+          psramPeak: sample.psramFree,
         }));
         clients.tell('heap.sampled', { boardId, points, marks: heap.marks });
       }
@@ -89,10 +101,15 @@ export async function startTelemetry(
     if (link?.capabilities.includes('heap')) sampleFaster(link, on);
   });
 
-  const stopRetention = startRetention(services);
+  const retention = await startRetention(services);
+  const alerts = await startAlerts(services);
+  const crashes = startCrashes(services, () => logs.flush());
 
   return {
     handlers: {
+      ...retention.handlers,
+      ...alerts.handlers,
+      ...crashes.handlers,
       'heap.read': async ({ boardId }) => {
         const link = fleet.get(boardId).linkFor('heap');
         const figures = await link.call('heap', {});
@@ -104,14 +121,21 @@ export async function startTelemetry(
         await samples.flush(({ cursor }) => cursor.boardId === query.boardId);
         return store.heap.history(query);
       },
+      'heap.export': async (query) => {
+        await afterBacklogs(query.boardIds);
+        await samples.flush();
+        return exportHeap(services, query);
+      },
       'logs.query': async (query) => {
         await afterBacklogs(query.boardIds);
         await logs.flush();
+        // Erasing a board leaves the index to be made again.
+        indexSoon();
         return store.logs.find(query);
       },
     },
     stop: async () => {
-      stopRetention();
+      for (const part of [retention, alerts, crashes]) await part.stop?.();
       await Promise.all([logs.flush(), samples.flush()]);
     },
   };

@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Build } from '../../api/build-folder.ts';
+import type { Build, BuildFolder } from '../../api/build-folder.ts';
 import { FleetError } from '../../api/errors.ts';
 import type { FirmwareImage } from '../../api/records.ts';
 import { parseAppImage } from '../../formats/app-image.ts';
 import { parsePartitionTable } from '../../formats/partition-table.ts';
+import { SourceMaps } from '../crashes/source-maps.ts';
 import type { Services } from '../feature.ts';
 import { unpack } from '../images/unpack.ts';
 import { checkUpdateImage, type UpdateImage } from '../images/update-image.ts';
@@ -19,10 +20,12 @@ export interface LoadedImage extends UpdateImage {
 export class Library {
   readonly #store: Services['store'];
   readonly #folder: string;
+  readonly #maps: SourceMaps;
 
   constructor({ store, dataFolder }: Services) {
     this.#store = store;
     this.#folder = join(dataFolder, 'images');
+    this.#maps = new SourceMaps(dataFolder);
   }
 
   async add(file: Uint8Array, parts: BootParts | null = null): Promise<FirmwareImage> {
@@ -35,7 +38,7 @@ export class Library {
     return (await this.find(image.sha256)) ?? notInLibrary();
   }
 
-  addBuild({ app, bootloader, partitionTable }: Build): Promise<FirmwareImage> {
+  async addBuild({ app, bootloader, partitionTable, sourceMap }: BuildFolder): Promise<FirmwareImage> {
     const problems = {
       bootloader: parseAppImage(Buffer.from(bootloader.data, 'base64')).problems,
       'partition table': parsePartitionTable(Buffer.from(partitionTable.data, 'base64')).problems,
@@ -43,6 +46,7 @@ export class Library {
     for (const [part, [problem]] of Object.entries(problems)) {
       if (problem) throw new FleetError('bad-image', `The build's ${part} is damaged. ${problem}`);
     }
+    if (sourceMap) await this.#maps.add(Buffer.from(sourceMap, 'base64').toString());
     return this.add(Buffer.from(app.data, 'base64'), { bootloader, partitionTable, appOffset: app.offset });
   }
 

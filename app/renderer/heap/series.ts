@@ -7,7 +7,7 @@ export function toSeries(
   { points, marks, maxStepMs }: HeapHistory,
   region: Region,
 ): [number[], (number | null)[]] {
-  const boots = marks.filter(({ kind }) => kind === 'boot');
+  const boots = marks.filter(({ kind }) => !kind.startsWith('turn'));
   const isBroken = (from: number, to: number): boolean =>
     to - from > maxStepMs || boots.some(({ at }) => at > from && at <= to);
   const times: number[] = [];

@@ -1,3 +1,4 @@
+import { BUNDLE_MARK, findBundleHash } from '../../protocol/bundle-hash.ts';
 import { PROTOCOL_VERSION } from '../../protocol/constants.ts';
 import type { Hello, Status } from '../../protocol/records.ts';
 import type { Board } from '../board/board.ts';
@@ -13,7 +14,13 @@ export function startStatus(board: Board, safeMode: boolean): StatusReport {
   const { calls, events, host, inbox } = board;
   const { pairingHeldOpen, ...boot } = board.boot;
   const hello: Hello = { id: boot.id, version: boot.version, protocol: PROTOCOL_VERSION };
-  const held = { ...boot, ...hello, bootId: toHex(host.system.random(8)), safeMode };
+  const held = {
+    ...boot,
+    ...hello,
+    bootId: toHex(host.system.random(8)),
+    safeMode,
+    bundleHash: findBundleHash(BUNDLE_MARK),
+  };
   const current = (): Status => ({
     ...held,
     uptimeMs: host.system.uptimeMs(),

@@ -21,6 +21,11 @@ const status = hello.extend({
   uptimeMs: milliseconds,
   virtual: z.boolean(),
   imageSha256: sha256,
+  bundleHash: z
+    .string()
+    .regex(/^[0-9a-f]{32}$/)
+    .optional()
+    .catch(undefined),
   onTrial: z.boolean(),
   rollback: z
     .object({ sha256, cause: z.enum(['crash', 'power', 'unconfirmed']), detail: z.string() })

@@ -1,0 +1,72 @@
+import { z } from 'zod';
+import { board, boardId } from './fields.ts';
+import type { HeapHistory, HeapReading, LogEntry } from './records.ts';
+import type { Alert, Crash, CrashDetail, CrashGroup, LogStorage } from './telemetry-records.ts';
+
+const span = z.object({ from: z.number(), to: z.number() });
+/** Without it, the whole fleet. */
+const boardIds = z.array(boardId).optional();
+
+export const TELEMETRY_PARAMS = {
+  'heap.read': board,
+  'heap.history': board.extend({ ...span.shape, maxPoints: z.number().int().min(1).max(10_000) }),
+  /** Every stored sample of that time, as CSV. */
+  'heap.export': span.extend({ boardIds: z.array(boardId).min(1) }),
+
+  /**
+   * The last `limit` matching lines, or with `first` the first, in the order of arrival. `search` is plain text;
+   * `level` includes worse ones.
+   */
+  'logs.query': span.partial().extend({
+    boardIds,
+    search: z.string().max(1024).optional(),
+    level: z.enum(['E', 'W', 'I', 'D']).optional(),
+    tag: z.string().max(1024).optional(),
+    beforeId: z.number().optional(),
+    afterId: z.number().optional(),
+    first: z.boolean().optional(),
+    limit: z.number().int().min(1).max(100_000),
+  }),
+  /** Changes what is given, and removes at once what is then too old or too much. */
+  'logs.retention': z.object({
+    days: z.number().int().min(1).max(3650).optional(),
+    megabytes: z.number().int().min(1).max(1_000_000).optional(),
+  }),
+
+  /** The most recent first. */
+  'crashes.groups': z.object({ boardIds }),
+  /** A group's latest crashes, newest first. */
+  'crashes.list': z.object({ signature: z.string().max(128), boardIds }),
+  'crashes.get': z.object({ id: z.number().int() }),
+  /** Keeps a build's `bundle.js.map`. */
+  'crashes.addMap': z.object({
+    text: z.string().max(16_000_000, 'is larger than any source map of a bundle'),
+  }),
+
+  /** Those that last, then the latest that are over. */
+  'alerts.list': z.object({}),
+  'alerts.dismiss': z.object({ ids: z.array(z.number().int()) }),
+};
+
+export interface TelemetryResults {
+  'heap.read': HeapReading;
+  'heap.history': HeapHistory;
+  'heap.export': string;
+  'logs.query': LogEntry[];
+  'logs.retention': LogStorage;
+  'crashes.groups': CrashGroup[];
+  'crashes.list': Crash[];
+  'crashes.get': CrashDetail;
+  'crashes.addMap': { bundleHash: string };
+  'alerts.list': Alert[];
+  'alerts.dismiss': null;
+}
+
+export interface TelemetryEvents {
+  /** Some board's lines were stored. At most a few times a second. */
+  'logs.grown': null;
+  'crashes.changed': null;
+  'alerts.changed': null;
+  /** Once for each alert, when no more boards are joining it. */
+  'alerts.raised': Alert;
+}
