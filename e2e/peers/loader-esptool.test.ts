@@ -1,11 +1,14 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { writeVirtualRelease } from '../../app/simulator/virtual-image.ts';
 import { startBoard } from '../support/board.ts';
+import { startApp } from '../support/engine.ts';
+import { flashOne } from '../support/flashing.ts';
 import { tempFolder } from '../support/temp-folder.ts';
-import { esptool } from './esptool.ts';
+import { buildFiles, buildSource, esptool } from './esptool.ts';
 import { fixturePath, readFixture } from './fixtures.ts';
+import { openPty } from './pty.ts';
 
 test.each([
   ['esp32s3', 16, 'ESP32-S3'],
@@ -25,8 +28,7 @@ test.each([
 ])('esptool writes and verifies a blank board through %s, and it boots', async (_, before, after) => {
   const folder = tempFolder();
   await writeVirtualRelease(folder, { version: '2.0.0' });
-  const { flash_files: files } = JSON.parse(readFileSync(join(folder, 'flasher_args.json'), 'utf8'));
-  const pairs = Object.entries(files).flatMap(([offset, file]) => [offset, join(folder, file)]);
+  const pairs = buildFiles(folder).flat();
   const board = await startBoard({ light: true, blank: true });
   expect(board.counters.boots).toBe(0);
 
@@ -52,4 +54,22 @@ test('a board that esptool has erased holds nothing', async () => {
   await esptool(board.serial, 'erase-flash');
   await expect.poll(() => board.files.paths()).toEqual([]);
   expect(board.settings.list()).toEqual([]);
+});
+
+test.each(['a socket', 'a pty'])('what the flasher writes through %s, esptool reads back equal', async (way) => {
+  const folder = tempFolder();
+  await writeVirtualRelease(folder, { version: '2.0.0' });
+  const [app, board] = [await startApp(), await startBoard({ light: true, blank: true })];
+  const pty = await openPty(board, folder);
+  onTestFinished(pty.pull);
+  const outcome = await flashOne(app, way === 'a pty' ? pty.path : board.serial, buildSource(folder));
+  expect(outcome).toMatchObject({ id: board.id, result: 'flashed', booted: true });
+  await app.stop();
+
+  await esptool(pty.path, 'read-flash', '0', '0x220000', join(folder, 'read.bin'));
+  const read = readFileSync(join(folder, 'read.bin'));
+  for (const [offset, path] of buildFiles(folder)) {
+    const written = readFileSync(path);
+    expect(read.subarray(Number(offset), Number(offset) + written.length).equals(written), path).toBe(true);
+  }
 });

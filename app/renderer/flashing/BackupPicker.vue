@@ -1,0 +1,36 @@
+<script setup lang="ts">
+import { computed, watch } from 'vue';
+import { call } from '../connection/engine.ts';
+import { useQuery } from '../connection/use-query.ts';
+import { useFleet } from '../fleet/fleet-store.ts';
+import { t } from '../locales/i18n.ts';
+import ErrorNotice from '../shared/ErrorNotice.vue';
+import { formatDateTime } from '../shared/format.ts';
+
+const boardId = defineModel<string>('boardId', { required: true });
+/** A backup's id, `synced` or `stock`. */
+const from = defineModel<string>('from', { required: true });
+const fleet = useFleet();
+
+const { data: backups, error } = useQuery(
+  () => call('flash.backups', { boardId: boardId.value }),
+  () => boardId.value || null,
+);
+const stock = computed(() => backups.value?.find(({ kind, hasFirmware }) => kind === 'stock' && hasFirmware));
+watch(backups, (list) => (from.value = list?.find(({ reason }) => reason !== 'restore')?.id ?? 'synced'));
+</script>
+
+<template>
+  <select v-model="boardId" class="field" :aria-label="t('flash.whose')">
+    <option value="" disabled>{{ t('flash.whose') }}</option>
+    <option v-for="board in fleet.boards.filter(({ adopted }) => adopted)" :key="board.id" :value="board.id">{{ board.name }}</option>
+  </select>
+  <select v-if="boardId" v-model="from" class="field" :aria-label="t('flash.from')">
+    <option v-for="{ id, at, files, problems } in backups" :key="id" :value="id">
+      {{ t(problems.length > 0 ? 'flash.damagedBackupOf' : 'flash.backupOf', { at: formatDateTime(at), count: files }) }}
+    </option>
+    <option value="synced">{{ t('flash.synced') }}</option>
+    <option v-if="stock" value="stock">{{ t('flash.backToStock', { version: stock.version ?? '' }) }}</option>
+  </select>
+  <ErrorNotice :error />
+</template>
