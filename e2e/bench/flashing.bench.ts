@@ -41,7 +41,8 @@ async function backUp(name: string, atLeast: number): Promise<void> {
   const [ours, esptool] = await Promise.all([
     secondsFor(async () => {
       const { result, files } = await engine.client.call('flash.backup', { port });
-      if (result !== 'good' || files !== manifest.files.length) throw new Error(`${name} was not backed up whole.`);
+      if (result !== 'good' || files !== manifest.files.length)
+        throw new Error(`${name} was not backed up whole.`);
     }),
     timeEsptool(theirs, 'read-flash', '--no-progress', `${SPIFFS.offset}`, `${SPIFFS.size}`, `${from}.read`),
   ]);
@@ -66,7 +67,10 @@ await Promise.all([backUp('stock-board', 5), backUp('spiffs-aged', 2)]);
 const [first, changed] = [scratchFolder(), scratchFolder()];
 await writeVirtualRelease(first, { version: '2.0.0' });
 // At the very start, where it moves all of the script.
-await writeVirtualRelease(changed, { version: '2.0.1', bundle: `// A change.\n${await readBuiltInBundle()}` });
+await writeVirtualRelease(changed, {
+  version: '2.0.1',
+  bundle: `// A change.\n${await readBuiltInBundle()}`,
+});
 const [port = '', theirs = '', ...eight] = await plugIn(10, { blank: true });
 const sideBySide = async (name: string, folder: string, atLeast: number): Promise<number> => {
   const written = timeEsptool(theirs, 'write-flash', '--no-progress', ...buildFiles(folder).flat());
@@ -77,4 +81,10 @@ const sideBySide = async (name: string, folder: string, atLeast: number): Promis
 const one = await sideBySide('First flash', first, 1);
 await sideBySide('Reflash after an agent change', changed, 3);
 const ratio = (await flash(first, eight)) / one;
-report({ name: 'First flash of 8 boards, against one', value: ratio, unit: 'times', atMost: 1.3, simulated: true });
+report({
+  name: 'First flash of 8 boards, against one',
+  value: ratio,
+  unit: 'times',
+  atMost: 1.3,
+  simulated: true,
+});

@@ -11,9 +11,19 @@ const STORED = [{ namespace: 'llm_config', key: 'api_key', value: 'sk-stored' }]
 
 /** 0.1.0 with compiled-in settings: the board whose firmware, files and settings are all rewritten. */
 async function setUp(script?: string) {
-  const board = await startStockBoard({ light: !script, stock: '0.1.0', files: FILES, settings: STORED, buildSettings: BUILT_IN });
+  const board = await startStockBoard({
+    light: !script,
+    stock: '0.1.0',
+    files: FILES,
+    settings: STORED,
+    buildSettings: BUILT_IN,
+  });
   const app = await startApp();
-  const params = { port: board.serial, source: releaseOf(smallApp('2.0.0', script)), settings: { 'wifi.password': 'open sesame' } };
+  const params = {
+    port: board.serial,
+    source: releaseOf(smallApp('2.0.0', script)),
+    settings: { 'wifi.password': 'open sesame' },
+  };
   const before = dataOf(board);
   const whole = { files: before.files, settings: { ...before.settings, ...BUILT_IN } };
   return { app, board, before, whole, migrate: (on = app) => on.call('flash.migrate', params) };
@@ -27,8 +37,18 @@ test('a cable pulled at any step loses nothing, and a second run finishes the mo
   }
   await clean.migrate();
   const { reading, comparing, writing, booting } = frames;
-  const spread = (from, to, count) => Array.from({ length: count }, (_, index) => Math.round(from + ((to - from) * index) / count));
-  const cuts = [3, ...spread(reading, comparing, 3), comparing - 1, comparing + 1, ...spread(writing, booting, 12), booting - 7, booting - 5, booting - 1];
+  const spread = (from, to, count) =>
+    Array.from({ length: count }, (_, index) => Math.round(from + ((to - from) * index) / count));
+  const cuts = [
+    3,
+    ...spread(reading, comparing, 3),
+    comparing - 1,
+    comparing + 1,
+    ...spread(writing, booting, 12),
+    booting - 7,
+    booting - 5,
+    booting - 1,
+  ];
 
   const cutAt = async (frame: number) => {
     const { app, board, whole, migrate } = await setUp();
@@ -48,9 +68,11 @@ test('a cable pulled at any step loses nothing, and a second run finishes the mo
     await Promise.all([next.stop(), board.close()]);
   };
   // A board that does not start is waited for, so several are under way at once.
-  await Promise.all(Array.from({ length: 7 }, async () => {
-    for (let frame = cuts.shift(); frame; frame = cuts.shift()) await cutAt(frame);
-  }));
+  await Promise.all(
+    Array.from({ length: 7 }, async () => {
+      for (let frame = cuts.shift(); frame; frame = cuts.shift()) await cutAt(frame);
+    }),
+  );
 });
 
 test('stock is put back, in its own layout, if the new firmware does not start', async () => {

@@ -35,7 +35,10 @@ test('a board that needs a reset is given one, and is followed when it returns u
   hub.plug('/dev/ttyACM0', board);
   const app = await startApp({ portSystem: { ...hub.system, open } });
 
-  expect(await flashOne(app, '/dev/ttyACM0', releaseOf(smallApp('2.0.0')))).toMatchObject({ result: 'flashed', booted: true });
+  expect(await flashOne(app, '/dev/ttyACM0', releaseOf(smallApp('2.0.0')))).toMatchObject({
+    result: 'flashed',
+    booted: true,
+  });
   expect([...new Set(hub.opened)]).toEqual(['/dev/ttyACM0', '/dev/ttyACM1']);
   expect(signals.join(' ')).toMatch(/^(00 10 11 01 00 ){2,}01 00$/);
 });

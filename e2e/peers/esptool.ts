@@ -5,7 +5,9 @@ import { join } from 'node:path';
 
 /** Runs the real esptool on a port. `seconds` go from its connecting to its last verified write or read. */
 export async function timeEsptool(port: string, ...args: string[]) {
-  const child = spawn('esptool', ['--port', port, ...args], { env: { ...process.env, PYTHONUNBUFFERED: '1' } });
+  const child = spawn('esptool', ['--port', port, ...args], {
+    env: { ...process.env, PYTHONUNBUFFERED: '1' },
+  });
   let [output, start, end] = ['', NaN, NaN];
   for (const stream of [child.stdout, child.stderr]) {
     stream.setEncoding('utf8').on('data', (text: string) => {
@@ -33,5 +35,7 @@ export function buildFiles(folder: string): [offset: string, path: string][] {
 
 /** A build folder as the engine takes it. */
 export function buildSource(folder: string) {
-  return { files: buildFiles(folder).map(([, path]) => ({ name: path, data: readFileSync(path, 'base64') })) };
+  return {
+    files: buildFiles(folder).map(([, path]) => ({ name: path, data: readFileSync(path, 'base64') })),
+  };
 }

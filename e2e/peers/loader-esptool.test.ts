@@ -56,20 +56,23 @@ test('a board that esptool has erased holds nothing', async () => {
   expect(board.settings.list()).toEqual([]);
 });
 
-test.each(['a socket', 'a pty'])('what the flasher writes through %s, esptool reads back equal', async (way) => {
-  const folder = tempFolder();
-  await writeVirtualRelease(folder, { version: '2.0.0' });
-  const [app, board] = [await startApp(), await startBoard({ light: true, blank: true })];
-  const pty = await openPty(board, folder);
-  onTestFinished(pty.pull);
-  const outcome = await flashOne(app, way === 'a pty' ? pty.path : board.serial, buildSource(folder));
-  expect(outcome).toMatchObject({ id: board.id, result: 'flashed', booted: true });
-  await app.stop();
+test.each(['a socket', 'a pty'])(
+  'what the flasher writes through %s, esptool reads back equal',
+  async (way) => {
+    const folder = tempFolder();
+    await writeVirtualRelease(folder, { version: '2.0.0' });
+    const [app, board] = [await startApp(), await startBoard({ light: true, blank: true })];
+    const pty = await openPty(board, folder);
+    onTestFinished(pty.pull);
+    const outcome = await flashOne(app, way === 'a pty' ? pty.path : board.serial, buildSource(folder));
+    expect(outcome).toMatchObject({ id: board.id, result: 'flashed', booted: true });
+    await app.stop();
 
-  await esptool(pty.path, 'read-flash', '0', '0x220000', join(folder, 'read.bin'));
-  const read = readFileSync(join(folder, 'read.bin'));
-  for (const [offset, path] of buildFiles(folder)) {
-    const written = readFileSync(path);
-    expect(read.subarray(Number(offset), Number(offset) + written.length).equals(written), path).toBe(true);
-  }
-});
+    await esptool(pty.path, 'read-flash', '0', '0x220000', join(folder, 'read.bin'));
+    const read = readFileSync(join(folder, 'read.bin'));
+    for (const [offset, path] of buildFiles(folder)) {
+      const written = readFileSync(path);
+      expect(read.subarray(Number(offset), Number(offset) + written.length).equals(written), path).toBe(true);
+    }
+  },
+);

@@ -23,11 +23,18 @@ watch(backups, (list) => (from.value = list?.find(({ reason }) => reason !== 're
 <template>
   <select v-model="boardId" class="field" :aria-label="t('flash.whose')">
     <option value="" disabled>{{ t('flash.whose') }}</option>
-    <option v-for="board in fleet.boards.filter(({ adopted }) => adopted)" :key="board.id" :value="board.id">{{ board.name }}</option>
+    <option v-for="board in fleet.boards.filter(({ adopted }) => adopted)" :key="board.id" :value="board.id">
+      {{ board.name }}
+    </option>
   </select>
   <select v-if="boardId" v-model="from" class="field" :aria-label="t('flash.from')">
     <option v-for="{ id, at, files, problems } in backups" :key="id" :value="id">
-      {{ t(problems.length > 0 ? 'flash.damagedBackupOf' : 'flash.backupOf', { at: formatDateTime(at), count: files }) }}
+      {{
+        t(problems.length > 0 ? 'flash.damagedBackupOf' : 'flash.backupOf', {
+          at: formatDateTime(at),
+          count: files,
+        })
+      }}
     </option>
     <option value="synced">{{ t('flash.synced') }}</option>
     <option v-if="stock" value="stock">{{ t('flash.backToStock', { version: stock.version ?? '' }) }}</option>

@@ -26,7 +26,12 @@ const allow = useAction(async () => {
     <span v-if="allowed.includes(chatId)" class="badge accent">{{ t('flash.allowed') }}</span>
   </label>
   <div class="row">
-    <button type="button" class="button compact" :disabled="allow.busy || ticked.length === allowed.length" @click="allow.run()">
+    <button
+      type="button"
+      class="button compact"
+      :disabled="allow.busy || ticked.length === allowed.length"
+      @click="allow.run()"
+    >
       {{ t('flash.allow') }}
     </button>
   </div>

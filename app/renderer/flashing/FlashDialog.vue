@@ -41,7 +41,9 @@ function start(): void {
   } else if (action.value === 'restore') {
     jobs.start(ports.value, (port) => {
       const target = { port, boardId: boardId.value };
-      return from.value === 'stock' ? call('flash.backToStock', target) : call('flash.restore', { ...target, from: from.value });
+      return from.value === 'stock'
+        ? call('flash.backToStock', target)
+        : call('flash.restore', { ...target, from: from.value });
     });
   } else if (source.value) {
     if (action.value === 'migrate') jobs.migrate(ports.value, source.value);
@@ -62,7 +64,13 @@ function close(): void {
     <div v-show="!showsJobs" class="stack choices">
       <div class="row">
         <div class="segments" role="group" :aria-label="t('flash.what')">
-          <button v-for="name in ACTIONS" :key="name" type="button" :aria-pressed="action === name" @click="action = name">
+          <button
+            v-for="name in ACTIONS"
+            :key="name"
+            type="button"
+            :aria-pressed="action === name"
+            @click="action = name"
+          >
             {{ t(`flash.action.${name}`) }}
           </button>
         </div>
@@ -70,18 +78,30 @@ function close(): void {
       <p>{{ t(`flash.about.${action}`) }}</p>
       <PortPicker v-model="ports" />
       <div v-show="needsSource" class="stack choices"><SourcePicker @choose="source = $event" /></div>
-      <BackupPicker v-if="action === 'restore' && !showsJobs" v-model:board-id="boardId" v-model:from="from" />
-      <label v-if="action === 'flash'" class="row"><input v-model="erase" type="checkbox" />{{ t('flash.erase') }}</label>
-      <label v-if="action === 'backup'" class="row"><input v-model="withFirmware" type="checkbox" />{{ t('flash.withFirmware') }}</label>
+      <BackupPicker
+        v-if="action === 'restore' && !showsJobs"
+        v-model:board-id="boardId"
+        v-model:from="from"
+      />
+      <label v-if="action === 'flash'" class="row"
+        ><input v-model="erase" type="checkbox" />{{ t('flash.erase') }}</label
+      >
+      <label v-if="action === 'backup'" class="row"
+        ><input v-model="withFirmware" type="checkbox" />{{ t('flash.withFirmware') }}</label
+      >
       <NoticeBar v-if="erasing" tone="warning">{{ t('flash.eraseWarning') }}</NoticeBar>
-      <NoticeBar v-if="action === 'restore' && ports.length > 1" tone="warning">{{ t('flash.onePort') }}</NoticeBar>
+      <NoticeBar v-if="action === 'restore' && ports.length > 1" tone="warning">{{
+        t('flash.onePort')
+      }}</NoticeBar>
     </div>
     <template v-if="showsJobs">
       <ul class="stack choices">
         <JobRow v-for="[port, job] in jobs.jobs" :key="port" :port :job />
       </ul>
       <div v-if="!jobs.busy" class="row">
-        <button type="button" class="button quiet compact" @click="jobs.jobs.clear()">{{ t('flash.back') }}</button>
+        <button type="button" class="button quiet compact" @click="jobs.jobs.clear()">
+          {{ t('flash.back') }}
+        </button>
       </div>
     </template>
     <template v-if="!showsJobs" #actions>

@@ -11,11 +11,15 @@ const typed = reactive<Record<string, string>>({});
 
 function answer(): void {
   const { job } = props;
-  if (job.state === 'asking') job.answer(Object.fromEntries(job.secrets.map(({ key }) => [key, typed[key] ?? ''])));
+  if (job.state === 'asking')
+    job.answer(Object.fromEntries(job.secrets.map(({ key }) => [key, typed[key] ?? ''])));
 }
 
 function summarise(report: Report): string {
-  const facts = { version: 'version' in report ? report.version : '', ...('files' in report && { count: report.files }) };
+  const facts = {
+    version: 'version' in report ? report.version : '',
+    ...('files' in report && { count: report.files }),
+  };
   return t(`flash.result.${report.result}`, facts);
 }
 </script>
@@ -24,7 +28,9 @@ function summarise(report: Report): string {
   <li class="stack job" :aria-label="port">
     <p class="row">
       <span class="mono clip grow">{{ port }}</span>
-      <span v-if="job.state === 'running'" class="small muted">{{ t(`flash.phase.${job.progress.phase}`) }}</span>
+      <span v-if="job.state === 'running'" class="small muted">{{
+        t(`flash.phase.${job.progress.phase}`)
+      }}</span>
     </p>
     <progress
       v-if="job.state === 'running'"
@@ -46,7 +52,9 @@ function summarise(report: Report): string {
         @keydown.enter.prevent
       />
       <div class="row">
-        <button type="button" class="button compact primary" @click="answer">{{ t('flash.continue') }}</button>
+        <button type="button" class="button compact primary" @click="answer">
+          {{ t('flash.continue') }}
+        </button>
       </div>
     </template>
     <ErrorNotice v-else-if="job.state === 'failed'" :error="job.error" />
@@ -55,7 +63,11 @@ function summarise(report: Report): string {
         {{ summarise(job.report) }}
         <p v-for="note in job.report.notes" :key="note" class="small">{{ note }}</p>
       </NoticeBar>
-      <ChatApproval v-if="job.report.result === 'migrated' && job.report.chats.length > 0" :board-id="job.report.id" :chats="job.report.chats" />
+      <ChatApproval
+        v-if="job.report.result === 'migrated' && job.report.chats.length > 0"
+        :board-id="job.report.id"
+        :chats="job.report.chats"
+      />
     </template>
   </li>
 </template>

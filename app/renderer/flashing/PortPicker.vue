@@ -30,5 +30,11 @@ watchEffect(() => {
     </label>
   </div>
   <p v-else-if="listing" class="small muted">{{ listing.problem ?? t('usb.none') }}</p>
-  <input v-model="typed" class="field" :aria-label="t('usb.other')" :placeholder="t('usb.otherExample')" spellcheck="false" />
+  <input
+    v-model="typed"
+    class="field"
+    :aria-label="t('usb.other')"
+    :placeholder="t('usb.otherExample')"
+    spellcheck="false"
+  />
 </template>

@@ -23,14 +23,21 @@ const pick = useAction(async (picked: File[]) => {
   emit('choose', null);
   choice.value = pickedName.value = '';
   const [folder = ''] = picked[0]?.webkitRelativePath.split('/') ?? [];
-  const byPath = new Map(picked.map((file) => [file.webkitRelativePath.slice(folder.length + 1) || file.name, file]));
+  const byPath = new Map(
+    picked.map((file) => [file.webkitRelativePath.slice(folder.length + 1) || file.name, file]),
+  );
   const read = async (path: string): Promise<string> => {
     const file = byPath.get(path);
     if (!file) throw new FleetError('not-found', t('flash.lacks', { path }));
     return readUpload(file);
   };
   const all = [...byPath.keys()];
-  const paths = folder ? await filesToFlash(all.filter((path) => !path.includes('/')), read) : all;
+  const paths = folder
+    ? await filesToFlash(
+        all.filter((path) => !path.includes('/')),
+        read,
+      )
+    : all;
   emit('choose', { files: await Promise.all(paths.map(async (name) => ({ name, data: await read(name) }))) });
   pickedName.value = folder || paths.join(', ');
   choice.value = PICKED;
@@ -47,15 +54,28 @@ function chooseFromLibrary(): void {
 
 <template>
   <div class="row">
-    <select v-model="choice" class="field grow clip" :aria-label="t('flash.firmware')" @change="chooseFromLibrary">
+    <select
+      v-model="choice"
+      class="field grow clip"
+      :aria-label="t('flash.firmware')"
+      @change="chooseFromLibrary"
+    >
       <option value="" disabled>{{ t('flash.chooseFirmware') }}</option>
       <option v-if="pickedName" :value="PICKED">{{ pickedName }}</option>
-      <option v-for="image in library?.filter(({ hasBootloader }) => hasBootloader)" :key="image.sha256" :value="image.sha256">
+      <option
+        v-for="image in library?.filter(({ hasBootloader }) => hasBootloader)"
+        :key="image.sha256"
+        :value="image.sha256"
+      >
         {{ image.version }}
       </option>
     </select>
-    <button type="button" class="button" @click="dialog.open({ directory: true })"><FolderOpen />{{ t('flash.folder') }}</button>
-    <button type="button" class="button" @click="dialog.open({ directory: false })"><FileUp />{{ t('flash.files') }}</button>
+    <button type="button" class="button" @click="dialog.open({ directory: true })">
+      <FolderOpen />{{ t('flash.folder') }}
+    </button>
+    <button type="button" class="button" @click="dialog.open({ directory: false })">
+      <FileUp />{{ t('flash.files') }}
+    </button>
   </div>
   <ErrorNotice :error="pick.error" />
 </template>

@@ -56,7 +56,8 @@ export const useFlashJobs = defineStore('flash-jobs', () => {
 
   function migrate(ports: string[], source: FlashSource): void {
     start(ports, async (port) => {
-      const move = (settings: Record<string, string>): Promise<Report> => call('flash.migrate', { port, source, settings });
+      const move = (settings: Record<string, string>): Promise<Report> =>
+        call('flash.migrate', { port, source, settings });
       const secrets = await call('flash.buildSecrets', { port });
       if (secrets.length === 0) return move({});
       return { state: 'asking', secrets, answer: (settings) => void follow(port, () => move(settings)) };

@@ -24,6 +24,7 @@ export const DIALOGS = {
   address: dialog(Plus, () => import('../discovery/AddressDialog.vue')),
   discovery: dialog(Radar, () => import('../discovery/DiscoveryDialog.vue')),
   usb: dialog(Usb, () => import('../usb/UsbDialog.vue')),
+  flash: defineAsyncComponent(() => import('../flashing/FlashDialog.vue')),
   import: dialog(FileUp, () => import('../fleet/ImportDialog.vue')),
   palette: dialog(Search, () => import('./CommandPalette.vue'), 'go', 'CmdOrCtrl+K'),
   preferences: dialog(Languages, () => import('./PreferencesDialog.vue'), 'view', 'CmdOrCtrl+,'),

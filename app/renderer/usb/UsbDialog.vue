@@ -7,9 +7,11 @@ import { useFleet } from '../fleet/fleet-store.ts';
 import { t } from '../locales/i18n.ts';
 import ErrorNotice from '../shared/ErrorNotice.vue';
 import ModalDialog from '../shared/ModalDialog.vue';
+import { useApp } from '../shell/app-store.ts';
 import PortList from './PortList.vue';
 
 const emit = defineEmits<{ close: [] }>();
+const app = useApp();
 const fleet = useFleet();
 
 function open(boardId: string): void {
@@ -42,5 +44,8 @@ const adopt = useAction(async () => open((await call('usb.adopt', { port: typed.
       </button>
     </div>
     <ErrorNotice :error="adopt.error" />
+    <div class="row">
+      <button type="button" class="button" @click="app.dialog = 'flash'">{{ t('flash.open') }}</button>
+    </div>
   </ModalDialog>
 </template>
