@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stockPartition } from '../../app/formats/partition-table.ts';
 import { startVirtualFleet } from '../../app/simulator/fleet.ts';
@@ -12,6 +12,7 @@ import { scratchFolder, secondsFor, startMeasuredEngine } from './harness.ts';
 import { report } from './report.ts';
 
 const SPIFFS = stockPartition('spiffs');
+const scratch = scratchFolder();
 
 await using cleanups = new AsyncDisposableStack();
 const engine = cleanups.adopt(await startMeasuredEngine(scratchFolder()), (started) => void started.stop());
@@ -21,7 +22,7 @@ async function plugIn(count: number, options: BoardOptions): Promise<string[]> {
   const fleet = await startVirtualFleet({ count, paced: true, light: true, mdns: false, ...options });
   cleanups.defer(() => fleet.close());
   const connect = async (board: VirtualBoard): Promise<string> =>
-    cleanups.adopt(await openPty(board, scratchFolder()), ({ pull }) => pull()).path;
+    cleanups.adopt(await openPty(board, mkdtempSync(join(scratch, 'port-'))), ({ pull }) => pull()).path;
   return Promise.all(fleet.boards.map(connect));
 }
 

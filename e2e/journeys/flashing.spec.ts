@@ -4,9 +4,17 @@ import { writeVirtualRelease } from '../../app/simulator/virtual-image.ts';
 import { button, rows } from './support/steps.ts';
 import { expect, test } from './support/test.ts';
 
-test('a stock board moves to managed firmware, with a compiled-in secret and an approved chat', async ({ folder, keep, launch }) => {
+test('a stock board moves to managed firmware, with a compiled-in secret and an approved chat', async ({
+  folder,
+  keep,
+  launch,
+}) => {
   const build = join(folder, 'build');
-  const files = { 'memory/MEMORY.md': 'The cat is 豆豆.', 'sessions/tg_4711.jsonl': '', 'sessions/tg_666.jsonl': '' };
+  const files = {
+    'memory/MEMORY.md': 'The cat is 豆豆.',
+    'sessions/tg_4711.jsonl': '',
+    'sessions/tg_666.jsonl': '',
+  };
   const buildSettings = { 'llm_config/api_key': 'sk-compiled-in' };
   const [board, { page }] = await Promise.all([
     keep(startVirtualBoard({ light: true, stock: 'latest', files, buildSettings })),
@@ -20,20 +28,15 @@ test('a stock board moves to managed firmware, with a compiled-in secret and an 
   await dialog.getByRole('textbox', { name: 'Another port' }).fill(board.serial);
   const [chooser] = await Promise.all([page.waitForEvent('filechooser'), button(dialog, 'Folder…').click()]);
   await chooser.setFiles(build);
-  //SHOT form
   await button(dialog, 'Move to managed firmware').click();
 
   await dialog.getByLabel('llm.apiKey').fill('sk-compiled-in');
-  //SHOT ask
   await button(dialog, 'Continue').click();
-  //SHOT run
   await expect(dialog).toContainText('Runs 2.0.0', { timeout: 45_000 });
   await dialog.getByRole('checkbox', { name: '4711' }).check();
   await button(dialog, 'Allow').click();
   await expect.poll(() => board.settings.get('tg_config', 'allow')).toBe('4711');
   expect(board.settings.get('llm_config', 'api_key')).toBe('sk-compiled-in');
-  //SHOT done
-  //MORE
   await button(dialog, 'Done').click();
   await expect(rows(page)).toContainText('2.0.0');
 });

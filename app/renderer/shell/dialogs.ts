@@ -1,4 +1,4 @@
-import { FileUp, Keyboard, Languages, Plus, Radar, Search, Usb } from '@lucide/vue';
+import { FileUp, Keyboard, Languages, Plus, Radar, Search, Usb, Zap } from '@lucide/vue';
 import { type AsyncComponentLoader, type Component, defineAsyncComponent } from 'vue';
 import type { MenuName } from '../../api/window-port.ts';
 
@@ -24,7 +24,7 @@ export const DIALOGS = {
   address: dialog(Plus, () => import('../discovery/AddressDialog.vue')),
   discovery: dialog(Radar, () => import('../discovery/DiscoveryDialog.vue')),
   usb: dialog(Usb, () => import('../usb/UsbDialog.vue')),
-  flash: defineAsyncComponent(() => import('../flashing/FlashDialog.vue')),
+  flash: dialog(Zap, () => import('../flashing/FlashDialog.vue')),
   import: dialog(FileUp, () => import('../fleet/ImportDialog.vue')),
   palette: dialog(Search, () => import('./CommandPalette.vue'), 'go', 'CmdOrCtrl+K'),
   preferences: dialog(Languages, () => import('./PreferencesDialog.vue'), 'view', 'CmdOrCtrl+,'),
