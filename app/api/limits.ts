@@ -7,3 +7,10 @@ export const MAX_SCAN_ADDRESSES = 4096;
 export const MAX_FOLDER_FILES = 25_000;
 /** Several times what a build or a release has. */
 export const MAX_FLASH_FILES = 16;
+
+/** A pin's pulse. The board has the last word on them. */
+export const MIN_PULSE_MS = 10;
+export const MAX_PULSE_MS = 60_000;
+
+/** Of one message to many boards, which often share an API key and its rate limit. */
+export const TURNS_AT_ONCE = 8;

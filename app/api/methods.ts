@@ -1,6 +1,8 @@
 import { z } from 'zod';
+import { CHAT_PARAMS, type ChatResults } from './chat.ts';
 import { FLASH_PARAMS, type FlashResults } from './flashing.ts';
-import { board, boardId, data, file } from './fields.ts';
+import { board, boardId, data } from './fields.ts';
+import { GPIO_PARAMS, type GpioResults } from './gpio.ts';
 import { MEMORY_PARAMS, type MemoryResults } from './memory.ts';
 import type * as Records from './records.ts';
 import { ROLLOUT_PARAMS, type RolloutResults } from './rollout-methods.ts';
@@ -49,22 +51,14 @@ export const PARAMS = {
     remove: z.array(z.string().max(1024)).max(1024),
   }),
 
-  /** The app's own conversation comes first, and is always there. */
-  'chat.conversations': board,
-  /** The last `limit` items, oldest first. */
-  'chat.history': file.extend({ limit: z.number().int().min(1) }),
-  /** Continues the app's conversation, and answers once the turn has ended, however it did. */
-  'chat.send': board.extend({ text: z.string() }),
-  'chat.stop': board.extend({ turnId: z.string() }),
+  ...CHAT_PARAMS,
 
   'inbox.list': board,
   'inbox.answer': board.extend({ id: z.string(), approve: z.boolean() }),
 
   ...TELEMETRY_PARAMS,
 
-  'gpio.list': board,
-  /** A null level releases the pin to an input. */
-  'gpio.set': board.extend({ pin: z.number().int(), level: z.literal([0, 1, null]) }),
+  ...GPIO_PARAMS,
 
   'settings.get': board,
   /** An empty value restores the default. */
@@ -83,7 +77,15 @@ export const PARAMS = {
   'demo.leave': none,
 } satisfies Record<keyof Results, z.ZodType>;
 
-export interface Results extends MemoryResults, TelemetryResults, UsbResults, FlashResults, RolloutResults {
+export interface Results
+  extends
+    ChatResults,
+    GpioResults,
+    MemoryResults,
+    TelemetryResults,
+    UsbResults,
+    FlashResults,
+    RolloutResults {
   'app.info': Records.AppInfo;
   'app.watch': null;
   'discovery.get': Records.DiscoverySettings;
@@ -96,14 +98,8 @@ export interface Results extends MemoryResults, TelemetryResults, UsbResults, Fl
   'fleet.adopt': Records.Board;
   'fleet.rename': Records.Board;
   'fleet.tag': Records.Board[];
-  'chat.conversations': Records.Conversation[];
-  'chat.history': { items: Records.ChatItem[]; hasEarlier: boolean };
-  'chat.send': Records.Turn;
-  'chat.stop': null;
   'inbox.list': Records.InboxItem[];
   'inbox.answer': null;
-  'gpio.list': Records.Pin[];
-  'gpio.set': Records.Pin;
   'settings.get': Records.Setting[];
   'settings.set': Records.Setting[];
   'images.inspect': Records.Inspection;

@@ -31,6 +31,8 @@ export type BoardStatus = 'online' | 'not-responding' | 'offline' | 'unpaired';
 export type BoardKind = 'managed' | 'stock' | 'blank';
 export type Capability =
   | 'chat'
+  /** The app can have more conversations than its main one. */
+  | 'chat-several'
   | 'heap'
   /** Beside what is free, the lowest figures and the largest blocks. */
   | 'heap-detail'
@@ -38,6 +40,8 @@ export type Capability =
   | 'gpio'
   /** Pins are read without being changed. Otherwise a list has only what was set from here. */
   | 'gpio-levels'
+  /** Labels, pulls, levels at boot, toggles and pulses. */
+  | 'gpio-setup'
   | 'files'
   | 'settings'
   | 'update'
@@ -172,6 +176,14 @@ export interface Pin {
   mode: 'unset' | 'input' | 'output';
   level: 0 | 1 | null;
   blocked: 'usb' | 'flash' | 'psram' | 'not-allowed' | null;
+  label?: string | undefined;
+  /** Applies while the pin is not an output. */
+  pull?: 'up' | 'down' | undefined;
+  /** What it is driven to after a power cut or a crash. */
+  atBoot?: 0 | 1 | undefined;
+  /** The last time since the board started that it was driven or released. */
+  changed?: { by: string; at: number };
+  pulsing?: boolean | undefined;
 }
 
 export interface Setting {
@@ -190,6 +202,11 @@ export interface Conversation {
   path: string;
   channel: Channel;
   chatId: string;
+  /** The start of its first message. */
+  title: string | null;
+  lastAt: number | null;
+  /** Replies that have not been read on this computer. */
+  unread: number;
 }
 
 export interface ToolCall {
@@ -202,6 +219,8 @@ export interface ToolCall {
 /** A turn started from this computer. */
 export interface Turn {
   id: string;
+  /** Of its conversation, in the `app` channel. */
+  chatId: string;
   at: number;
   text: string;
   state: 'running' | 'done' | 'failed' | 'stopped';

@@ -31,7 +31,15 @@ test('a renamed board is listed, and answers to its name', async () => {
 
 test('a pin is driven, read and released, and a reserved one is refused', async () => {
   expect(await cli.json('gpio', id, '5', 'high')).toEqual({ pin: 5, mode: 'output', level: 1 });
-  expect((await cli.run('gpio', id)).stdout).toMatch(/^ +5 +output +high$/m);
+  expect((await cli.run('gpio', id)).stdout).toMatch(/^ +5 +output +high +set by /m);
+  await cli.json('gpio', id, '5', '--label', 'Pump', '--at-boot', 'low');
+  expect(await cli.json('gpio', id, 'pump', 'toggle')).toEqual({
+    pin: 5,
+    mode: 'output',
+    level: 0,
+    label: 'Pump',
+    atBoot: 0,
+  });
   expect(await cli.json('gpio', id, '5', 'release')).toMatchObject({ pin: 5, mode: 'input' });
   expect((await cli.failing(1, 'gpio', id, '19', 'high')).error.message).toMatch(/USB/);
 });

@@ -33,6 +33,7 @@ test('a turn shows once in the history with its tools, and its effects in files,
     mode: 'output',
     level: 1,
     blocked: null,
+    changed: { by: 'the agent (app)', at: expect.any(Number) },
   });
   await expect
     .poll(() => app.call('logs.query', { boardIds: [boardId], search: 'GPIO_write', limit: 9 }))

@@ -88,7 +88,7 @@ test('pins are read without change, set with a notification, and refused when bl
   const board = await startBoard({ light: true });
   const client = await pair(board);
   await client.call('subscribe', FROM_START);
-  const high = { pin: 4, mode: 'output', level: 1, blocked: null };
+  const high = { pin: 4, mode: 'output', level: 1, blocked: null, changed: expect.any(Object) };
   expect(await client.call('gpio.set', { pin: 4, level: 1 })).toEqual(high);
   const { pins } = await client.call('gpio.list');
   expect(pins.filter(({ blocked }) => !blocked).map(({ pin }) => pin)).toEqual([

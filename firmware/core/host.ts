@@ -84,7 +84,8 @@ export interface Host {
     /** Never changes the pin's direction, pull or level. */
     read(pin: number): { mode: PinMode; level: 0 | 1 };
     drive(pin: number, level: 0 | 1): void;
-    release(pin: number): void;
+    /** Makes the pin an input. GPIO 0, the BOOT button's, is always pulled up. */
+    release(pin: number, pull: 'none' | 'up' | 'down'): void;
     /** Lights a WS2812 or a plain LED on the pin. Off leaves the pin undriven. */
     light(pin: number, on: boolean): void;
   };

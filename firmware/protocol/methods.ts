@@ -7,6 +7,7 @@ import type {
   Hello,
   InboxItem,
   LogLine,
+  PinSetupChange,
   PinState,
   SettingEntry,
   Status,
@@ -74,6 +75,10 @@ export interface BoardMethods extends SetupMethods {
   'gpio.list': { params: None; result: { pins: PinState[] } };
   /** A level makes the pin an output; null releases it to an input. */
   'gpio.set': { params: { pin: number; level: 0 | 1 | null }; result: PinState };
+  'gpio.toggle': { params: { pin: number }; result: PinState };
+  /** Drives `level` for `ms`, and then the other level. Answers at once. */
+  'gpio.pulse': { params: { pin: number; level: 0 | 1; ms: number }; result: PinState };
+  'gpio.configure': { params: { pin: number } & PinSetupChange; result: PinState };
 
   /** Queues a turn on the channel `app`. Its events go to every subscribed client. */
   'chat.send': { params: { turnId: string; chatId: string; text: string }; result: None };

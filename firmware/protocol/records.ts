@@ -105,13 +105,28 @@ export interface FileChanges {
 
 export type PinMode = 'unset' | 'input' | 'output';
 
-export interface PinState {
+/** Kept on the board. */
+export interface PinSetup {
+  label?: string | undefined;
+  /** Applies while the pin is not an output. */
+  pull?: 'up' | 'down' | undefined;
+  /** What the pin is driven to after a power cut or a crash. */
+  atBoot?: 0 | 1 | undefined;
+}
+
+/** A field that is left out stays as it is, and null clears one. */
+export type PinSetupChange = { [Field in keyof PinSetup]: PinSetup[Field] | null };
+
+export interface PinState extends PinSetup {
   pin: number;
   mode: PinMode;
   /** Measured without changing the pin. Null for a blocked pin. */
   level: 0 | 1 | null;
   /** Why the pin cannot be used; `not-allowed` is the owner's `gpio.allowed`. */
   blocked: 'usb' | 'flash' | 'psram' | 'not-allowed' | null;
+  /** The last time since the boot that it was driven or released. */
+  changed?: { by: string; agoMs: number } | undefined;
+  pulsing?: boolean | undefined;
 }
 
 export interface SettingEntry {

@@ -1,16 +1,27 @@
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import type { Command } from 'commander';
+import PQueue from 'p-queue';
 import type { FleetClient } from '../../api/client.ts';
 import { FleetError, toErrorData } from '../../api/errors.ts';
+import { TURNS_AT_ONCE } from '../../api/limits.ts';
 import type { Board, ChatItem, ToolCall, Turn } from '../../api/records.ts';
 import { wholeNumber } from '../arguments.ts';
-import { BOARD_HELP, selectBoard } from '../boards.ts';
+import { BOARDS_HELP, onEachBoard, selectBoards } from '../boards.ts';
 import { note, print } from '../output.ts';
-import { answer, connect, globalsOf } from '../session.ts';
+import { answer, confirm, connect, globalsOf } from '../session.ts';
 import { formatTime, indent, oneLine, table } from '../text.ts';
 import { selectSynced } from './sync.ts';
 
 const TOOL_TEXT_LENGTH = 80;
+
+/** By its form, so that a script gets an array from `all` even in a fleet of one. */
+const SEVERAL = /^all$|^tag:|,/i;
+
+interface Reply {
+  reply: string;
+  tools: Omit<ToolCall, 'isError'>[];
+}
 
 interface HistoryOptions {
   list?: true;
@@ -25,56 +36,92 @@ export function addChat(program: Command): void {
     .description(
       "Send a message to a board's agent; Ctrl-C stops the turn. Without text, show the conversation.",
     )
-    .argument('<board>', BOARD_HELP)
+    .argument('<boards>', BOARDS_HELP)
     .argument('[text...]', 'the message; put -- before one that begins with a dash')
     .option('--list', "list the board's conversations, those on Telegram and Feishu too")
-    .option('--conversation <id>', 'show this one, by its chat id or file')
+    .option('--conversation <id>', 'show this one, by its chat id or file; with text, continue or start it')
     .option('--last <count>', 'how many items to show', wholeNumber(1, 100_000), 50)
     .action(async (selector: string, words: string[], options: HistoryOptions) => {
-      if (words.length > 0 && (options.list || options.conversation !== undefined)) {
-        command.error('error: --list and --conversation are for reading, and take no text');
-      }
+      if (words.length > 0 && options.list) command.error('error: --list takes no text');
       const client = await connect(command);
       if (words.length === 0)
         return showHistory(command, client, await selectSynced(client, selector), options);
 
-      const board = await selectBoard(client, selector, 'online');
-      const show = globalsOf(command).json ? note : print;
-      // Left alone, the turn would go on spending API credit after this command has gone.
-      const turn = await runTurn(client, board, words.join(' '), show, once(process, 'SIGINT'));
-      const tools = turn.tools.map(({ name, input, result }) => ({ name, input, result }));
-      answer(command, { reply: turn.reply, tools }, [turn.reply]);
+      const boards = await selectBoards(client, selector, 'online');
+      const message = { text: words.join(' '), chatId: options.conversation };
+      // Left alone, a turn would go on spending API credit after this command has gone.
+      const interrupted = once(process, 'SIGINT');
+      if (boards[0] && !SEVERAL.test(selector)) {
+        const turn = await runTurn(
+          client,
+          boards[0],
+          message,
+          globalsOf(command).json ? note : print,
+          interrupted,
+        );
+        return answer(command, replyOf(turn), [turn.reply]);
+      }
+      const warning = `Each of ${boards.length} boards will answer, on its own API credit.`;
+      if (!(await confirm(command, warning, 'Send it?'))) throw new FleetError('usage', 'Nothing was sent.');
+      const queue = new PQueue({ concurrency: TURNS_AT_ONCE });
+      let isInterrupted = false;
+      void interrupted.then(() => (isInterrupted = true));
+      const ask = async (board: Board): Promise<Reply> => {
+        if (isInterrupted) throw new FleetError('turn-failed', 'The message was not sent.');
+        return replyOf(
+          await runTurn(
+            client,
+            board,
+            message,
+            (line) => note(`${board.name}: ${line}`),
+            interrupted,
+            boards,
+          ),
+        );
+      };
+      await onEachBoard(
+        command,
+        boards,
+        (board) => queue.add(() => ask(board)),
+        (done) => done.flatMap(({ board, result }) => [board.name, indent(result.reply), '']),
+      );
     });
+}
+
+function replyOf({ reply, tools }: Turn): Reply {
+  return { reply, tools: tools.map(({ name, input, result }) => ({ name, input, result })) };
 }
 
 /** Shows each tool call as it happens. Throws unless the turn comes to its end. */
 export async function runTurn(
   client: FleetClient,
   { id: boardId }: Board,
-  text: string,
+  message: { text: string; chatId?: string | undefined },
   show: (line: string) => void,
   interrupted?: Promise<unknown>,
+  watched: Pick<Board, 'id'>[] = [{ id: boardId }],
 ): Promise<Turn> {
-  const ownTurn = Promise.withResolvers<string>();
-  let turnId: string | undefined;
+  const turnId = randomUUID();
+  const begun = Promise.withResolvers<null>();
   let shown = 0;
   let status = '';
   const showTools = ({ tools }: Turn): void => {
     for (const tool of tools.slice(shown)) show(describeTool(tool));
     shown = tools.length;
   };
-  await client.call('app.watch', { boardIds: [boardId] });
+  await client.call('app.watch', { boardIds: watched.map(({ id }) => id) });
   const stopListening = client.on('chat.turn', ({ turn }) => {
-    if (turn.text === text) turnId ??= turn.id;
     if (turn.id !== turnId) return;
-    ownTurn.resolve(turn.id);
+    begun.resolve(null);
     if (turn.status && turn.status !== status) note((status = turn.status));
     showTools(turn);
   });
   interrupted
-    ?.then(async () => client.call('chat.stop', { boardId, turnId: await ownTurn.promise }))
+    ?.then(() => begun.promise)
+    .then(() => client.call('chat.stop', { boardId, turnId }))
     .catch((error: unknown) => note(`The turn could not be stopped. ${toErrorData(error).message}`));
-  const turn = await client.call('chat.send', { boardId, text }).finally(stopListening);
+  const turn = await client.call('chat.send', { boardId, turnId, ...message }).finally(stopListening);
+  await client.call('chat.markRead', { boardId, chat: { turnId } });
   showTools(turn);
   if (turn.state !== 'done') throw new FleetError('turn-failed', turn.error ?? 'The turn was stopped.');
   return turn;
@@ -88,8 +135,13 @@ async function showHistory(
 ): Promise<void> {
   const conversations = await client.call('chat.conversations', { boardId: board.id });
   if (options.list) {
-    const rows = conversations.map(({ channel, chatId, path }) => [channel, chatId, path]);
-    return answer(command, conversations, table([['CHANNEL', 'CHAT', 'FILE'], ...rows]));
+    const rows = conversations.map(({ channel, chatId, path, unread }) => [
+      channel,
+      chatId,
+      path,
+      String(unread || ''),
+    ]);
+    return answer(command, conversations, table([['CHANNEL', 'CHAT', 'FILE', 'UNREAD'], ...rows]));
   }
   const wanted = options.conversation;
   const found = conversations.find(
@@ -106,6 +158,7 @@ async function showHistory(
     history,
     history.items.flatMap((item) => describeItem(item, board.name)),
   );
+  await client.call('chat.markRead', { boardId: board.id, chat: { path: found.path } });
   if (history.items.length === 0) note('Nothing has been said in this conversation yet.');
   if (history.hasEarlier) note(`These are the last ${options.last} items. --last shows more.`);
 }

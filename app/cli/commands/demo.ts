@@ -59,7 +59,7 @@ async function tour(client: FleetClient, show: (lines: string[]) => void): Promi
   say(...describeBoards(boards));
 
   step(`chat ${name} "${REQUEST}"`);
-  const { reply, tools } = await runTurn(client, board, REQUEST, say);
+  const { reply, tools } = await runTurn(client, board, { text: REQUEST }, say);
   say(reply);
 
   step(`files cat ${name} ${MEMORY_PATH}`);

@@ -14,7 +14,7 @@ export interface MessageLog {
 
 export function messageLog(db: Database): MessageLog {
   const open = db.prepare<[string, string], { id: number; parsed: number }>(`
-    INSERT INTO conversations VALUES (NULL, ?, ?, 0) ON CONFLICT DO UPDATE SET path = path
+    INSERT INTO conversations VALUES (NULL, ?, ?, 0, 0) ON CONFLICT DO UPDATE SET path = path
     RETURNING id, parsed_bytes AS parsed`);
   const setParsed = db.prepare('UPDATE conversations SET parsed_bytes = ? WHERE id = ?');
   const selectAll = db.prepare<[number], StoredLine>(

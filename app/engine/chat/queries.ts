@@ -1,5 +1,5 @@
 import type { Database } from 'better-sqlite3';
-import { APP_SESSION_PATH } from '../../../firmware/protocol/sessions.ts';
+import { sessionPath } from '../../../firmware/protocol/sessions.ts';
 import type { Params, Results } from '../../api/methods.ts';
 import type { Turn } from '../../api/records.ts';
 import type { FileData } from '../memory/history-queries.ts';
@@ -11,8 +11,6 @@ const CONTEXT_LINES = 10;
 export interface ChatQueries {
   save(boardId: string, turn: Turn): void;
   running(): { boardId: string; turn: Turn }[];
-  /** Of every conversation that the board has ever had. */
-  paths(boardId: string): string[];
   history(query: Params<'chat.history'>): Results['chat.history'];
   around(messageId: number): Results['search.context'];
   lastAskedAt(boardId: string, path: string): number | null;
@@ -23,7 +21,7 @@ export interface ChatQueries {
 type Row = StoredLine & { id: number };
 
 export function chatQueries(db: Database): ChatQueries {
-  const replace = db.prepare('REPLACE INTO turns VALUES (?, ?, ?, ?, ?)');
+  const replace = db.prepare('REPLACE INTO turns VALUES (?, ?, ?, ?, ?, ?, ?)');
   const selectRunning = db.prepare<[], { boardId: string; turn: string }>(
     `SELECT board_id AS boardId, turn FROM turns WHERE state = 'running'`,
   );
@@ -37,7 +35,7 @@ export function chatQueries(db: Database): ChatQueries {
   );
   const selectTurns = db
     .prepare<{ boardId: string; path: string; firstLine: number }, string>(
-      `SELECT turn FROM turns WHERE board_id = @boardId AND id NOT IN (
+      `SELECT turn FROM turns WHERE board_id = @boardId AND path = @path AND id NOT IN (
          SELECT turn FROM messages WHERE conversation_id = ${conversation} AND id < @firstLine AND turn NOT NULL)
        ORDER BY at`,
     )
@@ -50,14 +48,16 @@ export function chatQueries(db: Database): ChatQueries {
   const parse = (json: string): Turn => JSON.parse(json) as Turn;
 
   return {
-    save: (boardId, turn) => void replace.run(turn.id, boardId, turn.at, turn.state, JSON.stringify(turn)),
+    save(boardId, turn) {
+      const path = sessionPath({ channel: 'app', chatId: turn.chatId });
+      const isUnread = turn.state === 'done' || turn.state === 'failed';
+      replace.run(turn.id, boardId, turn.at, turn.state, JSON.stringify(turn), path, Number(isUnread));
+    },
     running: () => selectRunning.all().map(({ boardId, turn }) => ({ boardId, turn: parse(turn) })),
-    paths: (boardId) => selectPaths.all(boardId),
     history({ boardId, path, limit }) {
       // A turn takes two lines, and a queue of them may straddle the start.
       const last = selectLast.all({ boardId, path, limit: 2 * limit + 2 * CONTEXT_LINES }).reverse();
-      const own =
-        path === APP_SESSION_PATH ? selectTurns.all({ boardId, path, firstLine: last[0]?.id ?? 0 }) : [];
+      const own = selectTurns.all({ boardId, path, firstLine: last[0]?.id ?? 0 });
       const items = joinHistory(last, own.map(parse));
       return { items: items.slice(-limit), hasEarlier: items.length > limit };
     },

@@ -113,7 +113,7 @@ export class Member {
 function stockRemedy(capability: Capability, { port }: Link): string {
   if (capability === 'chat')
     return 'Stock firmware chats over Wi-Fi only: get it onto your network, and adopt its address.';
-  return port || ['update', 'inbox', 'setup'].includes(capability)
+  return port || ['update', 'inbox', 'chat-several', 'gpio-setup', 'setup'].includes(capability)
     ? 'Its stock firmware lacks that; managed firmware has it.'
     : 'Stock firmware does that over USB only: plug it in, and adopt its port.';
 }

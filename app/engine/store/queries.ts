@@ -2,6 +2,7 @@ import type { Database } from 'better-sqlite3';
 import { type AlertQueries, alertQueries } from '../alerts/queries.ts';
 import { messageLog } from '../chat/message-log.ts';
 import { type ChatQueries, chatQueries } from '../chat/queries.ts';
+import { type ConversationQueries, conversationQueries } from '../chat/conversation-queries.ts';
 import { type CrashQueries, crashQueries } from '../crashes/queries.ts';
 import { type BoardQueries, boardQueries } from '../fleet/queries.ts';
 import { contentQueries } from '../memory/contents.ts';
@@ -31,6 +32,7 @@ export interface Queries {
   settings: KnownSettings;
   upkeep: { eraseBoard(boardId: string): void };
   chat: ChatQueries;
+  conversations: ConversationQueries;
   cursors: CursorQueries;
   logs: LogQueries;
   heap: HeapQueries;
@@ -54,6 +56,7 @@ export function prepareQueries(db: Database): Queries {
     settings: knownSettings(db),
     upkeep: { eraseBoard: (boardId) => eraseBoard(db, boardId) },
     chat: chatQueries(db),
+    conversations: conversationQueries(db),
     cursors,
     logs: logQueries(db, cursors),
     heap: heapQueries(db, cursors),

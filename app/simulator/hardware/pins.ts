@@ -2,6 +2,7 @@ import type { PinMode } from '../../../firmware/protocol/records.ts';
 import { HostFailure } from '../host/host-error.ts';
 
 type Level = 0 | 1;
+export type PinDrive = Level | 'input' | 'pulled-up';
 
 /** The ESP32-S3 has no pins 22 to 25. USB takes 19 and 20, and flash and octal PSRAM 26 to 37. */
 function checkPin(pin: number): void {
@@ -10,17 +11,19 @@ function checkPin(pin: number): void {
 }
 
 export class Pins {
-  readonly #modes = new Map<number, Level | 'input'>();
+  readonly #modes = new Map<number, PinDrive>();
   readonly #applied = new Map<number, Level>();
 
   read(pin: number): { mode: PinMode; level: Level } {
     checkPin(pin);
     const mode = this.#modes.get(pin) ?? 'unset';
     if (typeof mode === 'number') return { mode: 'output', level: mode };
-    return { mode, level: this.#applied.get(pin) ?? 0 };
+    // An open pin reads low here, so a pull-down is no different from none.
+    const level = this.#applied.get(pin) ?? (mode === 'pulled-up' ? 1 : 0);
+    return { mode: mode === 'unset' ? mode : 'input', level };
   }
 
-  set(pin: number, mode: Level | 'input'): void {
+  set(pin: number, mode: PinDrive): void {
     checkPin(pin);
     this.#modes.set(pin, mode);
   }
@@ -31,6 +34,7 @@ export class Pins {
   }
 
   reset({ keepOutputs }: { keepOutputs: boolean }): void {
-    for (const [pin, mode] of this.#modes) if (!keepOutputs || mode === 'input') this.#modes.delete(pin);
+    for (const [pin, mode] of this.#modes)
+      if (!keepOutputs || typeof mode !== 'number') this.#modes.delete(pin);
   }
 }

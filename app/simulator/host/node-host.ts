@@ -2,6 +2,7 @@ import { getRandomValues } from 'node:crypto';
 import type { BootReport, Host } from '../../../firmware/core/host.ts';
 import type { Engine } from '../engines/engine.ts';
 import type { Hardware } from '../hardware/hardware.ts';
+import type { PinDrive } from '../hardware/pins.ts';
 import { codec, utf8 } from './codec.ts';
 import { createDial } from './dial.ts';
 import { createFiles } from './files.ts';
@@ -45,7 +46,7 @@ export function createNodeHost({ hardware, loop, engine, report, restart, wipe }
   const hasNetwork = (): boolean => wifi.network.status().connected;
   const dial = createDial(hardware, loop, hasNetwork);
   const sockets = createSockets(hardware, loop, dial);
-  const setPin = (pin: number, mode: 0 | 1 | 'input'): void => {
+  const setPin = (pin: number, mode: PinDrive): void => {
     if (loop.alive) pins.set(pin, mode);
   };
 
@@ -78,7 +79,7 @@ export function createNodeHost({ hardware, loop, engine, report, restart, wipe }
     gpio: {
       read: (pin) => pins.read(pin),
       drive: setPin,
-      release: (pin) => setPin(pin, 'input'),
+      release: (pin, pull) => setPin(pin, pull === 'up' ? 'pulled-up' : 'input'),
       light: (pin, on) => setPin(pin, on ? 1 : 'input'),
     },
     slots: createSlots(hardware, flash),

@@ -165,8 +165,22 @@ export const systemCases: Case[] = [
         gpio.read(pin);
         equal(gpio.read(pin), { mode: 'output', level });
       }
-      gpio.release(pin);
+      gpio.release(pin, 'none');
       equal(gpio.read(pin).mode, 'input');
+    },
+  },
+  {
+    name: 'an open input follows its pull',
+    needs: 'pin',
+    run({ host: { gpio }, parameters: { pin = 0 } }) {
+      for (const [pull, level] of [
+        ['up', 1],
+        ['down', 0],
+      ] as const) {
+        gpio.release(pin, pull);
+        equal(gpio.read(pin), { mode: 'input', level });
+      }
+      gpio.release(pin, 'none');
     },
   },
   {

@@ -64,6 +64,7 @@ export class SystemPrompt {
       GUIDE,
       ...STANDING_FILES.map(([path, maxBytes]) => file(path, maxBytes)),
       `Skills:\n${fill(skillPaths(board), skill, SKILL_LIST_BYTES, 'skills/') || 'none'}`,
+      labelledPins(board),
       today
         ? `Today is ${today.weekday}, ${today.date}.`
         : "The board's clock is not set, so the date is unknown.",
@@ -72,6 +73,13 @@ export class SystemPrompt {
       .filter(Boolean)
       .join('\n\n');
   }
+}
+
+function labelledPins({ pins }: Board): string {
+  const lines = pins
+    .list()
+    .flatMap(({ pin, label }) => (label ? `- pin ${pin}: ${JSON.stringify(label)}` : []));
+  return lines.length > 0 ? `The owner's labels for what is wired to the pins:\n${lines.join('\n')}` : '';
 }
 
 /** Newest first. Stock told the model to write in one place and read from the other. */

@@ -38,20 +38,22 @@ export function createBoard(host: Host): Board {
   });
   const log = new Log(host, events);
   const settings = new Settings(host, events, log);
+  const timers = new Timers(host, events, log);
+  const reboot = new Reboot(host);
   return {
     host,
     boot,
     events,
     log,
     settings,
-    timers: new Timers(host, events, log),
+    timers,
     clock: new Clock(host, settings),
     http: new Http(host, events, settings),
     sockets: new Sockets(host, events, settings),
     files: new Files(host, events, log, boot.storage),
-    pins: new Pins(host, events, log, settings),
+    pins: new Pins({ host, boot, events, log, settings, timers, reboot }),
     inbox: new Inbox(host, events, log),
-    reboot: new Reboot(host),
+    reboot,
     calls: new Calls(),
   };
 }

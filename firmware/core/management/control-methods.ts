@@ -1,8 +1,11 @@
 import type { SettingEntry } from '../../protocol/records.ts';
 import { SETTING_KEYS } from '../../protocol/settings.ts';
 import type { Board } from '../board/board.ts';
-import { boolean, integer, nullish, oneOf, text, textRecord } from '../board/checks.ts';
+import { boolean, integer, matching, nullish, oneOf, text, textRecord } from '../board/checks.ts';
 import { Revisions } from './revisions.ts';
+
+/** A pulse holds up a planned reboot. */
+const MAX_PULSE_MS = 60_000;
 
 /** Settings, pins and the inbox, whose rules are the services' own. */
 export function addControlMethods(board: Board): void {
@@ -20,8 +23,23 @@ export function addControlMethods(board: Board): void {
   events.on('settings-changed', ({ keys }) => calls.notify('settings.changed', { keys }));
 
   calls.add('gpio.list', {}, () => ({ pins: pins.list() }));
-  calls.add('gpio.set', { pin: integer(0, 48), level: oneOf(0, 1, null) }, ({ pin, level }, { by }) =>
+  const pin = integer(0, 48);
+  calls.add('gpio.set', { pin, level: oneOf(0, 1, null) }, ({ pin, level }, { by }) =>
     pins.set(pin, level, by),
+  );
+  calls.add('gpio.toggle', { pin }, ({ pin }, { by }) => pins.toggle(pin, by));
+  calls.add(
+    'gpio.pulse',
+    { pin, level: oneOf(0, 1), ms: integer(10, MAX_PULSE_MS) },
+    ({ pin, level, ms }, { by }) => pins.pulse(pin, level, ms, by),
+  );
+  const setup = {
+    label: nullish(matching(/^.{0,1024}$/s, 'a short text')),
+    pull: nullish(oneOf('up', 'down')),
+    atBoot: nullish(oneOf(0, 1)),
+  };
+  calls.add('gpio.configure', { pin, ...setup }, ({ pin, ...change }, { by }) =>
+    pins.configure(pin, change, by),
   );
   events.on('pin-changed', ({ state }) => calls.notify('gpio.changed', state));
 

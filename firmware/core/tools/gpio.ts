@@ -18,7 +18,10 @@ export function gpioTools({ pins }: Board): Tool[] {
     if (state !== 0 && state !== 1) throw new BoardError('invalid', "'state' required (0 or 1)");
     return state;
   };
-  const change = (input: ToolInput): string => `set pin ${pinOf(input)} ${levelName(stateOf(input))}`;
+  const change = (input: ToolInput): string => {
+    const { pin, label } = pins.read(pinOf(input));
+    return `set pin ${pin}${label ? ` (${label})` : ''} ${levelName(stateOf(input))}`;
+  };
   return [
     {
       name: 'gpio_write',

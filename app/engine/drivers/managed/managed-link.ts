@@ -49,12 +49,13 @@ function capabilitiesOf({ storage, safeMode }: Status): Capability[] {
     'logs',
     'gpio',
     'gpio-levels',
+    'gpio-setup',
     'settings',
     'update',
     'inbox',
     'setup',
   ];
   if (storage === 'ready') capabilities.push('files');
-  if (storage === 'ready' && !safeMode) capabilities.push('chat');
+  if (storage === 'ready' && !safeMode) capabilities.push('chat', 'chat-several');
   return capabilities;
 }

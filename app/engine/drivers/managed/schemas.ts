@@ -51,6 +51,11 @@ const pin = z.object({
   mode: z.enum(['unset', 'input', 'output']),
   level: z.literal([0, 1, null]),
   blocked: z.enum(['usb', 'flash', 'psram', 'not-allowed']).nullable(),
+  label: label.optional(),
+  pull: z.enum(['up', 'down']).optional(),
+  atBoot: z.literal([0, 1]).optional(),
+  changed: z.object({ by: z.string().max(256), agoMs: milliseconds }).optional(),
+  pulsing: z.boolean().optional(),
 });
 const settings = z.object({
   settings: z.array(
@@ -113,6 +118,9 @@ export const RESULTS: { [M in BoardMethod]: z.ZodType<BoardResult<M>> } = {
   'settings.set': settings,
   'gpio.list': z.object({ pins: z.array(pin) }),
   'gpio.set': pin,
+  'gpio.toggle': pin,
+  'gpio.pulse': pin,
+  'gpio.configure': pin,
   'chat.send': none,
   'chat.stop': none,
   'chat.outcome': z.union([...outcomes, z.object({ type: z.enum(['running', 'unknown']) })]),

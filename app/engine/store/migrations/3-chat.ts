@@ -4,9 +4,12 @@ CREATE TABLE turns (
   board_id TEXT NOT NULL REFERENCES boards,
   at INTEGER NOT NULL,
   state TEXT NOT NULL,
-  turn TEXT NOT NULL
+  turn TEXT NOT NULL,
+  path TEXT NOT NULL,
+  unread INTEGER NOT NULL
 ) STRICT;
-CREATE INDEX turns_by_board ON turns (board_id, at);
+CREATE INDEX turns_by_board ON turns (board_id, path, at);
+CREATE INDEX unread_turns ON turns (board_id, path) WHERE unread;
 CREATE INDEX running_turns ON turns (board_id) WHERE state = 'running';
 
 -- Every line that a session file has ever held. 'parsed_bytes' is how far its latest version has been read.
@@ -15,6 +18,8 @@ CREATE TABLE conversations (
   board_id TEXT NOT NULL REFERENCES boards,
   path TEXT NOT NULL,
   parsed_bytes INTEGER NOT NULL,
+  -- The last message that has been read here.
+  read_id INTEGER NOT NULL,
   UNIQUE (board_id, path)
 ) STRICT;
 CREATE TABLE messages (

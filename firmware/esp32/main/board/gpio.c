@@ -1,6 +1,7 @@
 #include "gpio.h"
 
 #include "driver/gpio.h"
+#include "esp_rom_sys.h"
 #include "esp_system.h"
 #include "esp_timer.h"
 #include "events.h"
@@ -13,10 +14,12 @@
 #define PIN_COUNT 49
 #define BOOT_PIN 0
 #define BUTTON_POLL_US 25000
+/** A pull of 45 kilohms takes a moment to move a wire, and the script reads the pin next. */
+#define PULL_SETTLE_US 20
 #define OUTPUTS_RECORD "outputs"
 
 /** Letters, so that the states of all pins are a string to keep. */
-enum { UNSET = '-', INPUT = 'i', LOW = '0', HIGH = '1' };
+enum { UNSET = '-', INPUT = 'i', PULLED_UP = 'u', PULLED_DOWN = 'd', LOW = '0', HIGH = '1' };
 
 static char states[PIN_COUNT + 1];
 static atomic_bool is_boot_pin_driven;
@@ -42,10 +45,12 @@ static esp_err_t configure(int pin, char state) {
     const bool is_configured = is_output(state) && is_output(states[pin]);
     states[pin] = state;
     if (is_configured) return ESP_OK;
+    const bool is_pulled_up = state == PULLED_UP || pin == BOOT_PIN;
     return gpio_config(&(gpio_config_t){
         .pin_bit_mask = 1ULL << pin,
         .mode = is_output(state) ? GPIO_MODE_INPUT_OUTPUT : GPIO_MODE_INPUT,
-        .pull_up_en = pin == BOOT_PIN ? GPIO_PULLUP_ENABLE : GPIO_PULLUP_DISABLE,
+        .pull_up_en = is_pulled_up ? GPIO_PULLUP_ENABLE : GPIO_PULLUP_DISABLE,
+        .pull_down_en = state == PULLED_DOWN && !is_pulled_up ? GPIO_PULLDOWN_ENABLE : GPIO_PULLDOWN_DISABLE,
     });
 }
 
@@ -102,7 +107,7 @@ static JSValue read_pin(JSContext *js, const arg_t *args) {
     if (!is_usable(args[0].number)) return refuse(js, args[0].number);
     const int pin = args[0].number;
     cJSON *reading = cJSON_CreateObject();
-    const char *mode = is_output(states[pin]) ? "output" : states[pin] == INPUT ? "input" : "unset";
+    const char *mode = is_output(states[pin]) ? "output" : states[pin] == UNSET ? "unset" : "input";
     cJSON_AddStringToObject(reading, "mode", mode);
     cJSON_AddNumberToObject(reading, "level", gpio_get_level(pin));
     return value_of_json(js, reading);
@@ -117,8 +122,12 @@ static JSValue drive_pin(JSContext *js, const arg_t *args) {
 }
 
 static JSValue release_pin(JSContext *js, const arg_t *args) {
-    return set_pin(js, args[0].number, INPUT);
+    const char *pull = args[1].text;
+    const char state = !strcmp(pull, "up") ? PULLED_UP : !strcmp(pull, "down") ? PULLED_DOWN : INPUT;
+    const JSValue result = set_pin(js, args[0].number, state);
+    esp_rom_delay_us(PULL_SETTLE_US);
+    return result;
 }
 
 const call_t gpio_calls[] = {
-    {"read", "n", read_pin}, {"drive", "nn", drive_pin}, {"release", "n", release_pin}, {0}};
+    {"read", "n", read_pin}, {"drive", "nn", drive_pin}, {"release", "ns", release_pin}, {0}};
