@@ -57,7 +57,7 @@ test('each failure is shown with its cause', async ({ folder, keep, launch }) =>
     await expect(rowOf(page, board)).toContainText('Offline');
     await expect(await openTab(page, 'GPIO')).toHaveText(/pins cannot be read.*offline/);
     const memory = await openTab(page, 'Memory');
-    await expect(memory.getByRole('textbox', { name: 'File content' })).toHaveValue('Kept.');
+    await expect(memory.getByRole('textbox', { name: 'File content' })).toHaveText('Kept.');
     const chat = await openTab(page, 'Chat');
     await chat.getByRole('textbox').fill('Anyone there?');
     await expect(button(chat, 'Send')).toBeDisabled();

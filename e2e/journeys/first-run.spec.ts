@@ -22,7 +22,7 @@ test('a first run says where it looks, and offers a demo whose data stays apart'
   await page.keyboard.press('Enter');
   await expect(page.getByRole('log')).toContainText('gpio_write');
   const memory = await openTab(page, 'Memory');
-  await expect(memory.getByRole('textbox', { name: 'File content' })).toHaveValue(/water on Fridays/);
+  await expect(memory.getByRole('textbox', { name: 'File content' })).toHaveText(/water on Fridays/);
 
   await button(page, 'Leave the demo').click();
   await expect(looking).toBeVisible();

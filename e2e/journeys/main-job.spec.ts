@@ -20,7 +20,7 @@ async function expectTheTurnEverywhere(page: Page) {
 
   const memory = await openTab(page, 'Memory');
   await button(memory, 'MEMORY.md').click();
-  await expect(memory.getByRole('textbox', { name: 'File content' })).toHaveValue(MEMORY);
+  await expect(memory.getByRole('textbox', { name: 'File content' })).toHaveText(MEMORY.replaceAll('\n', ''));
 
   const gpio = await openTab(page, 'GPIO');
   await expect(gpio.getByRole('group', { name: 'GPIO 4', exact: true }).getByRole('status')).toHaveText(

@@ -19,5 +19,6 @@ export async function eraseData(
     }
     await store.upkeep.eraseBoard(boardId);
   });
+  clients.tell('files.changed', { boardId, paths: [] });
   clients.tell('memory.erased', { erasedId: boardId });
 }

@@ -26,6 +26,5 @@ export function startMemory(services: Services): Feature<keyof MemoryResults> {
       'search.query': (query) => store.search.query(query),
       'search.context': ({ messageId }) => store.chat.around(messageId),
     },
-    stop: () => syncer.stop(),
   };
 }

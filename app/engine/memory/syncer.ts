@@ -81,10 +81,6 @@ export class Syncer {
     );
   }
 
-  stop(): void {
-    this.#background.clear();
-  }
-
   async #sendReceipts({ store, boardId, link }: Exchange): Promise<void> {
     const sent = this.#receipts.get(link) ?? new Map<string, number>();
     this.#receipts.set(link, sent);

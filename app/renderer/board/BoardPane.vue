@@ -19,6 +19,7 @@ const PANES = {
   logs: defineAsyncComponent(() => import('../logs/LogsPane.vue')),
   gpio: defineAsyncComponent(() => import('../gpio/GpioPane.vue')),
   memory: defineAsyncComponent(() => import('../memory/MemoryPane.vue')),
+  schedule: defineAsyncComponent(() => import('../schedule/SchedulePane.vue')),
   firmware: defineAsyncComponent(() => import('../firmware/FirmwarePane.vue')),
   settings: defineAsyncComponent(() => import('../settings/SettingsPane.vue')),
   terminal: defineAsyncComponent(() => import('../terminal/TerminalPane.vue')),

@@ -1,7 +1,17 @@
 import { defineStore } from 'pinia';
 import { useChoice } from '../shared/use-choice.ts';
 
-export const TABS = ['chat', 'heap', 'logs', 'gpio', 'memory', 'firmware', 'settings', 'terminal'] as const;
+export const TABS = [
+  'chat',
+  'heap',
+  'logs',
+  'gpio',
+  'memory',
+  'schedule',
+  'firmware',
+  'settings',
+  'terminal',
+] as const;
 export type Tab = (typeof TABS)[number];
 
 /** The tab stays as the user moves from board to board, so that boards are easy to compare. */

@@ -1,87 +1,101 @@
 <script setup lang="ts">
-import { Binary } from '@lucide/vue';
-import { computed } from 'vue';
-import type { StoredFile } from '../../api/memory-records.ts';
+import { Binary, Send, Trash2 } from '@lucide/vue';
+import { computed, shallowRef } from 'vue';
+import type { Edit, StoredFile } from '../../api/memory-records.ts';
+import { call } from '../connection/engine.ts';
+import { useAction } from '../connection/use-action.ts';
 import { t } from '../locales/i18n.ts';
 import EmptyState from '../shared/EmptyState.vue';
 import ErrorNotice from '../shared/ErrorNotice.vue';
-import { formatBytes } from '../shared/format.ts';
 import LoadingState from '../shared/LoadingState.vue';
+import MarkdownText from '../shared/MarkdownText.vue';
 import NoticeBar from '../shared/NoticeBar.vue';
+import { isMarkdown } from './code-setup.ts';
+import CodeView from './CodeView.vue';
+import EditNotice from './EditNotice.vue';
+import FileHistory from './FileHistory.vue';
+import SendFileDialog from './SendFileDialog.vue';
 import { useFile } from './use-file.ts';
 
 const props = defineProps<{
   boardId: string;
   path: string;
   file: StoredFile | undefined;
-  writable: boolean;
+  edit: Edit | undefined;
+  isRemoved: boolean;
+  /** Opens the history at this version. */
+  version: number | undefined;
 }>();
 
-const { data, error, reload, storedText, text, isEdited, isConflicted, save, discard } = useFile(
-  props.boardId,
-  props.path,
-  () => props.file,
-);
-const canWrite = computed(() => props.writable && isEdited.value && !save.busy);
+const { data, error, reload, text, isEdited, isOvertaken, save, discard } = useFile(props);
+const remove = useAction(() => call('files.remove', { boardId: props.boardId, path: props.path }));
+const isGone = computed(() => props.isRemoved && !props.edit && !isEdited.value);
+const isSending = shallowRef(false);
 
-function saveUnlessConflicted(): void {
-  if (canWrite.value && !isConflicted.value) void save.run();
-}
+const chosen = shallowRef<'edit' | 'preview' | 'history'>(props.version === undefined ? 'edit' : 'history');
+const mode = computed(() => (isGone.value ? 'history' : chosen.value));
+const modes = computed(() => [
+  'edit' as const,
+  ...(isMarkdown(props.path) ? ['preview' as const] : []),
+  ...(props.file || props.edit || props.isRemoved ? ['history' as const] : []),
+]);
 </script>
 
 <template>
-  <div
-    class="pane"
-    @keydown.ctrl.s.prevent="saveUnlessConflicted"
-    @keydown.meta.s.prevent="saveUnlessConflicted"
-  >
+  <div class="pane" @keydown.ctrl.s.prevent="save.run()" @keydown.meta.s.prevent="save.run()">
     <div class="toolbar">
-      <h3 class="mono clip" :title="path">{{ path }}</h3>
-      <span v-if="file" class="small muted figure">{{ formatBytes(file.size) }}</span>
+      <h3 class="mono clip grow" :title="path">{{ path }}</h3>
       <template v-if="isEdited">
-        <span class="badge warning">{{ t('common.unsaved') }}</span>
-        <button class="button quiet push" :disabled="save.busy" @click="discard">
-          {{ t('common.discard') }}
-        </button>
-        <button
-          class="button"
-          :class="isConflicted ? 'destructive' : 'primary'"
-          :disabled="!canWrite"
-          @click="save.run()"
-        >
-          {{ t(isConflicted ? 'memory.overwrite' : 'common.save') }}
+        <button class="button quiet" :disabled="save.busy" @click="discard">{{ t('common.discard') }}</button>
+        <button class="button primary" :disabled="save.busy" @click="save.run()">
+          {{ t('common.save') }}
         </button>
       </template>
+      <template v-else-if="file && !edit">
+        <button class="button quiet icon" :title="t('memory.send')" @click="isSending = true">
+          <Send />
+        </button>
+        <button
+          class="button quiet icon"
+          :title="t('memory.remove')"
+          :disabled="remove.busy"
+          @click="remove.run()"
+        >
+          <Trash2 />
+        </button>
+      </template>
+      <div v-if="!isGone && modes.length > 1" class="segments">
+        <button v-for="each in modes" :key="each" :aria-pressed="each === mode" @click="chosen = each">
+          {{ t(`memory.mode.${each}`) }}
+        </button>
+      </div>
     </div>
-    <NoticeBar v-if="isConflicted" tone="warning" flush>{{
-      t(file ? 'memory.conflict' : 'memory.removed')
-    }}</NoticeBar>
-    <ErrorNotice
-      v-if="!isConflicted || save.error?.code !== 'conflict'"
-      :error="save.error"
-      :lead="t('memory.notSaved')"
-      flush
-    />
+    <EditNotice v-if="edit && !save.busy && !remove.busy" :board-id :edit :is-on-board="!!file" :is-edited />
+    <NoticeBar v-if="isGone" flush>{{ t('memory.removed') }}</NoticeBar>
+    <NoticeBar v-if="isOvertaken" flush>{{ t('memory.overtaken') }}</NoticeBar>
+    <ErrorNotice :error="save.error" :lead="t('memory.notSaved')" flush />
+    <ErrorNotice :error="remove.error" flush />
     <ErrorNotice :error :retry="reload" flush />
+    <FileHistory v-if="mode === 'history'" :board-id :path :on-board="file?.sha256" :version />
     <EmptyState
-      v-if="data?.exact === null && !isEdited"
+      v-else-if="data?.exact === null && !isEdited"
       :icon="Binary"
       :heading="t('memory.binary')"
       :text="t('memory.binaryHelp')"
     />
-    <template v-else-if="data">
-      <textarea v-model="text" class="mono" spellcheck="false" :aria-label="t('memory.content')" />
-      <template v-if="isConflicted && file">
-        <h4 class="small muted">{{ t('memory.onBoard') }}</h4>
-        <textarea
-          class="mono theirs"
-          readonly
-          :value="data.exact === null ? t('memory.binary') : storedText"
-          :aria-label="t('memory.onBoard')"
-        />
-      </template>
-    </template>
+    <div v-else-if="data && mode === 'preview'" class="scroll" tabindex="0">
+      <MarkdownText class="preview" :text />
+    </div>
+    <CodeView v-else-if="data" v-model="text" :path :label="t('memory.content')" :original="data.theirs" />
     <LoadingState v-else-if="!error" />
+    <SendFileDialog
+      v-if="isSending && file"
+      :path
+      :sha256="file.sha256"
+      :read="() => call('files.read', { boardId, path })"
+      :except="boardId"
+      @close="isSending = false"
+    />
   </div>
 </template>
 
@@ -89,25 +103,8 @@ function saveUnlessConflicted(): void {
 h3 {
   font-weight: 500;
 }
-textarea {
-  flex: 1;
-  padding: var(--space-3) var(--space-4);
-  border: 0;
-  outline: none;
-  background: none;
-  line-height: 1.6;
-  resize: none;
-  tab-size: 4;
-}
-textarea:focus {
-  box-shadow: inset 2px 0 var(--accent);
-}
-h4 {
-  padding: var(--space-2) var(--space-4) 0;
-  border-top: var(--border);
-}
-h4,
-.theirs {
-  background: var(--sunken);
+.preview {
+  max-width: 760px;
+  padding: var(--space-4);
 }
 </style>

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { FileText, Plus, RefreshCw } from '@lucide/vue';
 import { computed, shallowRef, watch } from 'vue';
+import type { Edit } from '../../api/memory-records.ts';
 import { whyUnavailable } from '../board/availability.ts';
 import { call, useBoardEvent } from '../connection/engine.ts';
 import { useAction } from '../connection/use-action.ts';
@@ -14,6 +15,8 @@ import PromptDialog from '../shared/PromptDialog.vue';
 import { useDrafts } from './draft-store.ts';
 import FileEditor from './FileEditor.vue';
 import FileList from './FileList.vue';
+import MemoryMenu from './MemoryMenu.vue';
+import { type FileRequest, useOpenFile } from './open-file-store.ts';
 import StorageSummary from './StorageSummary.vue';
 
 const MAIN_FILE = 'memory/MEMORY.md';
@@ -28,20 +31,33 @@ useBoardEvent('files.changed', boardId, reload);
 const sync = useAction(() => call('files.sync', { boardId }).then(reload));
 
 const files = computed(() => new Map(listing.value?.files.map((file) => [file.path, file])));
-const editedPaths = computed(() => drafts.of(boardId).map(({ path }) => path));
-const paths = computed(() => [...new Set([...files.value.keys(), ...editedPaths.value])].toSorted());
+const edits = computed(() => new Map(listing.value?.edits.map((edit) => [edit.path, edit])));
+const marks = computed(
+  () =>
+    new Map<string, Edit['state'] | 'draft'>([
+      ...drafts.of(boardId).map(({ path }) => [path, 'draft'] as const),
+      ...[...edits.value].map(([path, { state }]) => [path, state] as const),
+    ]),
+);
+const paths = computed(() => [...new Set([...files.value.keys(), ...marks.value.keys()])].toSorted());
+const removed = computed(() => listing.value?.removed.map(({ path }) => path) ?? []);
 
+const opening = useOpenFile();
+const current = shallowRef<Omit<FileRequest, 'boardId'> | null>(
+  opening.request?.boardId === boardId ? opening.request : null,
+);
+opening.request = null;
 // Once shown, a file stays open, whatever else appears in the list.
-const current = shallowRef<string>();
 watch(paths, (all) => {
-  current.value ??= editedPaths.value[0] ?? (all.includes(MAIN_FILE) ? MAIN_FILE : all[0]);
+  const path = [...marks.value.keys()].at(-1) ?? (all.includes(MAIN_FILE) ? MAIN_FILE : all[0]);
+  if (path !== undefined) current.value ??= { path };
 });
 
 const isNaming = shallowRef(false);
 function create(typed: string): undefined {
-  const path = typed.replace(/^\/+/, '');
+  const path = typed.replace(/^\/(spiffs\/)?/, '');
   if (!paths.value.includes(path)) drafts.keep({ boardId, path, text: '', baseSha256: null });
-  current.value = path;
+  current.value = { path };
 }
 </script>
 
@@ -58,17 +74,26 @@ function create(typed: string): undefined {
         <button class="button quiet icon push" :title="t('memory.newFile')" @click="isNaming = true">
           <Plus />
         </button>
+        <MemoryMenu :board @erased="current = null" />
       </div>
-      <FileList :paths :edited-paths :current @open="current = $event" />
+      <FileList
+        :paths
+        :removed-paths="removed.filter((path) => !marks.has(path))"
+        :marks
+        :current="current?.path"
+        @open="current = { path: $event }"
+      />
       <StorageSummary :listing />
     </div>
     <FileEditor
-      v-if="current !== undefined"
-      :key="current"
+      v-if="current"
+      :key="current.path"
       :board-id
-      :path="current"
-      :file="files.get(current)"
-      :writable="!unavailable"
+      :path="current.path"
+      :version="current.version"
+      :file="files.get(current.path)"
+      :edit="edits.get(current.path)"
+      :is-removed="removed.includes(current.path)"
     />
     <EmptyState v-else :icon="FileText" :heading="t('memory.empty')" :text="t('memory.emptyHelp')" />
   </div>
@@ -86,6 +111,7 @@ function create(typed: string): undefined {
 
 <style scoped>
 .tools {
-  padding: 0 var(--space-2) 0 var(--space-1);
+  gap: 0;
+  padding: 0 var(--space-1);
 }
 </style>

@@ -12,8 +12,8 @@ defineProps<{ listing: FileListing }>();
     <label v-if="listing.usage" class="stack">
       <progress :value="listing.usage.usedBytes" :max="listing.usage.totalBytes" />
       {{
-        t('memory.used', {
-          used: formatBytes(listing.usage.usedBytes),
+        t('memory.free', {
+          free: formatBytes(listing.usage.totalBytes - listing.usage.usedBytes),
           total: formatBytes(listing.usage.totalBytes),
         })
       }}

@@ -1,6 +1,7 @@
 import { useLocalStorage } from '@vueuse/core';
 import { defineStore } from 'pinia';
 import { type Ref, shallowRef } from 'vue';
+import { useEvent } from '../connection/engine.ts';
 import { useApp } from '../shell/app-store.ts';
 
 export interface Draft {
@@ -31,6 +32,8 @@ export const useDrafts = defineStore('drafts', () => {
     discard(draft.boardId, draft.path);
     drafts().value = [...drafts().value, draft];
   }
+
+  useEvent('memory.erased', ({ erasedId }) => of(erasedId).forEach(({ path }) => discard(erasedId, path)));
 
   return { of, find, keep, discard };
 });

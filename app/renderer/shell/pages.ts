@@ -1,9 +1,11 @@
-import { LayoutList } from '@lucide/vue';
+import { BookOpen, LayoutList, Search } from '@lucide/vue';
 import { defineAsyncComponent } from 'vue';
 
 /** The fleet-wide pages, in the rail's order. Each has its label under `pages`. */
 export const PAGES = {
   fleet: { icon: LayoutList, component: defineAsyncComponent(() => import('../fleet/FleetPage.vue')) },
+  search: { icon: Search, component: defineAsyncComponent(() => import('../search/SearchPage.vue')) },
+  skills: { icon: BookOpen, component: defineAsyncComponent(() => import('../skills/SkillsPage.vue')) },
 };
 
 export const PAGE_NAMES = Object.keys(PAGES) as (keyof typeof PAGES)[];

@@ -1,0 +1,57 @@
+<script setup lang="ts">
+import { FolderUp } from '@lucide/vue';
+import { useFileDialog } from '@vueuse/core';
+import { shallowRef } from 'vue';
+import { FleetError } from '../../api/errors.ts';
+import { MAX_FOLDER_FILES, MAX_UPLOAD_BYTES } from '../../api/limits.ts';
+import type { PlainFile } from '../../api/memory.ts';
+import { isClutter } from '../../api/plain-folder.ts';
+import { call } from '../connection/engine.ts';
+import { useAction } from '../connection/use-action.ts';
+import type { ShownBoard } from '../fleet/board-state.ts';
+import { t } from '../locales/i18n.ts';
+import ErrorNotice from '../shared/ErrorNotice.vue';
+import { readUpload } from '../shared/upload.ts';
+import PlanDialog from './PlanDialog.vue';
+
+defineProps<{ board: ShownBoard }>();
+const emit = defineEmits<{ close: [] }>();
+const files = shallowRef<PlainFile[]>([]);
+const choice = shallowRef<string | null>(null);
+
+const read = useAction(async (picked: File[]) => {
+  choice.value = null;
+  const wanted = picked.filter((file) => !isClutter(file.webkitRelativePath));
+  if (
+    wanted.length > MAX_FOLDER_FILES ||
+    wanted.reduce((sum, { size }) => sum + size, 0) > MAX_UPLOAD_BYTES
+  ) {
+    throw new FleetError('storage-full', t('memory.import.tooLarge'));
+  }
+  files.value = await Promise.all(
+    wanted.map(async (file) => ({
+      name: file.webkitRelativePath.replace(/^[^/]*\//, ''),
+      data: await readUpload(file),
+    })),
+  );
+  choice.value = String(performance.now());
+});
+const { open, onChange } = useFileDialog({ directory: true, reset: true });
+onChange((picked) => picked && void read.run([...picked]));
+</script>
+
+<template>
+  <PlanDialog
+    :heading="t('memory.import.heading')"
+    :description="t('memory.import.help')"
+    :verb="t('memory.import.verb')"
+    :choice
+    :run="(dryRun) => call('memory.import', { boardId: board.id, files, dryRun })"
+    @close="emit('close')"
+  >
+    <button type="button" class="button" :disabled="read.busy" @click="open()">
+      <FolderUp />{{ t('memory.import.choose') }}
+    </button>
+    <ErrorNotice :error="read.error" />
+  </PlanDialog>
+</template>

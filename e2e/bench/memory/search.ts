@@ -1,0 +1,96 @@
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { blankRecord } from '../../../app/engine/fleet/fleet.ts';
+import { openStore } from '../../../app/engine/store/store.ts';
+import { scratchFolder, secondsFor, startMeasuredEngine } from '../harness.ts';
+import type { Figure } from '../report.ts';
+
+const BOARDS = 100;
+const MESSAGES_EACH = 10_000;
+const RARE = 'quokka';
+const COMMON =
+  'the you and that for with this have what when will there their them then water plants today'.split(' ');
+const QUERIES = [
+  RARE,
+  'the',
+  'wat',
+  'water plants',
+  '"water the plants"',
+  'term1',
+  '一',
+  '一丁',
+  `the ${RARE}`,
+];
+
+const boardIds = Array.from({ length: BOARDS }, (_, index) => index.toString(16).padStart(12, '0'));
+let state = 7;
+const random = () => (state = (state * 48_271) % 2_147_483_647) / 2_147_483_647;
+/** Zipf's law, roughly: rank r has a chance of 1/r. */
+const rank = (count: number) => Math.floor(count ** random()) - 1;
+
+/** A tenth are in Chinese, and one in 100,000 has the rare word. */
+function message(index: number): string {
+  if (index % 10 === 3)
+    return Array.from({ length: 30 }, () => String.fromCodePoint(0x4e00 + rank(3000))).join('');
+  const words = Array.from({ length: 18 }, () => rank(50_000)).map(
+    (each) => COMMON[each] ?? `term${each.toString(36)}`,
+  );
+  return words.join(' ') + (index % 100_000 === 5 ? ` ${RARE}` : '');
+}
+
+/** Stores a million made-up messages, as a sync would. */
+export async function fillStore(): Promise<string> {
+  const dataFolder = scratchFolder();
+  const { store, close } = await openStore(dataFolder);
+  await store.boards.save(boardIds.map(blankRecord));
+  for (const [board, boardId] of boardIds.entries()) {
+    const lines = Array.from({ length: MESSAGES_EACH }, (_, count) => {
+      const index = board * MESSAGES_EACH + count;
+      return `${JSON.stringify({ role: 'user', content: message(index), ts: 1_800_000_000 + index })}\n`;
+    });
+    await store.files.put(
+      boardId,
+      [{ path: 'sessions/tg_1.jsonl', data: Buffer.from(lines.join('')) }],
+      'import',
+    );
+  }
+  await close();
+  return dataFolder;
+}
+
+export async function measureSearch(dataFolder: string): Promise<Figure[]> {
+  const { client, stop } = await startMeasuredEngine(dataFolder);
+  const search = (text: string) => client.call('search.query', { text, limit: 50 });
+  const figures: Figure[] = [];
+  for (const text of QUERIES) {
+    const value = 1000 * (await secondsFor(() => search(text)));
+    figures.push({ name: `first page of 1,000,000 messages: ${text}`, value, unit: 'ms', atMost: 100 });
+  }
+
+  const exported = scratchFolder();
+  for (const boardId of boardIds) {
+    for (const { name, data } of await client.call('memory.export', { boardId })) {
+      const path = join(exported, boardId, name);
+      mkdirSync(dirname(path), { recursive: true });
+      writeFileSync(path, Buffer.from(data, 'base64'));
+    }
+  }
+  const ripgrep = async () =>
+    execFileSync('rg', ['--fixed-strings', RARE, exported]).toString().trim().split('\n');
+  const counts = [(await ripgrep()).length, (await search(RARE)).hits.length];
+  if (counts[0] !== counts[1]) throw new Error(`ripgrep and search found ${counts.join(' and ')} messages.`);
+  const bestOfFive = async (work: () => Promise<unknown>) => {
+    const times: number[] = [];
+    while (times.length < 5) times.push(1000 * (await secondsFor(work)));
+    return Math.min(...times);
+  };
+  const [theirs, ours] = [await bestOfFive(ripgrep), await bestOfFive(() => search(RARE))];
+  await stop();
+  return [
+    ...figures,
+    { name: 'a rare word: ripgrep in the exported files, best of 5', value: theirs, unit: 'ms' },
+    { name: 'a rare word: a running engine, best of 5', value: ours, unit: 'ms' },
+    { name: 'a rare word: against ripgrep', value: theirs / ours, unit: '×', atLeast: 2 },
+  ];
+}
