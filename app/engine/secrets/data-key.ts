@@ -1,5 +1,6 @@
 import type { AsyncEntry } from '@napi-rs/keyring';
 import { randomBytes, randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { FleetError, toErrorData } from '../../api/errors.ts';
@@ -8,16 +9,28 @@ import { FleetError, toErrorData } from '../../api/errors.ts';
 export type KeyPlace = { kind: 'keychain'; account: string } | { kind: 'file' };
 
 const KEY_FILE = 'data.key';
+const KEY_BYTES = 32;
+/** D-Bus's words for "there is no session bus" and "nothing on it is a Secret Service". */
+const NO_KEYCHAIN =
+  /autolaunch|Failed to connect to socket|Could not parse server address|was not provided by any/i;
 
 export async function createKey(dataFolder: string, useKeychain: boolean): Promise<KeyPlace> {
-  const key = randomBytes(32).toString('base64');
+  // The database is new, but the backups beside it may need the key of the one before.
+  if (existsSync(join(dataFolder, KEY_FILE))) return { kind: 'file' };
+  const key = randomBytes(KEY_BYTES).toString('base64');
   if (useKeychain) {
     const account = randomUUID();
     try {
       await (await keychainEntry(account)).setPassword(key);
       return { kind: 'keychain', account };
     } catch (error) {
-      if (!meansNoKeychain(error)) throw unreadable('The system keychain', error);
+      if (!meansNoKeychain(error)) {
+        throw new FleetError(
+          'keychain',
+          `The system keychain does not take the key to your pairings (${toErrorData(error).message}). ` +
+            'Unlock it, or start the app with MIMIFLEET_KEYCHAIN=off to keep the key in a file.',
+        );
+      }
     }
   }
   await writeFile(join(dataFolder, KEY_FILE), key, { mode: 0o600, flush: true });
@@ -32,7 +45,9 @@ export async function readKey(dataFolder: string, place: KeyPlace): Promise<Buff
         ? await readFile(path, 'utf8')
         : await (await keychainEntry(place.account)).getPassword();
     if (key === null) throw new Error('it has no key for this data folder');
-    return Buffer.from(key, 'base64');
+    const bytes = Buffer.from(key, 'base64');
+    if (bytes.length !== KEY_BYTES) throw new Error('the key is damaged');
+    return bytes;
   } catch (error) {
     throw unreadable(place.kind === 'file' ? path : 'The system keychain', error);
   }
@@ -44,9 +59,9 @@ async function keychainEntry(account: string): Promise<AsyncEntry> {
   return new AsyncEntry('Mimi Fleet', account, { linux: { store: 'secret-service' } });
 }
 
-/** Only Linux can lack one: there is no session bus, or nothing on it provides the Secret Service. */
+/** Only Linux can lack one. The library gives the same code for that as for a keychain that fails. */
 function meansNoKeychain(error: unknown): boolean {
-  return process.platform === 'linux' && (error as { code?: string }).code === 'PlatformFailure';
+  return process.platform === 'linux' && NO_KEYCHAIN.test(toErrorData(error).message);
 }
 
 function unreadable(place: string, error: unknown): FleetError {
