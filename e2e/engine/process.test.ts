@@ -1,11 +1,13 @@
 import Sqlite from 'better-sqlite3';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import WebSocket from 'ws';
 import { connectToEngine } from '../../app/engine/process/connect.ts';
+import { publishAddress, readAddress, withdrawAddress } from '../../app/engine/process/engine-address.ts';
 import { serveWindow } from '../../app/engine/serve/server.ts';
 import { startDemoFleet } from '../../app/simulator/demo-fleet.ts';
 import { startBoard } from '../support/board.ts';
@@ -19,8 +21,7 @@ test('clients that start together share one engine, which ends after the last', 
     [1, 2].map(() => connectToEngine({ dataFolder, interfaceAddress })),
   );
   const addressFile = join(dataFolder, 'engine.address');
-  if (process.platform !== 'win32')
-    expect(statSync(dirname(readFileSync(addressFile, 'utf8'))).mode & 0o077).toBe(0);
+  if (process.platform !== 'win32') expect(statSync(dirname(readAddress(dataFolder))).mode & 0o077).toBe(0);
 
   const board = await startBoard({ light: true });
   await first.call('fleet.addAddress', { address: `${board.host}:${board.port}` });
@@ -65,4 +66,26 @@ test('the served page needs its token, its own origin and its own host name', as
   await expect(open([token], { host: 'example.test', origin: 'http://example.test' })).rejects.toThrow('403');
   const [response] = await once(request(origin, { headers: { host: 'example.test' } }).end(), 'response');
   expect(response.statusCode).toBe(403);
+});
+
+test("a copy of a data folder does not lead to the original's engine, and a dead engine's socket is cleared", () => {
+  const [original, copy, socket] = [tempFolder(), tempFolder(), join(tempFolder(), 'socket/engine')];
+  mkdirSync(dirname(socket));
+  writeFileSync(socket, '');
+  publishAddress(original, socket);
+  cpSync(original, copy, { recursive: true });
+  expect(readAddress(copy)).toBeNull();
+  withdrawAddress(copy);
+  expect(readAddress(original)).toBe(socket);
+  withdrawAddress(original);
+  expect(readAddress(original)).toBeNull();
+  if (process.platform !== 'win32') expect(existsSync(dirname(socket))).toBe(false);
+});
+
+test('an engine whose starter has gone ends by itself, even where TMPDIR cannot hold a socket', async () => {
+  const script = join(import.meta.dirname, '../../app/engine/process/engine-process.ts');
+  const { pid } = spawnSync(process.execPath, ['--version']);
+  const env = { ...process.env, TMPDIR: join(tempFolder(), 'missing') };
+  const engine = spawn(process.execPath, [script, tempFolder(), String(pid), interfaceAddress], { env });
+  expect(await once(engine, 'exit')).toEqual([0, null]);
 });

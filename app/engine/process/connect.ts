@@ -1,6 +1,5 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFile } from 'node:fs/promises';
 import { connect } from 'node:net';
 import { networkInterfaces } from 'node:os';
 import { extname, join } from 'node:path';
@@ -9,7 +8,8 @@ import { fileURLToPath } from 'node:url';
 import { createClient, type FleetClient } from '../../api/client.ts';
 import { FleetError, toErrorData } from '../../api/errors.ts';
 import { listInterfaces } from '../discovery/interfaces.ts';
-import { ADDRESS_FILE, LOG_FILE, prepareDataFolder, resolveDataFolder } from './data-folder.ts';
+import { LOG_FILE, prepareDataFolder, resolveDataFolder } from './data-folder.ts';
+import { readAddress } from './engine-address.ts';
 import { socketChannel } from './socket-channel.ts';
 
 const START_TIMEOUT_MS = 60_000;
@@ -44,25 +44,27 @@ export async function connectToEngine(options: ConnectOptions): Promise<FleetCli
     // Status 0: it found the folder held, by an engine that is about to listen or to end.
     if (child.status !== 0) break;
     child.status = 'running';
-    void launch(script, [dataFolder, interfaceAddress ?? '']).then((status) => (child.status = status));
+    void launch(script, [dataFolder, String(process.pid), interfaceAddress ?? '']).then(
+      (status) => (child.status = status),
+    );
   }
-  throw new FleetError('engine-gone', `The engine did not start. ${join(dataFolder, LOG_FILE)} may say why.`);
+  throw new FleetError(
+    'engine-gone',
+    `The engine did not start, or does not answer. ${join(dataFolder, LOG_FILE)} may say why.`,
+  );
 }
 
 async function tryToJoin(
   dataFolder: string,
   interfaceAddress: string | undefined,
 ): Promise<FleetClient | null> {
-  let client: FleetClient;
-  try {
-    const socketPath = await readFile(join(dataFolder, ADDRESS_FILE), 'utf8');
-    if (socketPath === '') return null; // It is being written.
-    const socket = connect({ path: socketPath });
-    await once(socket, 'connect');
-    client = createClient(socketChannel(socket));
-  } catch {
-    return null;
-  }
+  const path = readAddress(dataFolder);
+  if (path === null) return null;
+  const socket = connect({ path });
+  if (!(await once(socket, 'connect').catch(() => false))) return null;
+  const client = createClient(socketChannel(socket));
+  // The system takes the connection for an engine that is suspended.
+  const patience = setTimeout(() => socket.destroy(), START_TIMEOUT_MS);
   try {
     const { interfaces } = await client.call('discovery.get', {});
     const inUse = interfaces.filter(({ enabled }) => enabled).map(({ address }) => address);
@@ -78,6 +80,8 @@ async function tryToJoin(
     client.close();
     if (toErrorData(error).code === 'engine-gone') return null;
     throw error;
+  } finally {
+    clearTimeout(patience);
   }
 }
 

@@ -3,8 +3,6 @@ import { access, constants, mkdir } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { FleetError, toErrorData } from '../../api/errors.ts';
 
-/** Holds the path of the running engine's socket. */
-export const ADDRESS_FILE = 'engine.address';
 export const LOG_FILE = 'engine.log';
 
 export function resolveDataFolder(chosen: string | undefined): string {

@@ -1,28 +1,34 @@
-// The engine's own process: `engine-process DATA_FOLDER [INTERFACE_ADDRESS]`. It lasts until its last client leaves.
+// The engine's own process: `engine-process DATA_FOLDER STARTER_PID [INTERFACE_ADDRESS]`.
+// It lasts until its last client leaves.
 import { Console } from 'node:console';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { appendFileSync, mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdtempSync, statSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { Writable } from 'node:stream';
 import { answerCalls } from '../answer-calls.ts';
 import { type Engine, startEngine } from '../engine.ts';
-import { ADDRESS_FILE, LOG_FILE } from './data-folder.ts';
+import { LOG_FILE } from './data-folder.ts';
+import { publishAddress, withdrawAddress } from './engine-address.ts';
 import { lockFolder } from './folder-lock.ts';
 import { socketChannel } from './socket-channel.ts';
 
-/** Whoever started the engine connects at once, unless it has died. */
+/** Whoever started the engine connects at once, unless it has meanwhile been served by another engine. */
 const FIRST_CLIENT_MS = 10_000;
+const STARTER_POLL_MS = 200;
 const DRAIN_MS = 300;
+/** Leaves room for the socket's own name within the 104 bytes that macOS allows. */
+const MAX_SOCKET_FOLDER_BYTES = 80;
 const MAX_LOG_BYTES = 1 << 20;
 
-const [dataFolder = '', interfaceAddress] = process.argv.slice(2);
+const [dataFolder = '', starterPid, interfaceAddress] = process.argv.slice(2);
 // Conversations are private, also in a folder that others may list.
 process.umask(0o077);
 const unlock = lockFolder(dataFolder) ?? process.exit(0);
 logToFile(join(dataFolder, LOG_FILE));
+withdrawAddress(dataFolder);
 
 const engine = await startEngine({
   dataFolder,
@@ -31,9 +37,10 @@ const engine = await startEngine({
 
 // In a new folder that only the user can enter. The data folder's own path may be too long for a socket.
 const isWindows = process.platform === 'win32';
+const canHoldSocket = existsSync(tmpdir()) && Buffer.byteLength(tmpdir()) <= MAX_SOCKET_FOLDER_BYTES;
 const socketPath = isWindows
   ? `\\\\.\\pipe\\mimifleet-${randomUUID()}`
-  : join(mkdtempSync(join(tmpdir(), 'mimifleet-')), 'engine');
+  : join(mkdtempSync(join(canHoldSocket ? tmpdir() : '/tmp', 'mimifleet-')), 'engine');
 let clientCount = 0;
 let stopping = false;
 
@@ -46,8 +53,13 @@ const server = createServer((socket) => {
   });
 });
 await once(server.listen(socketPath), 'listening');
-writeFileSync(join(dataFolder, ADDRESS_FILE), socketPath);
-setTimeout(() => void stopIfUnused(), FIRST_CLIENT_MS).unref();
+publishAddress(dataFolder, socketPath);
+const waitUntil = performance.now() + FIRST_CLIENT_MS;
+const firstClientWait = setInterval(() => {
+  if (performance.now() < waitUntil && isRunning(Number(starterPid))) return;
+  clearInterval(firstClientWait);
+  void stopIfUnused();
+}, STARTER_POLL_MS).unref();
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => void stop());
 
 async function stopIfUnused(): Promise<void> {
@@ -59,12 +71,19 @@ async function stop(): Promise<void> {
   if (stopping) return;
   stopping = true;
   server.close();
-  rmSync(join(dataFolder, ADDRESS_FILE), { force: true });
-  if (!isWindows) rmSync(dirname(socketPath), { recursive: true, force: true });
+  withdrawAddress(dataFolder);
   await engine.stop();
   unlock();
   // Node can deadlock in `process.exit` while V8 is busy, so that is only for a process that has not drained.
   setTimeout(() => process.exit(0), DRAIN_MS).unref();
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
 }
 
 /** An engine that cannot start still takes calls, so that each client learns why. */
