@@ -22,6 +22,7 @@ import { startVitals } from './fleet/vitals.ts';
 import { startGpio } from './gpio/gpio.ts';
 import { startImages } from './images/images.ts';
 import { startMemory } from './memory/memory.ts';
+import { OpenCalls } from './open-calls.ts';
 import { SecretStore } from './secrets/secret-store.ts';
 import { startSettings } from './setup/settings.ts';
 import { openStore } from './store/store.ts';
@@ -40,7 +41,7 @@ export interface EngineOptions {
 
 export interface Engine {
   accept(channel: TextChannel): void;
-  /** Resolves once no rollout is working, so that stopping leaves no board on trial. */
+  /** Resolves once no call or rollout is working, so that stopping leaves no board half changed or on trial. */
   whenIdle(): Promise<void>;
   stop(): Promise<void>;
 }
@@ -99,16 +100,18 @@ export async function startEngine({
     },
   };
 
+  const calls = new OpenCalls();
   return {
     accept(channel) {
       const left = new AbortController();
       channel.onClose(() => left.abort());
       const client: Client = clients.add(
-        answerCalls(channel, (method, params) => dispatch(handlers, method, params, client)),
+        answerCalls(channel, (method, params) => calls.track(dispatch(handlers, method, params, client))),
         left.signal,
       );
     },
     async whenIdle() {
+      await calls.whenAnswered();
       await flashing.whenIdle();
       await updates.whenIdle();
     },

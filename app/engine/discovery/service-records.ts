@@ -1,5 +1,6 @@
 import type { Answer, Question, TxtData } from 'dns-packet';
 import { SERVICE_TYPE, type ServiceText } from '../../../firmware/protocol/constants.ts';
+import { MAX_REMEMBERED, remember } from './remember.ts';
 
 export const SERVICE_NAME = `${SERVICE_TYPE}.local`;
 
@@ -17,9 +18,6 @@ interface Instance {
   server?: { target: string; port: number };
   text?: Partial<ServiceText>;
 }
-
-/** Far above the largest fleet. Past it the oldest names are forgotten, so a flood costs no memory. */
-const MAX_NAMES = 20_000;
 
 /** Puts a board's PTR, SRV, TXT and A records together, whatever packets and order they come in. */
 export class ServiceRecords {
@@ -62,7 +60,7 @@ export class ServiceRecords {
     if (instance.server) this.#instancesByHost.get(instance.server.target)?.delete(instance);
     instance.server = { target, port };
     const sharers = this.#instancesByHost.get(target) ?? remember(this.#instancesByHost, target, new Set());
-    if (sharers.size < MAX_NAMES) sharers.add(instance);
+    if (sharers.size < MAX_REMEMBERED) sharers.add(instance);
   }
 
   #sightings({ server, text }: Instance): Sighting[] {
@@ -83,12 +81,6 @@ export class ServiceRecords {
     else if (!this.#addressesByHost.has(server.target)) questions.push({ name: server.target, type: 'A' });
     return questions;
   }
-}
-
-function remember<Value>(map: Map<string, Value>, key: string, value: Value): Value {
-  if (map.size >= MAX_NAMES && !map.has(key)) map.delete(map.keys().next().value ?? '');
-  map.set(key, value);
-  return value;
 }
 
 /** Keys ignore case (RFC 6763, section 6.4). */

@@ -65,7 +65,7 @@ export async function adopt(
   member: Member,
   trustNewCertificate: boolean,
 ): Promise<void> {
-  if (member.adopted && member.presence?.status !== 'unpaired') return;
+  if (member.adopted && member.presence?.status !== 'unpaired') return void member.requireLink();
   // A board gives its credential once, so there must be somewhere to keep it before asking.
   await secrets.unlock();
   const leave = await fleet.dialQueue.enter(true);

@@ -3,6 +3,7 @@ import { FleetError } from '../../api/errors.ts';
 import type { Board } from '../../api/records.ts';
 import { Batch } from '../batch.ts';
 import type { Clients } from '../clients.ts';
+import { remember } from '../discovery/remember.ts';
 import type { Sighting } from '../discovery/service-records.ts';
 import type { Link } from '../drivers/link.ts';
 import { dial } from '../drivers/managed/dial.ts';
@@ -167,7 +168,7 @@ export class Fleet extends EventEmitter<FleetEvents> {
       queue: this.dialQueue,
       connect: (place, signal) => connectMember(record, this.#means, place, signal),
       onLink: (link) => {
-        if (link.address) this.#claims.set(link.address, member.id);
+        if (link.address) remember(this.#claims, link.address, member.id);
         link.events.on('close', () => recordContact(member.record, link));
         this.emit('link', member, link);
       },
@@ -206,8 +207,8 @@ export class Fleet extends EventEmitter<FleetEvents> {
       probe: (address) => (kind === 'stock' ? acceptsConnections(address) : this.#isAt(id, address)),
       onChange: () => this.changed(member),
       onGone: () => {
+        if (member.adopted) return;
         this.#members.delete(id);
-        member.presence?.addresses.forEach((address) => this.#claims.delete(address));
         this.changed(member);
       },
     });
@@ -218,13 +219,13 @@ export class Fleet extends EventEmitter<FleetEvents> {
   /** Only where two boards are said to share an address is it worth a handshake to ask which is there. */
   async #isAt(id: string, address: string): Promise<boolean> {
     if ((this.#claims.get(address) ?? id) === id) {
-      this.#claims.set(address, id);
+      remember(this.#claims, address, id);
       return acceptsConnections(address);
     }
     const greeting = await dial(address, this.stopping).catch(() => undefined);
     if (!greeting) return false;
     greeting.connection.close();
-    this.#claims.set(address, greeting.hello.id);
+    remember(this.#claims, address, greeting.hello.id);
     return greeting.hello.id === id;
   }
 }

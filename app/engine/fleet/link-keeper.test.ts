@@ -70,3 +70,14 @@ test('a repeated record causes no more calls than a single one', async () => {
   await vi.advanceTimersByTimeAsync(1);
   expect(world.calls - before).toBe(1);
 });
+
+test('a board has not been tried while the first call to its new address is under way', async () => {
+  const { keeper } = await startKeeper();
+  await vi.advanceTimersByTimeAsync(40_000);
+  keeper.hint('new');
+  await vi.advanceTimersByTimeAsync(7000);
+  expect(keeper.tried).toBe(false);
+  keeper.hint('new');
+  await vi.advanceTimersByTimeAsync(1500);
+  expect([keeper.tried, keeper.status]).toEqual([true, 'offline']);
+});

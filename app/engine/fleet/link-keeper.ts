@@ -42,12 +42,14 @@ export interface LinkKeeperOptions {
 /** The presence of a paired board: one live link, and jittered rounds of calls while there is none. */
 export class LinkKeeper implements Presence {
   link: Link | undefined;
-  tried = false;
   readonly #options: LinkKeeperOptions;
   readonly #failures = new Map<string, Failure>();
   /** The last address that worked. Hints never push it out. */
   #address: string | null;
   #hints: string[] = [];
+  #tried = false;
+  /** Calls under way to addresses that have only just been heard of. */
+  #newCalls = 0;
   #silent = false;
   #search: AbortController | undefined;
   #stopped = false;
@@ -62,6 +64,11 @@ export class LinkKeeper implements Presence {
 
   get status(): BoardStatus {
     return this.link && !this.#silent ? 'online' : this.#failure.status;
+  }
+
+  /** A board that has moved is not called offline while its handshake at the new address is under way. */
+  get tried(): boolean {
+    return this.#tried && (this.#newCalls === 0 || this.status === 'online');
   }
 
   get problem(): Board['problem'] {
@@ -95,7 +102,7 @@ export class LinkKeeper implements Presence {
     if (this.#options.learnsAddress ?? true) this.#address = link.address ?? this.#address;
     if (!link.port) this.#hints = [];
     this.#silent = false;
-    this.tried = true;
+    this.#tried = true;
     old?.close();
     link.events.on('status', this.#options.onChange).on('close', () => this.#lost(link));
     this.#options.onLink(link);
@@ -104,6 +111,7 @@ export class LinkKeeper implements Presence {
   }
 
   hint(address: string): void {
+    const isNew = !this.addresses.includes(address);
     this.#hints = withHint(this.#hints, address);
     for (const map of [this.#failures, this.#calledAt]) {
       for (const known of map.keys()) if (!this.#places.includes(known)) map.delete(known);
@@ -111,7 +119,11 @@ export class LinkKeeper implements Presence {
     const signal = this.#search?.signal;
     if (!signal || performance.now() - (this.#calledAt.get(address) ?? -Infinity) < ROUND_MS) return;
     this.#calledAt.set(address, performance.now());
-    void this.#options.queue.enter(true).then((leave) => this.#call(address, signal).finally(leave));
+    if (isNew) this.#newCalls++;
+    void this.#options.queue.enter(true).then(async (leave) => {
+      await this.#call(address, signal).finally(leave);
+      if (isNew && --this.#newCalls === 0) this.#options.onChange();
+    });
   }
 
   tick(now: number): void {
@@ -149,7 +161,7 @@ export class LinkKeeper implements Presence {
   async #searchUntil(signal: AbortSignal): Promise<void> {
     const pause = (ms: number): Promise<unknown> => sleep(ms, undefined, { signal }).catch(() => undefined);
     // A board that takes the link and drops it at once must not be called in a tight loop.
-    if (this.tried) await pause(jittered(FIRST_RETRY_MS));
+    if (this.#tried) await pause(jittered(FIRST_RETRY_MS));
     for (let retryMs = FIRST_RETRY_MS; !signal.aborted; retryMs = Math.min(retryMs * 2, LONGEST_RETRY_MS)) {
       this.addresses.forEach((address) => this.#calledAt.set(address, performance.now()));
       const leave = await this.#options.queue.enter(false);
@@ -175,8 +187,8 @@ export class LinkKeeper implements Presence {
   }
 
   #markTried(): void {
-    if (this.tried) return;
-    this.tried = true;
+    if (this.#tried) return;
+    this.#tried = true;
     this.#options.onChange();
   }
 }

@@ -32,14 +32,19 @@ export class Member {
 
   /** The live link, or an error that says why the board cannot do this now. */
   linkFor(capability: Capability): Link {
+    const link = this.requireLink();
+    if (link.capabilities.includes(capability)) return link;
+    const { name, kind, problem } = this.describe();
+    const remedy = kind === 'stock' ? stockRemedy(capability, link) : (problem?.message ?? '');
+    throw new FleetError('unsupported', `${name} cannot do that now. ${remedy}`.trimEnd());
+  }
+
+  /** The live link, or an error that says why there is none. */
+  requireLink(): Link {
     const link = this.liveLink;
-    if (link?.capabilities.includes(capability)) return link;
+    if (link) return link;
     const { name, status, problem } = this.describe();
     const because = problem ? ` ${problem.message}` : '';
-    if (link) {
-      const remedy = this.record.kind === 'stock' ? ` ${stockRemedy(capability, link)}` : because;
-      throw new FleetError('unsupported', `${name} cannot do that now.${remedy}`);
-    }
     if (this.record.kind === 'blank')
       throw new FleetError('unsupported', `${name} has no firmware. Flash it first.`);
     if (problem?.code === 'certificate-changed' || problem?.code === 'keychain') {

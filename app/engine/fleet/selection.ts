@@ -13,6 +13,8 @@ const THIRD_QUERY_MS = 3000;
 const ANSWER_MS = 250;
 const POLL_MS = 25;
 
+type Query = Params<'fleet.select'>;
+
 /** Waits for the fleet to come to a state, for the commands that need one before they act. */
 export class Selection {
   readonly #fleet: Fleet;
@@ -27,13 +29,14 @@ export class Selection {
     await this.#untilEach(this.#fleet.all(), (member) => member.tried, signal);
   }
 
-  async select({ selector, scope, until }: Params<'fleet.select'>, signal: AbortSignal): Promise<Member[]> {
+  async select(query: Query, signal: AbortSignal): Promise<Member[]> {
+    const { selector, until } = query;
     const terms = selector.split(',').map((term) => term.trim());
     if (terms.includes(''))
       throw new FleetError('usage', 'Name the boards: a name, an id, "tag:NAME" or "all", joined by commas.');
     const members = new Set<Member>();
     for (const term of terms) {
-      for (const member of await this.#match(term, scope, signal)) members.add(member);
+      for (const member of await this.#match(term, query, signal)) members.add(member);
     }
     if (until === 'tried')
       await this.#untilEach([...members], (member) => this.#hasHadItsChance(member), signal);
@@ -49,11 +52,15 @@ export class Selection {
     return Math.max(this.#startedAt + THIRD_QUERY_MS, lastFoundAt + ANSWER_MS) + ANSWER_MS;
   }
 
-  async #match(term: string, scope: 'adopted' | 'found', signal: AbortSignal): Promise<Member[]> {
+  async #match(term: string, { scope, until }: Query, signal: AbortSignal): Promise<Member[]> {
     if (term.toLowerCase() === 'all') {
-      if (scope === 'found') await this.survey(signal);
-      const found = (member: Member): boolean => scope === 'found' && member.presence?.status === 'unpaired';
-      return this.#fleet.all().filter((member) => member.adopted || found(member));
+      // No job that needs a link is meant for the copy of a dump.
+      if (scope === 'adopted')
+        return this.#fleet
+          .all()
+          .filter(({ adopted, presence }) => adopted && (until !== 'online' || presence));
+      await this.survey(signal);
+      return this.#fleet.all().filter(({ presence }) => presence && presence.status !== 'offline');
     }
     const tag = tagIn(term);
     if (tag !== null) {
@@ -61,7 +68,9 @@ export class Selection {
       if (tagged.length === 0) throw new FleetError('not-found', `No board has the tag "${tag}".`);
       return tagged;
     }
-    await this.#fleet.until(() => this.#named(term).length > 0, signal);
+    // An adopted board is known from the start. Discovery can only show that the name is of an unpaired one.
+    const limitMs = scope === 'adopted' ? Math.max(0, this.#surveyEnd() - performance.now()) : undefined;
+    await this.#fleet.until(() => this.#named(term).length > 0, signal, limitMs);
     const matches = this.#named(term);
     if (matches.length === 0) throw new FleetError('not-found', `No board has the name or id "${term}".`);
     if (matches.length > 1) {

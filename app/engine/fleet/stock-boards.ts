@@ -10,7 +10,10 @@ const RELINK_WAIT_MS = 10_000;
 
 /** Stock has no pairing, so adopting it by address is finding that its gateway answers. */
 export async function adoptStock(fleet: Fleet, member: Member): Promise<Member> {
-  if (member.adopted) return member;
+  if (member.adopted) {
+    member.requireLink();
+    return member;
+  }
   const link = await StockGatewayLink.open(member.id, member.presence?.addresses[0] ?? '', fleet.stopping);
   member.record.address = link.address;
   member.adopted = true;

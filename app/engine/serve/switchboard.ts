@@ -39,11 +39,12 @@ export async function runSwitchboard(
     ));
 
   const enterDemo = async (): Promise<null> => {
-    demo ??= import('../demo.ts').then(({ openDemo }) => openDemo(startDemoFleet));
-    const { client } = await demo.catch((error: unknown) => {
+    const entering = (demo ??= import('../demo.ts').then(({ openDemo }) => openDemo(startDemoFleet)));
+    const { client } = await entering.catch((error: unknown) => {
       demo = undefined;
       throw error;
     });
+    if (demo !== entering) return null; // It was left while it started.
     if (!inDemo) client.onAny((event, payload) => inDemo && emit(event, payload));
     inDemo = true;
     emit('app.switched', null);
