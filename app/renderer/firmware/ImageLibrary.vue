@@ -1,83 +1,62 @@
 <script setup lang="ts">
-import { computed, shallowRef } from 'vue';
 import type { FirmwareImage } from '../../api/records.ts';
-import { whyUnavailable } from '../board/availability.ts';
 import { call, useEvent } from '../connection/engine.ts';
-import { useAction } from '../connection/use-action.ts';
 import { useQuery } from '../connection/use-query.ts';
-import type { ShownBoard } from '../fleet/board-state.ts';
+import { useFleet } from '../fleet/fleet-store.ts';
 import { t } from '../locales/i18n.ts';
 import ErrorNotice from '../shared/ErrorNotice.vue';
-import FileButton from '../shared/FileButton.vue';
 import { formatBytes, formatMoment } from '../shared/format.ts';
-import NoticeBar from '../shared/NoticeBar.vue';
-import { readUpload } from '../shared/upload.ts';
-import { useUpdates } from './update-store.ts';
-import UpdateDialog from './UpdateDialog.vue';
+import LibraryFrame from './LibraryFrame.vue';
 
-const props = defineProps<{ board: ShownBoard }>();
+const MOST_NAMED = 3;
 
+defineSlots<{ notice?: () => unknown; action: (props: { image: FirmwareImage }) => unknown }>();
+
+const fleet = useFleet();
 const { data: images, error, reload } = useQuery(() => call('updates.library', {}));
 useEvent('library.changed', reload);
 
-const pickedName = shallowRef('');
-const add = useAction(async (file: File) => {
-  pickedName.value = file.name;
-  await call('updates.addImage', { data: await readUpload(file) });
-});
+function namesRunning({ sha256 }: FirmwareImage): string[] {
+  return fleet.boards.filter((board) => board.imageSha256 === sha256).map(({ name }) => name);
+}
 
-const update = useUpdates().of(props.board.id);
-const unavailable = computed(() => whyUnavailable(props.board, 'update'));
-const isUpdating = computed(() => update.busy || props.board.update !== null);
-const proposed = shallowRef<FirmwareImage | null>(null);
+function describeUse(image: FirmwareImage): string {
+  const names = namesRunning(image);
+  if (names.length === 0 || names.length > MOST_NAMED)
+    return t('rollouts.library.runsOnCount', { count: names.length });
+  return t('rollouts.library.runsOn', { names: names.join(', ') });
+}
 </script>
 
 <template>
-  <section class="stack" :aria-label="t('firmware.library')">
-    <div class="row">
-      <h3 class="grow">{{ t('firmware.library') }}</h3>
-      <FileButton :busy="add.busy" @pick="add.run">{{ t('firmware.add') }}</FileButton>
-    </div>
-    <ErrorNotice :error="add.error" :lead="t('firmware.refused', { name: pickedName })" />
+  <LibraryFrame>
     <ErrorNotice :error :retry="reload" />
-    <NoticeBar v-if="unavailable && !isUpdating">{{ unavailable }}</NoticeBar>
+    <slot name="notice" />
     <ul v-if="images" class="card">
       <li v-for="image in images" :key="image.sha256" class="card-row">
-        <strong class="mono clip">{{ image.version }}</strong>
-        <span v-if="image.virtualOnly" class="badge virtual">{{ t('firmware.virtualOnly') }}</span>
-        <span class="mono muted figure push" :title="image.sha256">{{ image.sha256.slice(0, 12) }}</span>
-        <span
-          class="small muted figure size"
-          :title="t('firmware.added', { when: formatMoment(image.addedAt) })"
-        >
-          {{ formatBytes(image.size) }}
+        <div class="grow">
+          <p class="row">
+            <strong class="mono clip">{{ image.version }}</strong>
+            <span v-if="image.virtualOnly" class="badge virtual">{{ t('firmware.virtualOnly') }}</span>
+            <span v-if="image.hasBootloader" class="badge">{{ t('rollouts.library.wholeBuild') }}</span>
+          </p>
+          <p class="small muted clip" :title="namesRunning(image).join(', ')">{{ describeUse(image) }}</p>
+        </div>
+        <span class="small muted figure" :title="t('firmware.added', { when: formatMoment(image.addedAt) })">
+          {{ image.chip }} · {{ formatBytes(image.size) }}
         </span>
-        <span class="row action">
-          <span v-if="image.sha256 === board.imageSha256" class="badge accent">{{
-            t('firmware.installed')
-          }}</span>
-          <button
-            v-else
-            class="button compact"
-            :disabled="!!unavailable || isUpdating || (image.virtualOnly && !board.virtual)"
-            @click="proposed = image"
-          >
-            {{ t('firmware.update') }}
-          </button>
-        </span>
+        <span class="mono muted figure" :title="image.sha256">{{ image.sha256.slice(0, 12) }}</span>
+        <span class="row action"><slot name="action" :image /></span>
       </li>
       <li v-if="images.length === 0" class="card-row muted">{{ t('firmware.noImages') }}</li>
     </ul>
-    <UpdateDialog v-if="proposed" :board :image="proposed" @close="proposed = null" @confirm="update.run" />
-  </section>
+  </LibraryFrame>
 </template>
 
 <style scoped>
-.size,
 .action {
   flex: none;
   justify-content: flex-end;
-  width: 72px;
-  text-align: right;
+  min-width: 72px;
 }
 </style>

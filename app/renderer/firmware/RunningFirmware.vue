@@ -7,7 +7,7 @@ import ErrorNotice from '../shared/ErrorNotice.vue';
 import { formatBytes, MISSING } from '../shared/format.ts';
 import NoticeBar from '../shared/NoticeBar.vue';
 import { useUpdates } from './update-store.ts';
-import { useRollout } from './use-rollout.ts';
+import { useRollout } from '../rollouts/use-rollout.ts';
 
 const TONES = {
   updated: 'good',

@@ -5,7 +5,7 @@ import type { ShownBoard } from '../fleet/board-state.ts';
 import { t } from '../locales/i18n.ts';
 import ErrorNotice from '../shared/ErrorNotice.vue';
 import { formatBytes, formatDateTime, MISSING } from '../shared/format.ts';
-import { RESULT_LOOKS } from './results.ts';
+import { RESULT_LOOKS } from '../rollouts/results.ts';
 
 const props = defineProps<{ board: ShownBoard }>();
 

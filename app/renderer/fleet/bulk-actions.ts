@@ -1,7 +1,8 @@
-import { Tag } from '@lucide/vue';
+import { Tag, Rocket } from '@lucide/vue';
 import { defineAsyncComponent } from 'vue';
 
 /** What can be done to a selection. Each dialog takes `boards` and emits `close`; its label is under `bulk`. */
 export const BULK_ACTIONS = {
   tag: { icon: Tag, dialog: defineAsyncComponent(() => import('./TagDialog.vue')) },
+  update: { icon: Rocket, dialog: defineAsyncComponent(() => import('../rollouts/StartDialog.vue')) },
 };

@@ -1,4 +1,4 @@
-import { BookOpen, LayoutList, Search } from '@lucide/vue';
+import { BookOpen, LayoutList, Search, Rocket } from '@lucide/vue';
 import { defineAsyncComponent } from 'vue';
 
 /** The fleet-wide pages, in the rail's order. Each has its label under `pages`. */
@@ -6,6 +6,7 @@ export const PAGES = {
   fleet: { icon: LayoutList, component: defineAsyncComponent(() => import('../fleet/FleetPage.vue')) },
   search: { icon: Search, component: defineAsyncComponent(() => import('../search/SearchPage.vue')) },
   skills: { icon: BookOpen, component: defineAsyncComponent(() => import('../skills/SkillsPage.vue')) },
+  updates: { icon: Rocket, component: defineAsyncComponent(() => import('../rollouts/RolloutsPane.vue')) },
 };
 
 export const PAGE_NAMES = Object.keys(PAGES) as (keyof typeof PAGES)[];
