@@ -9,7 +9,7 @@ import { imageWith } from './updates/images.ts';
 import { runRollouts, type Timing } from './updates/ours.ts';
 
 const FLEET = 300;
-/** The fleet's baseline takes seven minutes. The app's own timers and work are not sped up, which counts against it. */
+/** The fleet's baseline takes seven minutes. Ours runs in real time, or its work would be magnified. */
 const SPEED = 4;
 
 async function runSide(side: 'baseline' | 'ours'): Promise<SideResult> {
@@ -72,7 +72,9 @@ compare('one board, wholly new image, weak link', weakBaseline.written, weak?.wr
 const [fleet, fleetBase] = await Promise.all([runSide('ours'), fleetBaseline]);
 // A hastened model magnifies the lateness of Node's timers, and the baseline waits on far more of them.
 const unhurried = (Math.ceil(FLEET / AT_A_TIME) - 1) * baseline.written + baseline.rebooted;
-console.log(`  The model runs ${SPEED} times as fast from here on, for both sides. Seconds are the model's.`);
+console.log(
+  `  The baseline's fleet runs ${SPEED} times as fast, and is given in the model's seconds. Ours is in real time.`,
+);
 report({
   name: `${FLEET} boards, the baseline as run`,
   value: fleetBase.seconds,

@@ -23,6 +23,7 @@ export async function runRollouts(
   client: FleetClient,
   images: Buffer[],
   options: FleetOptions,
+  beforeEach: (index: number) => void = () => undefined,
 ): Promise<Timing[]> {
   const fleet = await startVirtualFleet({
     ...options,
@@ -42,6 +43,7 @@ export async function runRollouts(
   for (const image of images) {
     await Promise.all(boardIds.map((boardId) => client.call('files.sync', { boardId })));
     const { sha256 } = await client.call('updates.addImage', { data: image.toString('base64') });
+    beforeEach(timings.length);
     const cpuBefore = cpuSeconds();
     const start = performance.now();
     const seconds = (): number => (performance.now() - start) / 1000;
