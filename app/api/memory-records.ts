@@ -60,6 +60,8 @@ export interface EditOutcome {
 /** What a change to several files does to one board, or with `dryRun` would do. */
 export interface Plan {
   boardId: string;
+  /** Why this board, of several, takes none of it. */
+  problem: string | null;
   changes: { path: string; action: 'add' | 'replace' | 'remove' }[];
   /** Files left out because no board can be given their name. */
   skipped: { path: string; reason: string }[];

@@ -44,12 +44,12 @@ export function formatTurns(turnsPerDay: number): string {
 }
 
 export function describePlans(boards: Board[], plans: Plan[]): string[] {
-  const lines = plans.flatMap(({ boardId, changes, skipped, pausedJobs, turnsPerDay }) => [
+  const lines = plans.flatMap(({ boardId, problem, changes, skipped, pausedJobs, turnsPerDay }) => [
     boards.find(({ id }) => id === boardId)?.name ?? boardId,
     ...[
       ...changes.map(({ action, path }) => `${action.padEnd(8)}${oneLine(path)}`),
       ...skipped.map(({ path, reason }) => `skip    ${oneLine(path)}: ${reason}`),
-      ...(changes.length === 0 ? ['No file changes.'] : []),
+      ...(changes.length === 0 ? [oneLine(problem ?? 'No file changes.')] : []),
       ...(pausedJobs > 0 ? [`Arriving paused: ${counted(pausedJobs, 'job')}.`] : []),
       ...(turnsPerDay ? [`Its schedule then costs ${formatTurns(turnsPerDay)}.`] : []),
     ].map(indent),
@@ -64,7 +64,8 @@ export function answerPlans(command: Command, boards: Board[], result: Plan | Pl
   for (const board of boards) {
     noteUnarrived(board, plans.find(({ boardId }) => boardId === board.id)?.outcomes ?? []);
   }
-  if (plans.some(({ skipped }) => skipped.length > 0)) process.exitCode = EXIT_FAILED;
+  if (plans.some(({ problem, skipped }) => problem !== null || skipped.length > 0))
+    process.exitCode = EXIT_FAILED;
 }
 
 /** Plans, and unless `--dry-run` is given carries it out. It asks first if the plan removes files or costs turns. */

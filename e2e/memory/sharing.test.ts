@@ -73,6 +73,14 @@ test('skills, schedules and whole boards pass from board to board', async () => 
   expect(next.board.settings.get('time_config', 'timezone')).toBe('CST-8');
   expect(next.board.settings.get('llm_config', 'api_key')).toBe('new');
   expect(next.board.files.text(SESSION)).toBe(files[SESSION]);
+
+  next.board.fillFlash(10_000);
+  await next.sync();
+  const large = { boardIds: [fromId, toId], path: 'large.md', data: base64('x'.repeat(20_000)) };
+  expect(await app.call('files.send', large)).toMatchObject([
+    { outcomes: [{ state: 'queued' }] },
+    { problem: expect.stringContaining('large.md needs'), outcomes: [] },
+  ]);
 });
 
 test('an export holds awkward names and imports again; an import is cleaned, or refused whole', async () => {

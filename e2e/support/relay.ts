@@ -27,7 +27,7 @@ export async function startRelay(board: { host: string; port: number }) {
     for (const [from, to] of [
       [app, far],
       [far, app],
-    ]) {
+    ] as const) {
       sockets.add(from);
       from.on('error', () => undefined).on('close', () => sockets.delete(from) && to.destroy());
       from.on('data', (chunk) => {

@@ -1,4 +1,5 @@
 import type {
+  Appends,
   FileChanges,
   FileEntry,
   FileList,
@@ -122,7 +123,8 @@ export interface BoardNotifications {
     rssi?: number;
   };
   status: Status;
-  'files.changed': { paths: string[] };
+  /** If the files were only appended to, `appends` is what `files.changes` would answer for its `since`. */
+  'files.changed': { paths: string[]; appends?: Appends };
   'gpio.changed': PinState;
   'settings.changed': { keys: string[] };
   'chat.event': { turnId: string; event: TurnEvent };

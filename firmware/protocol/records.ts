@@ -103,6 +103,10 @@ export interface FileChanges {
   cursor: string;
 }
 
+export interface Appends extends Omit<FileChanges, 'written' | 'removed'> {
+  since: string;
+}
+
 export type PinMode = 'unset' | 'input' | 'output';
 
 /** Kept on the board. */

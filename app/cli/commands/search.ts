@@ -1,7 +1,9 @@
 import type { Command } from 'commander';
+import type { FleetClient } from '../../api/client.ts';
+import { toErrorData } from '../../api/errors.ts';
 import type { SearchHit } from '../../api/memory-records.ts';
 import { wholeNumber } from '../arguments.ts';
-import { BOARDS_HELP, selectBoards } from '../boards.ts';
+import { BOARDS_HELP, selectBoards, WAIT_MS } from '../boards.ts';
 import { note } from '../output.ts';
 import { answer, connect } from '../session.ts';
 import { formatTime, indent, oneLine } from '../text.ts';
@@ -10,13 +12,17 @@ export function addSearch(program: Command): void {
   const command = program
     .command('search')
     .summary("Search all boards' memory and chats")
-    .description('Search what is stored of all boards. Every word must match; words in quotes, side by side.')
+    .description(
+      'Search all boards, those that are off too. Every word must match; words in quotes, side by side.',
+    )
     .argument('<text...>', 'what to look for; put -- before text that starts with a dash')
     .option('--in <boards>', BOARDS_HELP)
+    .option('--stored', 'do not wait to sync first')
     .option('--limit <count>', 'the most results to show', wholeNumber(1, 10_000), 50)
-    .action(async (words: string[], options: { in?: string; limit: number }) => {
+    .action(async (words: string[], options: { in?: string; limit: number; stored?: true }) => {
       const client = await connect(command);
       const chosen = options.in === undefined ? undefined : await selectBoards(client, options.in, 'known');
+      if (!options.stored) await syncReachable(client, options.in ?? 'all');
       const { hits, hasMore } = await client.call('search.query', {
         text: words.join(' '),
         boardIds: chosen?.map(({ id }) => id),
@@ -41,6 +47,23 @@ export function addSearch(program: Command): void {
       if (hits.length === 0) note('Nothing was found.');
       if (hasMore) note(`These are the first ${hits.length} results. --limit shows more.`);
     });
+}
+
+async function syncReachable(client: FleetClient, selector: string): Promise<void> {
+  const boards = await client.call('fleet.select', {
+    selector,
+    scope: 'adopted',
+    until: 'tried',
+    waitMs: WAIT_MS,
+  });
+  const syncs = boards
+    .filter(({ capabilities }) => capabilities.includes('files'))
+    .map(({ id, name }) =>
+      client
+        .call('files.sync', { boardId: id })
+        .catch((error: unknown) => note(oneLine(`${name} did not sync. ${toErrorData(error).message}`))),
+    );
+  await Promise.all(syncs);
 }
 
 function whenOf({ kind, version, at }: SearchHit): string {

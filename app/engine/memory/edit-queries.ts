@@ -1,4 +1,5 @@
 import type { Database } from 'better-sqlite3';
+import type { ErrorCode, ErrorData } from '../../api/errors.ts';
 import type { Author, Edit, EditOutcome } from '../../api/memory-records.ts';
 import { sha256Of } from '../sha256.ts';
 import type { Contents } from './contents.ts';
@@ -11,6 +12,8 @@ export interface NewEdit extends FileChange {
 
 export interface PendingEdit extends Edit {
   version: number;
+  /** Of the problem. */
+  code: ErrorCode | null;
 }
 
 /** Changes on their way to a board, one a file. Each is a version in the history from the moment it is saved. */
@@ -20,7 +23,7 @@ export interface EditQueries {
   queue(boardId: string, edits: NewEdit[], author: Author): number[];
   /** The next three do nothing if the edit has been replaced meanwhile. */
   rebase(boardId: string, edit: PendingEdit, merged: NewEdit): number | null;
-  hold(boardId: string, edit: PendingEdit, state: Edit['state'], problem: string | null): void;
+  hold(boardId: string, edit: PendingEdit, why: ErrorData): void;
   drop(boardId: string, edit: Pick<PendingEdit, 'path' | 'version'>): void;
   /** Notes that the board has this content. If an edit brought it there, gives the edit's author. */
   arrived(boardId: string, path: string, sha256: string | null): Author | undefined;
@@ -29,7 +32,7 @@ export interface EditQueries {
 
 export function editQueries(db: Database, contents: Contents): EditQueries {
   const pending = `
-    SELECT edits.path, id AS version, sha256, base_sha256 AS baseSha256, author, state, problem
+    SELECT edits.path, id AS version, sha256, base_sha256 AS baseSha256, author, state, code, problem
     FROM edits JOIN file_versions ON id = version_id WHERE edits.board_id = ?`;
   const selectAll = db.prepare<[string], PendingEdit>(`${pending} ORDER BY id`);
   const selectOne = db.prepare<[string, string], PendingEdit>(`${pending} AND edits.path = ?`);
@@ -40,10 +43,14 @@ export function editQueries(db: Database, contents: Contents): EditQueries {
   const insertVersion = db.prepare('INSERT INTO file_versions VALUES (NULL, ?, ?, ?, ?, ?, ?, 1)');
   const deleteVersion = db.prepare('DELETE FROM file_versions WHERE id = ?');
   const where = 'WHERE board_id = ? AND path = ?';
-  const begin = db.prepare(`REPLACE INTO edits VALUES (?, ?, ?, ?, ?, 'queued', NULL)`);
-  const carryOn = db.prepare(`UPDATE edits SET version_id = ?, state = 'queued', problem = NULL ${where}`);
+  const begin = db.prepare(`REPLACE INTO edits VALUES (?, ?, ?, ?, ?, 'queued', NULL, NULL)`);
+  const carryOn = db.prepare(
+    `UPDATE edits SET version_id = ?, state = 'queued', code = NULL, problem = NULL ${where}`,
+  );
   const setBase = db.prepare(`UPDATE edits SET base_sha256 = ?, first_version_id = ? ${where}`);
-  const setState = db.prepare(`UPDATE edits SET state = ?, problem = ? ${where} AND version_id = ?`);
+  const setState = db.prepare(
+    `UPDATE edits SET state = ?, code = ?, problem = ? ${where} AND version_id = ?`,
+  );
   const remove = db.prepare(`DELETE FROM edits ${where} AND version_id = ?`);
 
   const addVersion = (boardId: string, { path, data }: FileChange, author: Author): number => {
@@ -59,8 +66,12 @@ export function editQueries(db: Database, contents: Contents): EditQueries {
     queue: (boardId, edits, author) =>
       edits.map((edit) => {
         const earlier = selectOne.get(boardId, edit.path);
+        // To keep one's own side of a conflict makes no second version of it.
+        const isSame = earlier?.state === 'conflict' && earlier.sha256 === (edit.data && sha256Of(edit.data));
+        if (isSame) deleteVersion.run(earlier.version);
         const version = addVersion(boardId, edit, author);
-        if (earlier?.sha256 === edit.baseSha256) carryOn.run(version, boardId, edit.path);
+        if (earlier?.state !== 'conflict' && earlier?.sha256 === edit.baseSha256)
+          carryOn.run(version, boardId, edit.path);
         else begin.run(boardId, edit.path, version, version, edit.baseSha256);
         return version;
       }),
@@ -70,8 +81,8 @@ export function editQueries(db: Database, contents: Contents): EditQueries {
       begin.run(boardId, path, next, next, merged.baseSha256);
       return next;
     },
-    hold: (boardId, { path, version }, state, problem) =>
-      void setState.run(state, problem, boardId, path, version),
+    hold: (boardId, { path, version }, { code, message }) =>
+      void setState.run(code === 'conflict' ? code : 'refused', code, message, boardId, path, version),
     drop: (boardId, { path, version }) => void remove.run(boardId, path, version),
     arrived(boardId, path, sha256) {
       const arrived = selectArrived.get(boardId, path, sha256);

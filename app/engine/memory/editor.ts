@@ -1,6 +1,5 @@
 import { CRON_PATH, HEARTBEAT_PATH } from '../../../firmware/protocol/job.ts';
-import { pathProblem, spaceFor } from '../../../firmware/protocol/paths.ts';
-import { FleetError } from '../../api/errors.ts';
+import { FleetError, toErrorData } from '../../api/errors.ts';
 import type { Author, EditOutcome, FileListing, Plan } from '../../api/memory-records.ts';
 import type { Services } from '../feature.ts';
 import type { Member } from '../fleet/member.ts';
@@ -8,17 +7,17 @@ import { pauseArrivals } from '../schedule/cron-document.ts';
 import { describeSchedule } from '../schedule/describe.ts';
 import { sha256Of } from '../sha256.ts';
 import type { NewEdit } from './edit-queries.ts';
+import { nameProblem, requireRoom } from './limits.ts';
 import type { FileChange } from './queries.ts';
 import type { Syncer } from './syncer.ts';
-
-/** The file system of a board that has not yet said how much room it has. */
-const USUAL_SPACE = { totalBytes: 11_378_081, usedBytes: 0 };
 
 export interface PlanOptions {
   author: Author;
   dryRun: boolean | undefined;
   /** Jobs arrive paused, unless the user has been shown their cost. */
   keepJobsRunning?: boolean;
+  /** A name that the board cannot take refuses the plan, where it would otherwise be left out. */
+  whole?: boolean;
 }
 
 /** Changes boards' files: checks, queues, and sends at once if it can. */
@@ -74,7 +73,7 @@ export class Editor {
     if (refused) await store.edits.drop(member.id, refused);
     this.#services.clients.tell('files.changed', { boardId: member.id, paths: [change.path] });
     throw new FleetError(
-      'unsupported',
+      refused?.code ?? 'invalid',
       `${member.record.name} refused ${change.path}. ${outcome.problem ?? ''}`,
     );
   }
@@ -84,11 +83,12 @@ export class Editor {
     const boardId = member.id;
     const listing = await this.#services.store.files.list(boardId);
     const hashes = latestHashes(listing);
-    const plan: Plan = { boardId, changes: [], skipped: [], pausedJobs: 0, turnsPerDay: null, outcomes: [] };
+    const plan = emptyPlan(boardId);
     const edits: NewEdit[] = [];
 
     for (const { path, data: given } of wanted) {
       const problem = nameProblem(listing, { path, data: given });
+      if (problem && options.whole) throw new FleetError('invalid', `${path}: ${problem} Nothing was sent.`);
       if (problem) {
         plan.skipped.push({ path, reason: problem });
         continue;
@@ -115,23 +115,27 @@ export class Editor {
     return plan;
   }
 
-  /** Plans for every board before it changes any. */
+  /** A board takes all of its changes or none, and fails alone. If every board fails, so does the call. */
   async applyToEach(
     boardIds: string[],
     changesFor: (boardId: string) => Promise<FileChange[]> | FileChange[],
     options: PlanOptions,
   ): Promise<Plan[]> {
-    const members = await Promise.all([...new Set(boardIds)].map((id) => this.open(id)));
-    const run = (dryRun: boolean): Promise<Plan[]> =>
-      Promise.all(
-        members.map(async (member) =>
-          this.apply(member, await changesFor(member.id), { ...options, dryRun }),
-        ),
-      );
-    const plans = await run(true);
-    const [skipped] = plans.flatMap((plan) => plan.skipped);
-    if (skipped) throw new FleetError('invalid', `${skipped.path}: ${skipped.reason} Nothing was sent.`);
-    return options.dryRun ? plans : run(false);
+    const failures: unknown[] = [];
+    const applyTo = async (boardId: string): Promise<Plan> => {
+      const member = await this.open(boardId);
+      return this.apply(member, await changesFor(boardId), { ...options, whole: true });
+    };
+    const plans = await Promise.all(
+      [...new Set(boardIds)].map((boardId) =>
+        applyTo(boardId).catch((error: unknown) => {
+          failures.push(error);
+          return { ...emptyPlan(boardId), problem: toErrorData(error).message };
+        }),
+      ),
+    );
+    if (failures.length > 0 && failures.length === plans.length) throw failures[0];
+    return plans;
   }
 
   async #send(member: Member, edits: NewEdit[], author: Author): Promise<EditOutcome[]> {
@@ -158,30 +162,10 @@ export function latestHashes({ files, edits }: FileListing): Map<string, string 
   return new Map([...files, ...arriving].map(({ path, sha256 }) => [path, sha256]));
 }
 
+function emptyPlan(boardId: string): Plan {
+  return { boardId, problem: null, changes: [], skipped: [], pausedJobs: 0, turnsPerDay: null, outcomes: [] };
+}
+
 function baseToReplace(listing: FileListing, path: string): string | null {
   return latestHashes(listing).get(path) ?? null;
-}
-
-/** Stock checked no names, and the files that it left stay writable. */
-function nameProblem({ files }: FileListing, { path, data }: FileChange): string | null {
-  return !data || files.some((file) => file.path === path) ? null : pathProblem(path);
-}
-
-/** Removals go first. A file that is replaced needs room for both versions for a moment. */
-function requireRoom({ record }: Member, { files, usage }: FileListing, edits: FileChange[]): void {
-  const { totalBytes, usedBytes } = usage ?? USUAL_SPACE;
-  const sizes = new Map(files.map(({ path, size }) => [path, size]));
-  let free = totalBytes - usedBytes;
-  for (const { path, data } of edits) if (!data) free += sizes.get(path) ?? 0;
-  for (const { path, data } of edits) {
-    if (!data) continue;
-    const needed = spaceFor(data.length);
-    if (needed > free) {
-      throw new FleetError(
-        'storage-full',
-        `${path} needs ${Math.ceil(needed / 1024)} KB, and ${record.name} would have ${Math.max(0, Math.floor(free / 1024))} KB free. Nothing was sent.`,
-      );
-    }
-    free -= needed - spaceFor(sizes.get(path) ?? 0);
-  }
 }

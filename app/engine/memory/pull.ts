@@ -1,5 +1,5 @@
 import { listingText } from '../../../firmware/protocol/listing.ts';
-import type { FileChanges } from '../../../firmware/protocol/records.ts';
+import type { Appends, FileChanges } from '../../../firmware/protocol/records.ts';
 import { FleetError } from '../../api/errors.ts';
 import type { SyncReport } from '../../api/memory-records.ts';
 import type { Connection } from '../drivers/link.ts';
@@ -17,6 +17,8 @@ export interface Exchange {
   boardId: string;
   link: Connection;
   onStored: (paths: string[]) => void;
+  /** What the board announced, which spares asking if it follows on from the last sync. */
+  appends: Appends | undefined;
 }
 
 export type Tally = Omit<SyncReport, 'files'>;
@@ -66,9 +68,10 @@ export async function pull(exchange: Exchange, thorough: boolean): Promise<Tally
   }
 }
 
-async function askForChanges({ store, boardId, link }: Exchange): Promise<Differences | null> {
+async function askForChanges({ store, boardId, link, appends }: Exchange): Promise<Differences | null> {
   const since = await store.files.cursor(boardId);
   if (since === null) return null;
+  if (since === appends?.since) return { ...appends, written: [], removed: [] };
   return link.call('files.changes', { since }, LISTING).catch((error: unknown) => {
     if (error instanceof FleetError && ['conflict', 'unsupported'].includes(error.code)) return null;
     throw error;

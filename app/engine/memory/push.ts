@@ -1,4 +1,4 @@
-import { FleetError } from '../../api/errors.ts';
+import { FleetError, toErrorData } from '../../api/errors.ts';
 import { sha256Of } from '../sha256.ts';
 import type { PendingEdit } from './edit-queries.ts';
 import { mergeFile } from './merge.ts';
@@ -21,7 +21,7 @@ export async function push(exchange: Exchange, retryRefused: boolean): Promise<b
     } catch (error) {
       if (!(error instanceof FleetError)) throw error;
       if (error.code === 'conflict') isLevel = false;
-      else if (REFUSALS.includes(error.code)) await store.edits.hold(boardId, edit, 'refused', error.message);
+      else if (REFUSALS.includes(error.code)) await store.edits.hold(boardId, edit, toErrorData(error));
       else throw error;
     }
     onStored([edit.path]);
@@ -40,7 +40,7 @@ async function deliver({ store, boardId, link }: Exchange, edit: PendingEdit): P
     if (edit.sha256 === baseSha256) return store.edits.drop(boardId, edit);
     const [base, theirs] = await Promise.all([content(baseSha256), content(head)]);
     data = data && base && theirs && mergeFile(path, { base, mine: data, theirs });
-    if (!data) return store.edits.hold(boardId, edit, 'conflict', whyConflict(edit, head));
+    if (!data) return store.edits.hold(boardId, edit, { code: 'conflict', message: whyConflict(edit, head) });
     if (sha256Of(data) === head) return store.edits.drop(boardId, edit);
     // Stored first, so that it is known again if the board's answer is lost.
     const version = await store.edits.rebase(boardId, edit, { path, data, baseSha256: head });

@@ -1,4 +1,5 @@
 import PQueue from 'p-queue';
+import type { Appends } from '../../../firmware/protocol/records.ts';
 import { parseSessionPath } from '../../../firmware/protocol/sessions.ts';
 import { FleetError } from '../../api/errors.ts';
 import { inBackground } from '../background.ts';
@@ -21,7 +22,8 @@ const RECEIPT_EVERY_BYTES = 32 * 1024;
 export class Syncer {
   readonly #services: Services;
   readonly #background = new PQueue({ concurrency: BACKGROUND_SYNCS });
-  readonly #waiting = new Set<Member>();
+  /** With the board's latest announcement. */
+  readonly #waiting = new Map<Member, Appends | undefined>();
   /** The sizes receipted on each link. A board forgets them when it restarts. */
   readonly #receipts = new WeakMap<Connection, Map<string, number>>();
 
@@ -29,18 +31,18 @@ export class Syncer {
     this.#services = services;
     services.fleet.on('link', (member, link) => {
       if (!link.capabilities.includes('files')) return;
-      link.events.on('files.changed', () => this.soon(member));
-      this.soon(member);
+      link.events.on('files.changed', ({ appends }) => this.#soon(member, appends));
+      this.#soon(member);
     });
   }
 
   /** `thorough` checks every hash, and tries again the edits that the board has refused. */
-  sync(member: Member, thorough: boolean): Promise<Tally> {
+  sync(member: Member, thorough: boolean, appends?: Appends): Promise<Tally> {
     const { store, clients } = this.#services;
     const boardId = member.id;
     const onStored = (paths: string[]): void => clients.tell('files.changed', { boardId, paths });
     return member.queue(async () => {
-      const exchange = { store, boardId, link: member.linkFor('files'), onStored };
+      const exchange = { store, boardId, link: member.linkFor('files'), onStored, appends };
       const isFirst = !this.#receipts.has(exchange.link);
       const tally = await pull(exchange, thorough);
       for (let round = 1; !(await push(exchange, thorough || isFirst || tally.removed > 0)); round++) {
@@ -57,19 +59,22 @@ export class Syncer {
     if (!member.presence?.link?.capabilities.includes('files')) return;
     await this.sync(member, false).catch((error: unknown) => {
       if (!(error instanceof FleetError) || error.code === 'data-folder') throw error;
-      this.soon(member);
+      this.#soon(member);
     });
   }
 
-  soon(member: Member): void {
+  #soon(member: Member, appends?: Appends): void {
     const link = member.presence?.link;
-    if (this.#waiting.has(member) || !link?.capabilities.includes('files')) return;
-    this.#waiting.add(member);
+    if (!link?.capabilities.includes('files')) return;
+    const isWaiting = this.#waiting.has(member);
+    this.#waiting.set(member, appends);
+    if (isWaiting) return;
     const start = async (): Promise<void> => {
+      const announced = this.#waiting.get(member);
       this.#waiting.delete(member);
-      await this.sync(member, false).catch((error: unknown) => {
+      await this.sync(member, false, announced).catch((error: unknown) => {
         // A link that has only stalled will not announce these changes again.
-        if (!link.closed) setTimeout(() => this.soon(member), RETRY_MS).unref();
+        if (!link.closed) setTimeout(() => this.#soon(member), RETRY_MS).unref();
         throw error;
       });
     };

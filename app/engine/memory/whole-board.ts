@@ -78,8 +78,7 @@ export function wholeBoardHandlers(
           data: (await store.files.isKnown(sha256Of(data))) ? data : cleanText(path, data),
         });
       }
-      const [plan] = await editor.applyToEach([boardId], () => files, { author: 'import', dryRun });
-      return plan ?? Promise.reject(new FleetError('internal', 'The import has no plan.'));
+      return editor.apply(await editor.open(boardId), files, { author: 'import', dryRun, whole: true });
     },
   };
 }

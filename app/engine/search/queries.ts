@@ -2,11 +2,8 @@ import type { Database, Statement } from 'better-sqlite3';
 import type { SearchHit } from '../../api/memory-records.ts';
 import type { Params, Results } from '../../api/methods.ts';
 import { timeOf } from '../chat/history.ts';
-import { anyOf, matchExpression, parseQuery } from './query.ts';
+import { matchExpression, parseQuery } from './query.ts';
 import { snippetOf } from './snippet.ts';
-import { boardTerm } from './terms.ts';
-
-const MAX_COMPLETIONS = 64;
 
 export interface SearchQueries {
   /** Files first, then messages, then what files once said; within each, what was stored last comes first. */
@@ -14,7 +11,6 @@ export interface SearchQueries {
 }
 
 type Row = Omit<SearchHit, 'snippet' | 'marks'> & { text: string };
-type NextTerm = Statement<[string], string>;
 
 export function searchQueries(db: Database): SearchQueries {
   const files = (condition: string, kind: SearchHit['kind']): Statement<[string, number], Row> =>
@@ -26,24 +22,16 @@ export function searchQueries(db: Database): SearchQueries {
     SELECT board_id AS boardId, path, 'message' AS kind, NULL AS version, m.id AS messageId, ts AS at, content AS text
     FROM message_index CROSS JOIN messages m ON m.id = message_index.rowid CROSS JOIN conversations c ON c.id = conversation_id
     WHERE message_index MATCH ? ORDER BY message_index.rowid DESC LIMIT ?`);
-  const nextTerm = (table: string): NextTerm =>
-    db.prepare<[string], string>(`SELECT term FROM ${table} WHERE term >= ? LIMIT 1`).pluck();
-  const sources = [
-    [files('NOT former', 'file'), nextTerm('file_terms')],
-    [messages, nextTerm('message_terms')],
-    [files('former', 'former'), nextTerm('file_terms')],
-  ] as const;
+  const sources = [files('NOT former', 'file'), messages, files('former', 'former')];
 
   return {
     query({ text, boardIds, limit }) {
       const phrases = parseQuery(text);
       if (phrases.length === 0 || boardIds?.length === 0) return { hits: [], hasMore: false };
+      const match = matchExpression(phrases, boardIds);
       const rows: Row[] = [];
-      for (const [select, next] of sources) {
-        if (rows.length > limit) break;
-        const words = matchExpression(phrases, (start) => completions(next, start));
-        const match = boardIds ? `${words} AND ${anyOf(boardIds.map(boardTerm)) ?? ''}` : words;
-        rows.push(...select.all(match, limit + 1 - rows.length));
+      for (const select of sources) {
+        if (rows.length <= limit) rows.push(...select.all(match, limit + 1 - rows.length));
       }
       const hits = rows.slice(0, limit).map(({ text: found, ...hit }) => ({
         ...hit,
@@ -53,13 +41,4 @@ export function searchQueries(db: Database): SearchQueries {
       return { hits, hasMore: rows.length > limit };
     },
   };
-}
-
-/** The longer terms that begin so, found by leaping from each to the next. No term holds a "!". */
-function completions(next: NextTerm, start: string): string[] | null {
-  const terms: string[] = [];
-  for (let term = next.get(`${start}!`); term?.startsWith(start); term = next.get(`${term}!`)) {
-    if (terms.push(term) > MAX_COMPLETIONS) return null;
-  }
-  return terms;
 }

@@ -1,4 +1,4 @@
-import { pairAt, type Token, tokensOf } from './terms.ts';
+import { boardTerm, pairAt, type Token, tokensOf } from './terms.ts';
 
 /** What is typed beyond these is passed over, as it could only narrow a search that is narrow already. */
 const MAX_QUERY_LENGTH = 1000;
@@ -23,18 +23,14 @@ export function parseQuery(text: string): Phrase[] {
     .slice(0, MAX_PHRASES);
 }
 
-/** An FTS5 expression. `complete` gives the indexed terms that a word starts, or null if they are too many. */
-export function matchExpression(phrases: Phrase[], complete: (start: string) => string[] | null): string {
+/** An FTS5 expression. A term holds no quote, so none needs escaping. */
+export function matchExpression(phrases: Phrase[], boardIds: string[] | undefined): string {
   const parts = phrases.map(({ tokens, isPrefix }) => {
-    const terms = tokens.map(({ term }) => term).join(' ');
-    // SQLite would gather every match of a prefix before it gave the first.
-    if (isPrefix) return anyOf(complete(terms)?.concat(terms)) ?? `"${terms}"*`;
     const pairs = tokens.flatMap((_, index) => pairAt(tokens, index) ?? []);
-    return pairs.length > 0 && pairs.length === tokens.length - 1 ? `"${pairs.join(' ')}"` : `"${terms}"`;
+    const terms =
+      pairs.length > 0 && pairs.length === tokens.length - 1 ? pairs : tokens.map(({ term }) => term);
+    return `"${terms.join(' ')}"${isPrefix ? '*' : ''}`;
   });
+  if (boardIds) parts.push(`(${boardIds.map((id) => `"${boardTerm(id)}"`).join(' OR ')})`);
   return parts.join(' AND ');
-}
-
-export function anyOf(terms: string[] | undefined): string | undefined {
-  return terms && `(${terms.map((term) => `"${term}"`).join(' OR ')})`;
 }

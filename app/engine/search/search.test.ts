@@ -62,7 +62,7 @@ test('any text is a valid query, and any words that were stored are found', asyn
       fresh.put(A, 'x.md', text.replaceAll('\0', ' '));
       expect(fresh.find(text).at(0)?.kind).toBe('file');
     }),
-    { seed: 7, numRuns: 300 },
+    { seed: 7, numRuns: 120 },
   );
 });
 

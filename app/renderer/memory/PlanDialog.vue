@@ -36,8 +36,11 @@ const apply = useAction(async () => {
   if (isReady.value) done.value = listOf(await props.run(false));
 });
 const hasArrived = computed(() =>
-  done.value?.every(({ outcomes }) =>
-    outcomes.every(({ state }) => state === 'written' || state === 'merged'),
+  done.value?.every(
+    ({ problem, skipped, outcomes }) =>
+      !problem &&
+      skipped.length === 0 &&
+      outcomes.every(({ state }) => state === 'written' || state === 'merged'),
   ),
 );
 </script>

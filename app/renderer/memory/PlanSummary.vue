@@ -21,13 +21,14 @@ const turns = computed(() => Math.ceil(sum((plan) => plan.turnsPerDay ?? 0)));
 const queued = computed(() =>
   sum(({ outcomes }) => outcomes.filter(({ state }) => state === 'queued').length),
 );
-const problems = computed(() =>
-  props.plans.flatMap(({ boardId, skipped, outcomes }) =>
+const problems = computed(() => [
+  ...props.plans.flatMap(({ problem }) => problem ?? []),
+  ...props.plans.flatMap(({ boardId, skipped, outcomes }) =>
     [...skipped, ...outcomes.map(({ path, problem }) => ({ path, reason: problem }))].flatMap(
       ({ path, reason }) => (reason ? `${nameOf(boardId)}, ${path}: ${reason}` : []),
     ),
   ),
-);
+]);
 </script>
 
 <template>

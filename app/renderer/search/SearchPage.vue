@@ -95,6 +95,7 @@ onMounted(() => bar.value?.querySelector('input')?.select());
 
 <style scoped>
 .question {
+  width: 100%;
   max-width: 520px;
 }
 </style>

@@ -14,7 +14,7 @@ const SESSION = 'sessions/tg_1.jsonl';
 const APPENDS = 100;
 
 const bundle = await bundleScript('e2e/bench/memory/firmware.ts');
-const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1];
+const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN;
 const session = (lines: number) =>
   Array.from(
     { length: lines },
@@ -92,7 +92,7 @@ export async function measureDay(): Promise<Figure[]> {
     costs.push(relay.bytes - before);
   }
 
-  const status = async () => (await client.call('fleet.list', {}))[0].status;
+  const status = async () => (await client.call('fleet.list', {}))[0]?.status;
   relay.isBlocked = true;
   relay.drop();
   await until(async () => (await status()) !== 'online');

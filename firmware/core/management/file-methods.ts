@@ -96,20 +96,26 @@ export function addFileMethods(board: Board): void {
     },
   );
 
-  announceChanges(board);
+  announceChanges(board, changes);
 }
 
-function announceChanges({ calls, events, timers }: Board): void {
+function announceChanges({ calls, events, files, timers }: Board, changes: ChangeLog): void {
   const changed = new Set<string>();
-  events.on('file-changed', ({ path }) => {
-    if (calls.subscribers.size === 0) return;
-    if (changed.size === 0) {
-      timers.after(GATHER_MS, () => {
-        const paths = [...changed];
-        changed.clear();
-        calls.notify('files.changed', { paths });
-      });
-    }
+  let since = changes.cursor;
+  let onlyAppended = true;
+  const announce = (): void => {
+    const paths = [...changed];
+    const { cursor } = changes;
+    const grown = paths.map((path) => ({ path, size: files.size(path) ?? 0 }));
+    const appends = onlyAppended ? { since, cursor, grown, usage: files.usage() } : undefined;
+    changed.clear();
+    since = cursor;
+    onlyAppended = true;
+    calls.notify('files.changed', { paths, appends });
+  };
+  events.on('file-changed', ({ path, appended = false }) => {
+    if (changed.size === 0) timers.after(GATHER_MS, announce);
     changed.add(path);
+    onlyAppended &&= appended;
   });
 }

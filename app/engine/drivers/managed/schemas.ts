@@ -79,6 +79,7 @@ const outcomes = [
 /** No board's flash is larger. */
 const MAX_FILE_BYTES = 16 * 1024 * 1024;
 const fileEntry = z.object({ path: label, size: count.max(MAX_FILE_BYTES), sha256 });
+const grown = z.array(fileEntry.omit({ sha256: true }));
 const storageUsage = z.object({ totalBytes: count, usedBytes: count });
 
 export const RESULTS: { [M in BoardMethod]: z.ZodType<BoardResult<M>> } = {
@@ -105,7 +106,7 @@ export const RESULTS: { [M in BoardMethod]: z.ZodType<BoardResult<M>> } = {
   }),
   'files.changes': z.object({
     written: z.array(fileEntry),
-    grown: z.array(fileEntry.omit({ sha256: true })),
+    grown,
     removed: z.array(label),
     usage: storageUsage,
     cursor: label,
@@ -166,7 +167,10 @@ export const NOTIFICATIONS: { [N in BoardNotification]: z.ZodType<BoardNotificat
     rssi: z.int().min(-127).max(-1).optional().catch(undefined),
   }),
   status,
-  'files.changed': z.object({ paths: z.array(z.string()) }),
+  'files.changed': z.object({
+    paths: z.array(z.string()),
+    appends: z.object({ since: label, cursor: label, grown, usage: storageUsage }).optional(),
+  }),
   'gpio.changed': pin,
   'settings.changed': z.object({ keys: z.array(z.string()) }),
   'chat.event': z.object({

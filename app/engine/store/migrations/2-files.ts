@@ -43,6 +43,7 @@ CREATE TABLE edits (
   first_version_id INTEGER NOT NULL,
   base_sha256 TEXT,
   state TEXT NOT NULL,
+  code TEXT,
   problem TEXT,
   PRIMARY KEY (board_id, path)
 ) STRICT, WITHOUT ROWID;
@@ -69,6 +70,5 @@ CREATE TABLE file_texts (
 ) STRICT;
 CREATE INDEX present_file_texts ON file_texts (board_id, path) WHERE NOT former;
 CREATE VIRTUAL TABLE file_index USING fts5(terms, content = '', contentless_delete = 1, tokenize = ascii);
-CREATE VIRTUAL TABLE file_terms USING fts5vocab(file_index, instance);
 CREATE TRIGGER file_text_removed AFTER DELETE ON file_texts BEGIN DELETE FROM file_index WHERE rowid = old.id; END;
 `;

@@ -31,7 +31,9 @@ CREATE TABLE messages (
   content TEXT NOT NULL
 ) STRICT;
 CREATE INDEX messages_by_conversation ON messages (conversation_id);
-CREATE VIRTUAL TABLE message_index USING fts5(terms, content = '', contentless_delete = 1, tokenize = ascii);
-CREATE VIRTUAL TABLE message_terms USING fts5vocab(message_index, instance);
+-- Short prefixes match so many messages that gathering them would hold up the first page.
+CREATE VIRTUAL TABLE message_index USING fts5(
+  terms, content = '', contentless_delete = 1, tokenize = ascii, prefix = '3 4 5'
+);
 CREATE TRIGGER message_removed AFTER DELETE ON messages BEGIN DELETE FROM message_index WHERE rowid = old.id; END;
 `;
