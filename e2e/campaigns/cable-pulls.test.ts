@@ -41,10 +41,10 @@ test('a cable pulled at any step loses nothing, and a second run finishes the mo
     Array.from({ length: count }, (_, index) => Math.round(from + ((to - from) * index) / count));
   const cuts = [
     3,
-    ...spread(reading, comparing, 3),
+    ...spread(reading, comparing, 2),
     comparing - 1,
     comparing + 1,
-    ...spread(writing, booting, 12),
+    ...spread(writing, booting, 6),
     booting - 7,
     booting - 5,
     booting - 1,

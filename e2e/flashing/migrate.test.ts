@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { startBoard } from '../support/board.ts';
 import { startApp } from '../support/engine.ts';
-import { atPhase, dataOf, releaseOf, smallApp } from '../support/flashing.ts';
+import { atPhase, dataOf, flashOne, releaseOf, smallApp } from '../support/flashing.ts';
 
 const FILES = {
   'memory/记忆.md': '猫叫豆豆'.repeat(3000),
@@ -26,10 +26,16 @@ test('a 0.1.0 board with compiled-in settings is moved despite a pulled cable, a
   await expect(migrate({})).rejects.toThrow('wifi.password');
   expect(board.counters.boots).toBe(1);
 
+  const flashed = await flashOne(app, port, releaseOf(smallApp('2.0.0')));
+  expect(flashed).toMatchObject({
+    error: { message: expect.stringContaining('wifi.password, which would be lost') },
+  });
+
   atPhase(app, 'writing', () => board.loaderFaults.plan('pulledCable', 14));
   await expect(migrate({ 'wifi.password': 'open sesame' })).rejects.toThrow('went away');
+  const { boots } = board.counters;
   await board.powerOn();
-  expect(board.counters.boots).toBe(1);
+  expect(board.counters.boots).toBe(boots);
   await expect(app.call('flash.backup', { port })).rejects.toThrow('cut off');
 
   const chats = [{ channel: 'telegram', chatId: '4711' }];

@@ -1,6 +1,4 @@
-import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { COMPUTER_PORTS } from '../../app/engine/drivers/serial/port-system.ts';
@@ -8,15 +6,13 @@ import { startBoard } from '../support/board.ts';
 import { base64, startApp } from '../support/engine.ts';
 import { tempFolder } from '../support/temp-folder.ts';
 import { startStockBoard } from '../support/usb.ts';
+import { openPty } from './pty.ts';
 
 /** A pty, opened through serialport, whose far end is a virtual board's port. */
 async function bridge({ serial }: { serial: string }) {
-  if (spawnSync('socat', ['-V']).error) throw new Error('This check needs socat.');
-  const path = join(tempFolder(), 'tty');
-  const socat = spawn('socat', [`pty,raw,echo=0,link=${path}`, `tcp:${new URL(serial).host},nodelay`]);
-  onTestFinished(() => void socat.kill());
-  await expect.poll(() => existsSync(path)).toBe(true);
-  return { path, pull: () => socat.kill('SIGKILL') };
+  const pty = await openPty({ serial }, tempFolder());
+  onTestFinished(pty.pull);
+  return pty;
 }
 
 test('a stock board is driven through serialport, which holds the port, until the cable is pulled', async () => {

@@ -16,7 +16,10 @@ export async function readBuildSettings(
   path: string,
 ): Promise<StockSetting[] | 'managed' | 'silent'> {
   const { kind } = await usb.peek(path);
-  if (kind !== 'stock') return kind;
+  return kind === 'stock' ? compiledIn(usb, path) : kind;
+}
+
+export async function compiledIn(usb: UsbBoards, path: string): Promise<StockSetting[]> {
   return (await usb.stockSettings(path)).filter(({ source }) => source === 'build');
 }
 

@@ -1,17 +1,23 @@
+import type { SettingValues } from '../../../firmware/protocol/settings.ts';
 import { FleetError } from '../../api/errors.ts';
 import type { FlashReport } from '../../api/flashing.ts';
 import { SECTOR_SIZE } from '../../formats/bytes.ts';
 import { contentOf, findData, FLASH_SIZE, type Partition } from '../../formats/partition-table.ts';
 import { readSpiffs } from '../../formats/spiffs.ts';
+import { isBridge } from '../drivers/serial/chips.ts';
 import { kindOfApp, nameLengthOf } from './apps.ts';
-import { confirmBoot, rejoin } from './boot-check.ts';
+import { confirmBoot, peekAfterReset, rejoin } from './boot-check.ts';
+import { compiledIn, secretsAmong, toCarry } from './build-settings.ts';
 import { BOOT_REGION, type FlashImage } from './image.ts';
 import { idOf, inLoader, type Job, type Session } from './job.ts';
 import { movedData, place } from './placement.ts';
 import { type Change, convertedPart, type Firmware, rewrite } from './rewrite.ts';
-import { findUnfinished, secure } from './secure.ts';
+import { findUnfinished, runsStock, secure } from './secure.ts';
 import { appSlots, readLayout, runningApp, type Snapshot } from './snapshot.ts';
 import { erasedPart, type Part, writeParts } from './write-parts.ts';
+
+const IMAGE_KEPT =
+  'Any settings that were compiled into the old image went with it. The backup holds that image.';
 
 type Written = Pick<FlashReport, 'writtenBytes' | 'backupId'>;
 
@@ -20,14 +26,49 @@ export async function flash(
   image: FlashImage,
   erase: boolean,
 ): Promise<Omit<FlashReport, 'port' | 'notes'>> {
-  const written = await inLoader(job, (session) => write(session, image, erase));
+  const canAsk = !erase && asksStock(job, image);
+  const writeWith = (session: Session, settings: SettingValues): Promise<Written> =>
+    write(session, image, erase, settings);
+  let written = await inLoader(job, async (session) =>
+    canAsk && (await runsStock(session)) ? null : writeWith(session, {}),
+  );
+  if (!written) {
+    const settings = await compiledSettings(job);
+    written = await inLoader(job, (session) => writeWith(session, settings));
+  }
   const booted = await confirmBoot(job, image.descriptor);
   await rejoin(job, image.descriptor, booted);
   const result = written.writtenBytes > 0 ? 'flashed' : 'unchanged';
   return { id: idOf(job), result, version: image.descriptor.version, booted, ...written };
 }
 
-async function write(session: Session, image: FlashImage, erase: boolean): Promise<Written> {
+/** A new stock build may bring settings of its own, and a bridge has no console to ask. */
+function asksStock({ loan }: Job, image: FlashImage): boolean {
+  return kindOfApp(image.descriptor) === 'managed' && !isBridge(loan.port.usb);
+}
+
+/** What stock has only in its image. A secret among them cannot be read, so the flash is refused. */
+async function compiledSettings(job: Job): Promise<SettingValues> {
+  const { loan, services, notes } = job;
+  if ((await peekAfterReset(job)).kind !== 'stock') {
+    notes.add(IMAGE_KEPT);
+    return {};
+  }
+  const compiled = await loan.release((path) => compiledIn(services.usb, path));
+  const keys = secretsAmong(compiled).map(({ key }) => key);
+  if (keys.length === 0) return toCarry(compiled, {});
+  throw new FleetError(
+    'conflict',
+    `The stock image holds ${keys.join(', ')}, which would be lost. Move the board to managed firmware instead (migrate), which asks for them.`,
+  );
+}
+
+async function write(
+  session: Session,
+  image: FlashImage,
+  erase: boolean,
+  settings: SettingValues,
+): Promise<Written> {
   const layout = await readLayout(session);
   const old = layout.apps[0]?.descriptor;
   const unfinished = await findUnfinished(session);
@@ -48,12 +89,9 @@ async function write(session: Session, image: FlashImage, erase: boolean): Promi
   const change = erase
     ? erasing(image, firmware, partitions)
     : keeping(session, image, snapshot, firmware, partitions);
-  if (kindOfApp(runningApp(snapshot)) === 'stock' && !erase) {
-    session.notes.add(
-      'Settings that were compiled into the old image went with it. The backup holds that image.',
-    );
-  }
-  return { writtenBytes: await rewrite(session, secured, change), backupId };
+  if (kindOfApp(runningApp(snapshot)) === 'stock' && !erase && !asksStock(session, image))
+    session.notes.add(IMAGE_KEPT);
+  return { writtenBytes: await rewrite(session, secured, { ...change, settings }), backupId };
 }
 
 /** Also retires an app of another kind in a spare slot, which the board could otherwise fall back on. */
@@ -92,8 +130,10 @@ function keeping(
     session.notes.add("The board's files were kept, and the image's own left out.");
   // Only another project's board gets this far with data that lies elsewhere, and that means nothing to MimiClaw.
   if (snapshot.hasTable && movedData(snapshot.partitions, partitions)) {
-    session.notes.add("Another project's data did not fit the new partition table. The backup holds it.");
-    return erasing(image, firmware, partitions);
+    session.notes.add(
+      "Another project's data was not erased. If the file system does not mount, flash again and erase.",
+    );
+    return { firmware, ignoresData: true };
   }
   return {
     firmware,
@@ -109,7 +149,7 @@ function erasing(image: FlashImage, { boot, parts }: Firmware, partitions: reado
   for (const part of [...parts, ...data]) if (part) whole.set(part.data, part.offset);
   return {
     firmware: { boot, parts: [{ offset: BOOT_REGION.size, data: whole.subarray(BOOT_REGION.size) }] },
-    replacesData: true,
+    ignoresData: true,
   };
 }
 

@@ -43,13 +43,13 @@ export function startFlashing(
     return { port, ...(await job.finally(() => running.delete(job))), notes: [...notes] };
   }
 
+  async function fromLibrary(sha256: string): Promise<{ name: string; data: string }[]> {
+    const { app, bootloader, partitionTable } = await new Library(services).loadBuild(sha256);
+    return [app, bootloader, partitionTable].map(({ data }) => ({ name: "The library's build", data }));
+  }
+
   async function load(source: FlashSource): Promise<FlashImage> {
-    const files =
-      'files' in source
-        ? source.files
-        : Object.entries({ ...(await new Library(services).loadBuild(source.sha256)) }).map(
-            ([name, { data }]) => ({ name, data }),
-          );
+    const files = 'files' in source ? source.files : await fromLibrary(source.sha256);
     return assembleImage(files.map(({ name, data }) => ({ name, bytes: Buffer.from(data, 'base64') })));
   }
 

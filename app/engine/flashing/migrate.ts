@@ -15,7 +15,7 @@ import { ownersSettings } from './nvs-settings.ts';
 import { place } from './placement.ts';
 import { findStock } from './restore.ts';
 import { convertedPart, filesPart, firmwareOf, rewrite, settingsPart } from './rewrite.ts';
-import { findUnfinished, secure, type Secured } from './secure.ts';
+import { findUnfinished, runsStock, secure, type Secured } from './secure.ts';
 import { ownersFiles, readLayout, readSnapshot } from './snapshot.ts';
 
 type Console = StockSetting[] | 'managed' | 'silent';
@@ -41,7 +41,8 @@ export async function migrate(
   const secured = await inLoader(job, (session) => move(session, image, compiled, carried));
 
   const { snapshot, backupId, resumed } = secured;
-  const files = ownersFiles(snapshot);
+  // What can be read of a damaged file depends on who reads it. The notes name those.
+  const files = ownersFiles(snapshot).filter((file) => snapshot.spiffs.files.includes(file));
   const settings = { ...ownersSettings(snapshot.nvs.entries), ...resumed?.carried, ...carried };
   try {
     await confirmBoot(job, image.descriptor);
@@ -49,7 +50,7 @@ export async function migrate(
     await rejoin(job, image.descriptor, true);
     await compareWithBoard(job.services.fleet.get(idOf(job)), files, settings);
   } catch (error) {
-    throw await undo(job, secured, error);
+    throw await undo(job, secured, settings, error);
   }
   const { version } = image.descriptor;
   return {
@@ -75,13 +76,7 @@ async function askConsole(job: Job): Promise<Console> {
   const first = await ask();
   if (first !== 'silent') return first;
   // A board that was left in its loader answers once it has been started.
-  const runsStock = await inLoader(
-    job,
-    async (session) =>
-      !(await findUnfinished(session)) &&
-      kindOfApp((await readLayout(session)).apps[0]?.descriptor) === 'stock',
-  );
-  return runsStock && (await peekAfterReset(job)).kind === 'stock' ? ask() : 'silent';
+  return (await inLoader(job, runsStock)) && (await peekAfterReset(job)).kind === 'stock' ? ask() : 'silent';
 }
 
 async function move(
@@ -111,7 +106,12 @@ async function move(
 }
 
 /** Puts stock back, with the files and settings as this run found them. Gives the error to report. */
-async function undo(job: Job, secured: Secured, failure: unknown): Promise<FleetError> {
+async function undo(
+  job: Job,
+  secured: Secured,
+  settings: SettingValues,
+  failure: unknown,
+): Promise<FleetError> {
   const { code, message } = toErrorData(failure);
   const stock = await findStock(job, idOf(job));
   if (!stock) return new FleetError(code, message);
@@ -132,12 +132,14 @@ async function undo(job: Job, secured: Secured, failure: unknown): Promise<Fleet
       await rewrite(session, secured, {
         firmware: firmwareOf(stock.snapshot),
         nvs: settingsPart(snapshot, {}),
+        // Not written, but kept for a run that has to finish this one.
+        settings,
         spiffs,
       });
     });
     await rejoin(job, stock.app, await confirmBoot(job, stock.app));
   } catch (error) {
-    const next = `Nothing is lost: run the move again to finish it.`;
+    const next = 'Nothing is lost: run the move again to finish it.';
     return new FleetError(
       code,
       `${message} Stock could not be put back. ${toErrorData(error).message} ${next}`,

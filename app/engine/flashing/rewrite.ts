@@ -32,8 +32,8 @@ export interface Change {
   nvs?: Part;
   settings?: SettingValues;
   spiffs?: Part;
-  /** The firmware's parts cover the data partitions too. */
-  replacesData?: true;
+  /** Nothing is written but the firmware's parts, which may cover the data partitions. */
+  ignoresData?: true;
 }
 
 /**
@@ -47,11 +47,11 @@ export async function rewrite(session: Session, secured: Secured, change: Change
   const carried = { ...resumed?.carried, ...change.settings };
   const nvs = change.nvs ?? settingsPart(snapshot, carried);
   const spiffs = change.spiffs ?? (resumed?.touchesFiles ? sameFilesPart(session, snapshot) : undefined);
-  const data = change.replacesData ? [] : [nvs, spiffs].filter((part) => part !== undefined);
+  const data = change.ignoresData ? [] : [nvs, spiffs].filter((part) => part !== undefined);
 
   await backups.begin(boardId, {
     backupId,
-    touchesFiles: change.replacesData ?? spiffs !== undefined,
+    touchesFiles: change.ignoresData ?? spiffs !== undefined,
     carried,
   });
   await loader.erase({ offset: 0, size: SECTOR_SIZE });

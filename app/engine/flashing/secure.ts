@@ -2,11 +2,12 @@ import { FleetError } from '../../api/errors.ts';
 import type { Backup } from '../../api/flashing.ts';
 import { parseAppImage } from '../../formats/app-image.ts';
 import { parsePartitionTable, PARTITION_TABLE_OFFSET } from '../../formats/partition-table.ts';
+import { kindOfApp } from './apps.ts';
 import type { Unfinished } from './backups.ts';
 import { recordFiles } from './history.ts';
 import { BOOT_REGION } from './image.ts';
 import type { Session } from './job.ts';
-import { readSnapshot, type Snapshot } from './snapshot.ts';
+import { readLayout, readSnapshot, type Snapshot } from './snapshot.ts';
 
 /** What a board holds, and the backup that has it safe. */
 export interface Secured {
@@ -25,6 +26,12 @@ export async function findUnfinished({ backups, boardId, loader }: Session): Pro
   const whole = parseAppImage(boot).valid && parsePartitionTable(boot.subarray(PARTITION_TABLE_OFFSET)).valid;
   if (whole) await backups.finish(boardId);
   return whole ? null : unfinished;
+}
+
+export async function runsStock(session: Session): Promise<boolean> {
+  return (
+    !(await findUnfinished(session)) && kindOfApp((await readLayout(session)).apps[0]?.descriptor) === 'stock'
+  );
 }
 
 export async function secure(session: Session, withApp: boolean): Promise<Secured> {

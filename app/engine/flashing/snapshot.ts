@@ -6,6 +6,7 @@ import { readOtadata } from '../../formats/otadata.ts';
 import {
   APP_SUBTYPE,
   contentOf,
+  DATA_SUBTYPE,
   findData,
   FLASH_SIZE,
   parsePartitionTable,
@@ -22,6 +23,7 @@ import { readFileSystem, readUnlessErased } from './read-files.ts';
 
 const APP_HEAD_SIZE = 0x120;
 const OTA_RECORD_SIZE = 32;
+const KNOWN_DATA: number[] = Object.values(DATA_SUBTYPE);
 
 export interface Layout {
   hasTable: boolean;
@@ -63,6 +65,11 @@ export async function readSnapshot(session: Session, withApp: boolean): Promise<
   const [nvs, spiffs] = [findData(partitions, 'nvs'), findData(partitions, 'spiffs')];
   await session.loader.read(nvs ? [BOOT_REGION, nvs] : [BOOT_REGION], flash);
   if (spiffs) await readFileSystem(session, spiffs, flash);
+  // Another project may keep its data in partitions of other kinds.
+  const others = partitions.filter(
+    ({ type, subtype }) => type !== PARTITION_TYPE.app && !KNOWN_DATA.includes(subtype),
+  );
+  if (withApp && others.length > 0) await readUnlessErased(session, others, flash);
   for (const { partition } of withApp ? apps : []) {
     await readUnlessErased(session, [partition], flash);
     if (parseAppImage(contentOf(flash, partition)).valid) break;

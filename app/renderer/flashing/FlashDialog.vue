@@ -29,6 +29,7 @@ const from = ref('synced');
 const needsSource = computed(() => action.value === 'flash' || action.value === 'migrate');
 const erasing = computed(() => action.value === 'flash' && erase.value);
 const showsJobs = computed(() => jobs.jobs.size > 0);
+const isAsking = computed(() => [...jobs.jobs.values()].some(({ state }) => state === 'asking'));
 const ready = computed(() => {
   if (action.value === 'restore') return ports.value.length === 1 && boardId.value !== '';
   return ports.value.length > 0 && (!needsSource.value || source.value !== null);
@@ -98,14 +99,19 @@ function close(): void {
       <ul class="stack choices">
         <JobRow v-for="[port, job] in jobs.jobs" :key="port" :port :job />
       </ul>
-      <div v-if="!jobs.busy" class="row">
-        <button type="button" class="button quiet compact" @click="jobs.jobs.clear()">
+      <div v-if="!jobs.busy && !isAsking" class="row">
+        <button type="button" class="button compact" @click="jobs.jobs.clear()">
           {{ t('flash.back') }}
         </button>
       </div>
     </template>
-    <template v-if="!showsJobs" #actions>
-      <button class="button" :class="erasing ? 'destructive' : 'primary'" :disabled="!ready">
+    <template v-if="!showsJobs || (isAsking && !jobs.busy)" #actions>
+      <button
+        v-if="!showsJobs"
+        class="button"
+        :class="erasing ? 'destructive' : 'primary'"
+        :disabled="!ready"
+      >
         {{ t(erasing ? 'flash.start.erase' : `flash.start.${action}`) }}
       </button>
     </template>

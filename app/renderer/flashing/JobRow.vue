@@ -40,17 +40,10 @@ function summarise(report: Report): string {
     />
     <template v-else-if="job.state === 'asking'">
       <p class="small muted">{{ t('flash.secrets') }}</p>
-      <input
-        v-for="{ key, start } in job.secrets"
-        :key
-        v-model="typed[key]"
-        type="password"
-        class="field"
-        autocomplete="off"
-        :aria-label="key"
-        :placeholder="t('flash.secret', { key, start })"
-        @keydown.enter.prevent
-      />
+      <label v-for="{ key, start } in job.secrets" :key class="stack secret">
+        <span class="small">{{ t('flash.secret', { key, start }) }}</span>
+        <input v-model="typed[key]" type="password" class="field" autocomplete="off" @keydown.enter.prevent />
+      </label>
       <div class="row">
         <button type="button" class="button compact primary" @click="answer">
           {{ t('flash.continue') }}
@@ -77,5 +70,8 @@ function summarise(report: Report): string {
   gap: var(--space-2);
   padding-top: var(--space-3);
   border-top: var(--border);
+}
+.secret {
+  gap: var(--space-1);
 }
 </style>
