@@ -29,7 +29,7 @@ export function addMigrate(program: Command): void {
     .option(
       '--set <key=value>',
       'a setting that was compiled into stock; KEY=@FILE reads a file, and KEY= drops it',
-      (assignment: string, earlier: string[] = []) => [...earlier, assignment],
+      (assignment: string, earlier: string[] | undefined) => [...(earlier ?? []), assignment],
     )
     .action(async (build: string, rest: string[], { set = [] }: { set?: string[] }) => {
       const given = Object.fromEntries(await readAssignments(set));

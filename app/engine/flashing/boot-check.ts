@@ -6,14 +6,15 @@ import type { Peek } from '../fleet/usb-boards.ts';
 import { kindOfApp } from './apps.ts';
 import { idOf, type Job } from './job.ts';
 
-/** A first boot makes a key, and may format the file system. */
 const BOOT_WAIT_MS = 30_000;
+/** Formatting erases 3,024 sectors one by one, before the console starts. */
+const FORMAT_WAIT_MS = 240_000;
 const BOOT_LOG_WAIT_MS = 3000;
 /** What ESP-IDF logs as it hands over to any app. */
 const APP_STARTED = 'Calling app_main()';
 
 /** Whether the app was heard to start. Throws if it is MimiClaw, on a socket where its console should answer. */
-export async function confirmBoot(job: Job, app: AppDescriptor): Promise<boolean> {
+export async function confirmBoot(job: Job, app: AppDescriptor, mayFormat = false): Promise<boolean> {
   const { loan, meter, notes } = job;
   const kind = kindOfApp(app);
   meter.begin('booting');
@@ -22,7 +23,7 @@ export async function confirmBoot(job: Job, app: AppDescriptor): Promise<boolean
     if (!heard) notes.add('The image is verified, but the app was not heard to start.');
     return heard;
   }
-  const found = await peekAfterReset(job);
+  const found = await peekAfterReset(job, mayFormat ? FORMAT_WAIT_MS : BOOT_WAIT_MS);
   if (found.kind === kind && (found.kind === 'stock' || found.version === app.version)) return true;
   const instead = found.kind === 'silent' ? 'its console does not answer' : 'the board runs its other app';
   throw new FleetError(
@@ -32,8 +33,8 @@ export async function confirmBoot(job: Job, app: AppDescriptor): Promise<boolean
 }
 
 /** The chip's own USB leaves and returns as it resets, maybe only after the port has been opened once. */
-export async function peekAfterReset({ loan, services }: Job): Promise<Peek> {
-  const peek = (): Promise<Peek> => loan.release((path) => services.usb.peek(path, BOOT_WAIT_MS));
+export async function peekAfterReset({ loan, services }: Job, waitMs = BOOT_WAIT_MS): Promise<Peek> {
+  const peek = (): Promise<Peek> => loan.release((path) => services.usb.peek(path, waitMs));
   return peek().catch(peek);
 }
 

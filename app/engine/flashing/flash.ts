@@ -19,7 +19,7 @@ import { erasedPart, type Part, writeParts } from './write-parts.ts';
 const IMAGE_KEPT =
   'Any settings that were compiled into the old image went with it. The backup holds that image.';
 
-type Written = Pick<FlashReport, 'writtenBytes' | 'backupId'>;
+type Written = Pick<FlashReport, 'writtenBytes' | 'backupId'> & { mayFormat: boolean };
 
 export async function flash(
   job: Job,
@@ -36,10 +36,11 @@ export async function flash(
     const settings = await compiledSettings(job);
     written = await inLoader(job, (session) => writeWith(session, settings));
   }
-  const booted = await confirmBoot(job, image.descriptor);
+  const { mayFormat, ...report } = written;
+  const booted = await confirmBoot(job, image.descriptor, mayFormat);
   await rejoin(job, image.descriptor, booted);
   const result = written.writtenBytes > 0 ? 'flashed' : 'unchanged';
-  return { id: idOf(job), result, version: image.descriptor.version, booted, ...written };
+  return { id: idOf(job), result, version: image.descriptor.version, booted, ...report };
 }
 
 /** A new stock build may bring settings of its own, and a bridge has no console to ask. */
@@ -80,7 +81,11 @@ async function write(
     : !layout.hasTable;
   if (harmless && !erase && !unfinished && !image.nvs && !image.spiffs) {
     const boot = image.boot ? [{ offset: 0, data: image.boot.bytes }] : [];
-    return { writtenBytes: await writeParts(session, [...parts, ...boot]), backupId: null };
+    return {
+      writtenBytes: await writeParts(session, [...parts, ...boot]),
+      backupId: null,
+      mayFormat: !layout.hasTable,
+    };
   }
 
   const secured = await secure(session, kindOfApp(old) !== 'managed');
@@ -91,7 +96,11 @@ async function write(
     : keeping(session, image, snapshot, firmware, partitions);
   if (kindOfApp(runningApp(snapshot)) === 'stock' && !erase && !asksStock(session, image))
     session.notes.add(IMAGE_KEPT);
-  return { writtenBytes: await rewrite(session, secured, { ...change, settings }), backupId };
+  return {
+    writtenBytes: await rewrite(session, secured, { ...change, settings }),
+    backupId,
+    mayFormat: erase || snapshot.spiffs.state !== 'formatted',
+  };
 }
 
 /** Also retires an app of another kind in a spare slot, which the board could otherwise fall back on. */
