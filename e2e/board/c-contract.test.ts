@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { globSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { STOCK_PARTITIONS } from '../../app/formats/partition-table.ts';
 import * as constants from '../../firmware/protocol/constants.ts';
@@ -26,4 +26,23 @@ test("the partition table is stock's", () => {
     size: Number(size),
   }));
   expect(STOCK_PARTITIONS).toMatchObject(table);
+});
+
+test('the C host has every call of Host, with as many arguments', () => {
+  const host = /^export interface Host \{[^]*?^\}/m.exec(read('../core/host.ts'))![0];
+  const declared = [...host.matchAll(/^ {2}(\w+): \{$([^]*?)^ {2}\};/gm)].flatMap(([, group, body]) =>
+    Array.from(
+      body.matchAll(/^ {4}(\w+)\((.*?)\):/gm),
+      ([, name, list]) => `${group}.${name}/${list.split(':').length - 1}`,
+    ),
+  );
+  const sources = globSync('firmware/esp32/main/**/*.c').map((path) => readFileSync(path, 'utf8'));
+  const defined = [...sources.join('').matchAll(/call_t (\w+)_calls\[\] = \{([^;]*)/g)].flatMap(
+    ([, group, rows]) =>
+      Array.from(
+        rows.matchAll(/\{"(\w+)", "(\w*)"/g),
+        ([, name, kinds]) => `${group}.${name}/${kinds.length}`,
+      ),
+  );
+  expect(defined.sort()).toEqual([...declared, 'utf8.decode/1', 'utf8.encode/1'].sort());
 });

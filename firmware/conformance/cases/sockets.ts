@@ -121,6 +121,17 @@ export const socketCases: Case[] = [
       await isClosedAfter(rig, socket, 'close');
     },
   },
+  {
+    name: 'the management server has a port and a lasting certificate',
+    async run(rig) {
+      const { sockets } = rig.host;
+      while (sockets.management().certificateSha256 === null) await rig.sleep(50);
+      const { port, certificateSha256 } = sockets.management();
+      holds(port > 0 && /^[0-9a-f]{64}$/.test(certificateSha256 ?? ''), 'there is a port and a digest');
+      sockets.listen('management');
+      equal(sockets.management(), { port, certificateSha256 });
+    },
+  },
   serverCase('gateway'),
   serverCase('management'),
 ];

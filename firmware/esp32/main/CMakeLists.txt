@@ -4,7 +4,7 @@ idf_component_register(
     SRC_DIRS . board net script ../logic
     INCLUDE_DIRS . ..
     PRIV_REQUIRES
-        app_update bootloader_support esp-tls esp_app_format esp_driver_gpio esp_driver_uart
+        app_update bootloader_support esp-tls esp_app_format esp_driver_gpio esp_driver_rmt esp_driver_uart
         esp_driver_usb_serial_jtag esp_event esp_netif esp_partition esp_psram esp_timer esp_wifi espcoredump
         espressif__mdns espressif__quickjs-ng http_parser json lwip mbedtls nvs_flash spiffs vfs)
 

@@ -5,6 +5,7 @@
 #include "esp_system.h"
 #include "esp_timer.h"
 #include "events.h"
+#include "pixel.h"
 #include "script/bridge.h"
 #include "script/values.h"
 #include "settings.h"
@@ -129,5 +130,18 @@ static JSValue release_pin(JSContext *js, const arg_t *args) {
     return result;
 }
 
-const call_t gpio_calls[] = {
-    {"read", "n", read_pin}, {"drive", "nn", drive_pin}, {"release", "ns", release_pin}, {0}};
+static JSValue light_pin(JSContext *js, const arg_t *args) {
+    if (!is_usable(args[0].number)) return refuse(js, args[0].number);
+    const int pin = args[0].number;
+    const bool is_lit = JS_ToBool(js, args[1].value) > 0;
+    const esp_err_t error = pixel_send(pin, is_lit);
+    states[pin] = UNSET;
+    if (error != ESP_OK) return done_or_fail(js, error, "Lighting the LED");
+    return set_pin(js, pin, is_lit ? HIGH : UNSET);
+}
+
+const call_t gpio_calls[] = {{"light", "nv", light_pin},
+                             {"read", "n", read_pin},
+                             {"drive", "nn", drive_pin},
+                             {"release", "ns", release_pin},
+                             {0}};

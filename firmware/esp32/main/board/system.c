@@ -59,12 +59,21 @@ static JSValue random_bytes(JSContext *js, const arg_t *args) {
 }
 
 static JSValue restart(JSContext *js, const arg_t *args) {
-    script_request_restart();
+    script_request_restart(RESTART);
+    return JS_UNDEFINED;
+}
+
+static JSValue wipe(JSContext *js, const arg_t *args) {
+    script_request_restart(RESTART_AND_WIPE);
     return JS_UNDEFINED;
 }
 
 const call_t system_calls[] = {
-    {"boot", "", boot},       {"uptimeMs", "", uptime},
-    {"heap", "", heap},       {"random", "n", random_bytes},
-    {"restart", "", restart}, {0},
+    {"boot", "", boot},
+    {"uptimeMs", "", uptime},
+    {"heap", "", heap},
+    {"random", "n", random_bytes},
+    {"restart", "", restart},
+    {"wipe", "", wipe},
+    {0},
 };

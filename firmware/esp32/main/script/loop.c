@@ -7,6 +7,7 @@
 #include "board/random.h"
 #include "board/recovery.h"
 #include "board/settings.h"
+#include "board/wipe.h"
 #include "bridge.h"
 #include "engine.h"
 #include "esp_heap_caps.h"
@@ -31,7 +32,7 @@
 #define NEVER INT64_MAX
 
 static int64_t wake_at_ms = NEVER;
-static bool restart_requested;
+static restart_t restart_requested;
 
 static JSValue wake_after(JSContext *js, const arg_t *args) {
     // A wait that is already over may come out negative.
@@ -43,8 +44,8 @@ static JSValue wake_after(JSContext *js, const arg_t *args) {
 
 const call_t timer_calls[] = {{"wakeAfter", "v", wake_after}, {0}};
 
-void script_request_restart(void) {
-    restart_requested = true;
+void script_request_restart(restart_t kind) {
+    restart_requested = MAX(restart_requested, kind);
 }
 
 static void dispatch(cJSON *fields, const uint8_t *bytes, size_t length) {
@@ -79,13 +80,15 @@ static void dispatch_next_event(int wait_ms) {
 }
 
 static _Noreturn void restart(void) {
-    restart_requested = true;
+    script_request_restart(RESTART);
+    // First, so that a power cut while output is leaving cannot undo it.
+    if (restart_requested == RESTART_AND_WIPE) wipe_at_next_boot();
     sockets_close_all();
     const int64_t deadline = uptime_ms() + FLUSH_MS;
     // Workers may be waiting for room in the queue.
     while ((links_have_output() || console_has_output()) && uptime_ms() < deadline) dispatch_next_event(10);
     vTaskDelay(pdMS_TO_TICKS(SETTLE_MS));
-    gpio_keep_outputs();
+    if (restart_requested == RESTART) gpio_keep_outputs();
     esp_restart();
 }
 
@@ -100,6 +103,7 @@ static void hand_over_watchdog(void) {
 
 static void run(void *unused) {
     hand_over_watchdog();
+    wipe_if_asked();
     settings_start();
     const bool management_only = recovery_start();
     gpio_start();
