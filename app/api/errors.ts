@@ -19,6 +19,8 @@ export type ErrorCode =
   /** The port opens, and no console answers on it. */
   | 'no-console'
   | 'bad-image'
+  /** The board holds firmware, and nobody has agreed to replace it. */
+  | 'not-blank'
   | 'turn-failed'
   | 'keychain'
   | 'data-folder'

@@ -2,9 +2,10 @@ import type { FlashProgress } from './flashing.ts';
 import type { Board, HeapMark, HeapPoint, LogEntry, Pin, Turn } from './records.ts';
 import type { Rollout } from './rollouts.ts';
 import type { TelemetryEvents } from './telemetry.ts';
+import type { SetupEvents } from './setup.ts';
 
 /** Events that have a `boardId` go only to the clients watching that board. */
-export interface Events extends TelemetryEvents {
+export interface Events extends SetupEvents, TelemetryEvents {
   /** Gathered, and sent at most ten times a second. */
   'fleet.changed': { boards: Board[]; removedIds: string[] };
   'discovery.changed': null;

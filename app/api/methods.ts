@@ -7,6 +7,7 @@ import { MEMORY_PARAMS, type MemoryResults } from './memory.ts';
 import type * as Records from './records.ts';
 import { ROLLOUT_PARAMS, type RolloutResults } from './rollout-methods.ts';
 import { TELEMETRY_PARAMS, type TelemetryResults } from './telemetry.ts';
+import { SETUP_PARAMS, type SetupResults } from './setup.ts';
 import { USB_PARAMS, type UsbResults } from './usb.ts';
 import type { Vitals } from './vitals.ts';
 
@@ -22,6 +23,7 @@ export const PARAMS = {
   'discovery.set': z.object({ name: z.string(), enabled: z.boolean() }),
 
   ...USB_PARAMS,
+  ...SETUP_PARAMS,
   ...FLASH_PARAMS,
 
   'fleet.list': none,
@@ -79,6 +81,7 @@ export const PARAMS = {
 
 export interface Results
   extends
+    SetupResults,
     ChatResults,
     GpioResults,
     MemoryResults,

@@ -193,6 +193,8 @@ export interface Setting {
   secret: boolean;
   isDefault: boolean;
   choices?: string[];
+  /** Changes whenever the value does. Stock firmware gives none. */
+  revision?: string;
 }
 
 export type Channel = 'app' | 'telegram' | 'feishu' | 'websocket' | 'console' | 'system';

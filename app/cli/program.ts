@@ -3,13 +3,16 @@ import { parseInterface, parsePath } from './arguments.ts';
 import { addAdopt } from './commands/adopt.ts';
 import { addBackup, addBackups, addRestore } from './commands/backup.ts';
 import { addChat } from './commands/chat.ts';
-import { addConfig } from './commands/config.ts';
+import { addConfig, addQueued } from './commands/config.ts';
 import { addConsole } from './commands/console.ts';
 import { addDemo } from './commands/demo.ts';
+import { addDoctor } from './commands/doctor.ts';
 import { addFiles } from './commands/files.ts';
 import { addFirmware } from './commands/firmware.ts';
+import { addBlink, addModels, addWifi } from './commands/first-steps.ts';
 import { addFlash } from './commands/flash.ts';
 import { addGpio } from './commands/gpio.ts';
+import { addArchive, addForget, addPairings, addReset } from './commands/handover.ts';
 import { addHeap } from './commands/heap.ts';
 import { addImport } from './commands/import.ts';
 import { addInbox } from './commands/inbox.ts';
@@ -19,12 +22,14 @@ import { addList } from './commands/list.ts';
 import { addLogs } from './commands/logs.ts';
 import { addMigrate, addUnmigrate } from './commands/migrate.ts';
 import { addName } from './commands/name.ts';
+import { addProfile } from './commands/profile.ts';
 import { addRollout } from './commands/rollout.ts';
 import { addPorts } from './commands/ports.ts';
 import { addScan } from './commands/scan.ts';
 import { addSchedule } from './commands/schedule.ts';
 import { addSearch } from './commands/search.ts';
 import { addServe } from './commands/serve.ts';
+import { addRoster, addSetup } from './commands/setup.ts';
 import { addSim } from './commands/sim.ts';
 import { addSkills } from './commands/skills.ts';
 import { addSync } from './commands/sync.ts';
@@ -37,7 +42,9 @@ import manifest from '../../package.json' with { type: 'json' };
 /** A command's file loads the engine or the simulator only once it runs, so that start-up stays quick. */
 const GROUPS = {
   'Fleet:': [addList, addAdopt, addName, addTag, addPorts, addScan, addInterfaces, addServe],
-  'Boards:': [addChat, addInbox, addHeap, addLogs, addGpio, addConfig, addConsole],
+  'Boards:': [addChat, addInbox, addHeap, addLogs, addGpio, addConfig, addQueued, addConsole],
+  'Set-up:': [addSetup, addDoctor, addProfile, addWifi, addModels, addBlink, addRoster],
+  'Handing on:': [addPairings, addForget, addReset, addArchive],
   'Memory:': [addSync, addFiles, addSearch, addSkills, addSchedule, addCopy, addMove, addErase, addImport],
   'Firmware:': [addUpdate, addRollout, addFirmware, addInspect],
   'Over USB:': [addFlash, addMigrate, addUnmigrate, addBackup, addBackups, addRestore],

@@ -24,7 +24,7 @@ import { startImages } from './images/images.ts';
 import { startMemory } from './memory/memory.ts';
 import { OpenCalls } from './open-calls.ts';
 import { SecretStore } from './secrets/secret-store.ts';
-import { startSettings } from './setup/settings.ts';
+import { startSetup } from './setup/setup.ts';
 import { openStore } from './store/store.ts';
 import { startTelemetry } from './telemetry/telemetry.ts';
 import { startUpdates } from './updates/updates.ts';
@@ -66,6 +66,8 @@ export async function startEngine({
   // Telemetry is first, so that its `subscribe` is a new link's first call and no notification is missed.
   const telemetry = await startTelemetry(services);
   const memory = startMemory(services);
+  const flashing = startFlashing(services, secrets);
+  const setup = startSetup(services, secrets, memory.editor, flashing.write);
   const linkHandlers = {
     ...telemetry.handlers,
     ...memory.handlers,
@@ -73,13 +75,12 @@ export async function startEngine({
     ...startInbox(services).handlers,
     ...startVitals(services).handlers,
     ...startGpio(services).handlers,
-    ...startSettings(services).handlers,
+    ...setup.handlers,
   };
   await fleet.start();
   const updates = await startUpdates(services);
   const discovery = await startDiscovery(services, interfaces);
   const usbPorts = startUsb(services);
-  const flashing = startFlashing(services, secrets);
 
   const handlers: Handlers<EngineMethod> = {
     ...linkHandlers,

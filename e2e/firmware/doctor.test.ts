@@ -112,7 +112,7 @@ test("Telegram's 409 is told from a refused token, and a second poller from a we
   expect(await failures()).toEqual(['telegram: token-refused']);
   telegram.webhook = true;
   await client.call('settings.set', { values: { 'telegram.token': telegram.token } });
-  await expect.poll(failures).toEqual(['telegram: webhook']);
+  await expect.poll(() => failures()).toEqual(['telegram: webhook']);
 });
 
 test('an unset clock and a full flash are each reported', async () => {

@@ -1,37 +1,49 @@
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { FleetError } from '../../api/errors.ts';
+import type { QueuedChange } from '../../api/setup-records.ts';
 import { BOARDS_HELP, onEachBoard, selectBoards } from '../boards.ts';
-import { readLocalFile } from '../local-file.ts';
-import { connect } from '../session.ts';
-import { indent, MISSING, table } from '../text.ts';
+import { DRY_RUN_HELP } from '../changes.ts';
+import { answer, connect } from '../session.ts';
+import { ASSIGNMENTS_HELP, describeChanges, QUEUED, readAssignments } from '../settings.ts';
+import { formatTime, indent, MISSING, table } from '../text.ts';
 
 export function addConfig(program: Command): void {
   const command = program
     .command('config')
     .summary('Show or change settings')
-    .description('Show or change settings. Secrets can be set, but never read back.')
-    .argument('<boards>', BOARDS_HELP)
-    .argument(
-      '[key=value...]',
-      'KEY= restores the default; KEY=@FILE reads a file; @@ stands for a leading @',
+    .description(
+      'Show or change settings. Secrets can be set, but never read back. A board that is away gets a change when it returns.',
     )
+    .argument('<boards>', BOARDS_HELP)
+    .argument('[key=value...]', ASSIGNMENTS_HELP)
+    .option('--dry-run', DRY_RUN_HELP)
     .addHelpText('after', '\nExample:\n  mimifleet config all llm.provider=anthropic llm.apiKey=@key.txt')
-    .action(async (selector: string, assignments: string[]) => {
-      const values = await readAssignments(assignments);
+    .action(async (selector: string, assignments: string[], { dryRun }: { dryRun?: true }) => {
+      const values = Object.fromEntries(await readAssignments(assignments));
       const client = await connect(command);
+      const boards = await selectBoards(client, selector, 'online');
+      const boardIds = boards.map(({ id }) => id);
+      const changes =
+        assignments.length > 0 ? await client.call('settings.change', { boardIds, values, dryRun }) : [];
+      if (dryRun) return answer(command, changes, describeChanges(boards, changes));
       await onEachBoard(
         command,
-        await selectBoards(client, selector, 'online'),
+        boards,
         async ({ id: boardId }) => {
-          const settings = await (values.size > 0
-            ? client.call('settings.set', { boardId, values: Object.fromEntries(values) })
-            : client.call('settings.get', { boardId }));
+          const change = changes.find((one) => one.boardId === boardId);
+          if (change?.error) throw new FleetError(change.error.code, change.error.message);
+          if (change?.state === 'queued') throw new FleetError('offline', QUEUED);
+          const settings = await client.call('settings.get', { boardId }).catch((error: unknown) => {
+            // New Wi-Fi settings end the link.
+            if (change) return change.settings.map(({ key, to }) => ({ key, value: to }));
+            throw error;
+          });
           return { settings: Object.fromEntries(settings.map(({ key, value }) => [key, value])) };
         },
         (done) =>
           done.flatMap(({ board, result }) => {
             const shown = Object.entries(result.settings).filter(
-              ([key]) => values.size === 0 || values.has(key),
+              ([key]) => assignments.length === 0 || key in values,
             );
             return [board.name, ...table(shown.map(([key, value]) => [key, value || MISSING])).map(indent)];
           }),
@@ -39,26 +51,36 @@ export function addConfig(program: Command): void {
     });
 }
 
-export async function readAssignments(assignments: string[]): Promise<Map<string, string>> {
-  const values = new Map<string, string>();
-  for (const [index, assignment] of assignments.entries()) {
-    const [, key, value] = /^([^=]+)=(.*)$/s.exec(assignment) ?? [];
-    // Not quoted in the message, as it may be a secret that a space has parted from its key.
-    if (key === undefined || value === undefined) {
-      throw new FleetError('usage', `Setting ${index + 1} is not written as KEY=VALUE.`);
-    }
-    if (values.has(key)) throw new FleetError('usage', `${key} is given twice.`);
-    values.set(key, /^@[^@]/.test(value) ? await readValue(key, value.slice(1)) : value.replace(/^@@/, '@'));
-  }
-  return values;
-}
-
-async function readValue(key: string, path: string): Promise<string> {
-  // The decoder drops a BOM. UTF-16, which PowerShell's `>` writes, leaves NULs or replacement characters.
-  const text = new TextDecoder().decode(await readLocalFile(path)).replace(/\r?\n$/, '');
-  if (/[\0\ufffd]/.test(text))
-    throw new FleetError('invalid', `${path} is not UTF-8 text. Save it as UTF-8.`);
-  if (text.trim() === '')
-    throw new FleetError('invalid', `${path} is empty. To clear the setting, give ${key}= alone.`);
-  return text;
+export function addQueued(program: Command): void {
+  const command = program
+    .command('queued')
+    .description('List, send or drop the settings that wait for boards')
+    .argument('[boards]', BOARDS_HELP, 'all')
+    .addOption(
+      new Option(
+        '--keep <side>',
+        '"mine" sends them over whatever the board has; "board" drops them',
+      ).choices(['mine', 'board']),
+    )
+    .action(async (selector: string, { keep }: { keep?: 'mine' | 'board' }) => {
+      const client = await connect(command);
+      const boards = await selectBoards(client, selector, 'tried');
+      const names = new Map(boards.map(({ id, name }) => [id, name]));
+      const list = async (): Promise<QueuedChange[]> =>
+        (await client.call('settings.queued', {})).filter(({ boardId }) => names.has(boardId));
+      if (keep)
+        for (const { boardId } of await list()) await client.call('settings.resolve', { boardId, keep });
+      const queued = await list();
+      const rows = queued.map(({ boardId, queuedAt, keys, problem }) => [
+        names.get(boardId) ?? boardId,
+        formatTime(queuedAt),
+        keys.join(', '),
+        problem ?? '',
+      ]);
+      answer(
+        command,
+        queued,
+        queued.length > 0 ? table([['BOARD', 'SINCE', 'SETTINGS'], ...rows]) : ['Nothing is queued.'],
+      );
+    });
 }

@@ -15,7 +15,7 @@ import {
 import { inert, note } from '../output.ts';
 import { answer, connect } from '../session.ts';
 import { counted, indent } from '../text.ts';
-import { readAssignments } from './config.ts';
+import { readAssignments } from '../settings.ts';
 
 export function addMigrate(program: Command): void {
   const command = program

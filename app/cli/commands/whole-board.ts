@@ -7,7 +7,7 @@ import { BOARD_HELP, selectBoard } from '../boards.ts';
 import { agrees, answerPlans, describePlans, DRY_RUN_HELP, openBoard, runPlan } from '../changes.ts';
 import { note } from '../output.ts';
 import { answer, connect, globalsOf } from '../session.ts';
-import { readAssignments } from './config.ts';
+import { readAssignments } from '../settings.ts';
 
 export function addCopy(program: Command): void {
   const command: Command = program

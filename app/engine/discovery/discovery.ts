@@ -34,7 +34,11 @@ export async function startDiscovery(
 
   const listen = (local: LocalInterface): void => {
     const stop = listenOn(local, {
-      onSighting: (sighting) => fleet.sighted(sighting),
+      onSighting: (sighting) => {
+        fleet.sighted(sighting);
+        const member = fleet.find(sighting.id);
+        if (member) member.announced = true;
+      },
       onProblem: (problem) => {
         running.set(local.address, { stop, problem });
         clients.tell('discovery.changed', null);

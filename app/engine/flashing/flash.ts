@@ -24,14 +24,15 @@ type Written = Pick<FlashReport, 'writtenBytes' | 'backupId'> & { mayFormat: boo
 export async function flash(
   job: Job,
   image: FlashImage,
-  erase: boolean,
+  { erase, onlyBlank }: { erase: boolean; onlyBlank: boolean },
 ): Promise<Omit<FlashReport, 'port' | 'notes'>> {
   const canAsk = !erase && asksStock(job, image);
   const writeWith = (session: Session, settings: SettingValues): Promise<Written> =>
     write(session, image, erase, settings);
-  let written = await inLoader(job, async (session) =>
-    canAsk && (await runsStock(session)) ? null : writeWith(session, {}),
-  );
+  let written = await inLoader(job, async (session) => {
+    if (onlyBlank) await requireBlank(session);
+    return canAsk && (await runsStock(session)) ? null : writeWith(session, {});
+  });
   if (!written) {
     const settings = await compiledSettings(job);
     written = await inLoader(job, (session) => writeWith(session, settings));
@@ -41,6 +42,18 @@ export async function flash(
   await rejoin(job, image.descriptor, booted);
   const result = written.writtenBytes > 0 ? 'flashed' : 'unchanged';
   return { id: idOf(job), result, version: image.descriptor.version, booted, ...report };
+}
+
+/** The table is written last, so a first flashing that was cut short leaves a board that counts as blank. */
+async function requireBlank(session: Session): Promise<void> {
+  const { hasTable, apps } = await readLayout(session);
+  if (!hasTable && !(await findUnfinished(session))) return;
+  const app = apps[0]?.descriptor;
+  const firmware = app ? `${app.project} ${app.version}` : 'other firmware';
+  throw new FleetError(
+    'not-blank',
+    `${session.loan.port.path} is not blank: it holds ${firmware}, which would be replaced.`,
+  );
 }
 
 /** A new stock build may bring settings of its own, and a bridge has no console to ask. */

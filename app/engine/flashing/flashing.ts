@@ -1,5 +1,6 @@
 import { FleetError, toErrorData } from '../../api/errors.ts';
 import type { FlashAction, FlashResults, FlashSource, PortFailure } from '../../api/flashing.ts';
+import type { Params } from '../../api/methods.ts';
 import type { Feature, Services } from '../feature.ts';
 import type { SecretStore } from '../secrets/secret-store.ts';
 import { Library } from '../updates/library.ts';
@@ -21,10 +22,16 @@ const DOING: Record<FlashAction, string> = {
   migrate: 'being moved to managed firmware',
 };
 
+/** With `onlyBlank`, a board that holds firmware fails as `not-blank`. */
+export type WriteFlash = (
+  params: Params<'flash.write'>,
+  onlyBlank?: boolean,
+) => Promise<FlashResults['flash.write']>;
+
 export function startFlashing(
   services: Services,
   secrets: SecretStore,
-): Feature<keyof FlashResults> & { whenIdle(): Promise<void> } {
+): Feature<keyof FlashResults> & { write: WriteFlash; whenIdle(): Promise<void> } {
   const { dataFolder, ports, usb, fleet, clients } = services;
   const backups = new Backups(dataFolder, secrets);
   const running = new Set<Promise<unknown>>();
@@ -53,24 +60,29 @@ export function startFlashing(
     return assembleImage(files.map(({ name, data }) => ({ name, bytes: Buffer.from(data, 'base64') })));
   }
 
+  const write: WriteFlash = async ({ ports: paths, source, erase = false }, onlyBlank = false) => {
+    if (new Set(paths).size < paths.length) throw new FleetError('usage', 'A port is given twice.');
+    const image = await load(source);
+    return Promise.all(
+      paths.map((port) =>
+        run('flash', port, (job) => flash(job, image, { erase, onlyBlank })).catch(
+          (error: unknown): PortFailure => ({
+            port,
+            result: 'failed',
+            error: toErrorData(error),
+          }),
+        ),
+      ),
+    );
+  };
+
   return {
+    write,
     async whenIdle() {
       while (running.size > 0) await Promise.allSettled(running);
     },
     handlers: {
-      'flash.write': async ({ ports: paths, source, erase = false }) => {
-        if (new Set(paths).size < paths.length) throw new FleetError('usage', 'A port is given twice.');
-        const image = await load(source);
-        return Promise.all(
-          paths.map((port) =>
-            run('flash', port, (job) => flash(job, image, erase)).catch((error: unknown): PortFailure => ({
-              port,
-              result: 'failed',
-              error: toErrorData(error),
-            })),
-          ),
-        );
-      },
+      'flash.write': (params) => write(params),
       'flash.backup': ({ port, firmware = false }) =>
         run('backup', port, (job) =>
           inLoader(job, async (session) => {

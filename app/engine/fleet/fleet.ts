@@ -56,8 +56,9 @@ export class Fleet extends EventEmitter<FleetEvents> {
     this.#means = means;
     this.#published = new Batch('Publishing boards', PUBLISH_MS, (changes) => {
       const ids = [...new Set(changes)];
-      const boards = ids.flatMap((id) => this.#members.get(id)?.describe() ?? []);
-      clients.tell('fleet.changed', { boards, removedIds: ids.filter((id) => !this.#members.has(id)) });
+      const isListed = (id: string): boolean => this.#members.get(id)?.isListed ?? false;
+      const boards = ids.filter(isListed).map((id) => this.get(id).describe());
+      clients.tell('fleet.changed', { boards, removedIds: ids.filter((id) => !isListed(id)) });
     });
     this.#unsaved = new Batch('Saving boards', SAVE_MS, (members) => this.save([...new Set(members)]));
   }
@@ -68,7 +69,7 @@ export class Fleet extends EventEmitter<FleetEvents> {
 
   async start(): Promise<void> {
     for (const record of await this.#store.boards.all()) {
-      const member = this.add(record, true);
+      const member = this.add(record, record.archivedAt === null);
       if (record.sealedCredential ?? record.port ?? record.address) this.keepLinked(member).start();
     }
     this.#ticker = setInterval(() => {
@@ -104,7 +105,7 @@ export class Fleet extends EventEmitter<FleetEvents> {
   /** A board that is only a record so far has no status to show. */
   list(): Board[] {
     return this.all()
-      .filter((member) => member.adopted || member.tried)
+      .filter((member) => member.adopted || (member.isListed && member.tried))
       .map((member) => member.describe());
   }
 
@@ -115,6 +116,7 @@ export class Fleet extends EventEmitter<FleetEvents> {
   }
 
   save(members: Member[]): Promise<void> {
+    for (const { adopted, record } of members) if (adopted) record.archivedAt = null;
     return this.#store.boards.save(
       members.filter((member) => this.find(member.id) === member).map((member) => member.record),
     );
@@ -124,6 +126,7 @@ export class Fleet extends EventEmitter<FleetEvents> {
     const { id, address, version, virtual } = sighting;
     if (this.stopping.aborted || (this.#members.size >= MAX_BOARDS && !this.#members.has(id))) return;
     const member = this.#members.get(id) ?? this.#addStranger({ ...blankRecord(id), version, virtual });
+    if (!member.isListed) this.#probe(member);
     if (!member.adopted) Object.assign(member.record, { version, virtual });
     member.presence?.hint(address);
   }
@@ -147,13 +150,31 @@ export class Fleet extends EventEmitter<FleetEvents> {
     await from.queue(() => Promise.resolve());
     this.emit('merging', from, into);
     this.#members.delete(from.id);
-    const isNamed = ({ id, record }: Member): boolean => record.name !== blankRecord(id).name;
     if (isNamed(from) && !isNamed(into)) into.record.name = from.record.name;
     into.record.tags = [...new Set([...into.record.tags, ...from.record.tags])];
     if (into.record.kind === from.record.kind) into.record.address ??= from.record.address;
     await this.#store.boards.merge(from.id, into.record);
     this.#published.add(from.id);
     this.changed(into);
+  }
+
+  /** Takes a board out of the fleet, and keeps what is stored of it. Adopting it again brings that back. */
+  async archive(member: Member): Promise<void> {
+    member.presence?.stop();
+    Object.assign(member, { presence: undefined, adopted: false });
+    const cleared = { certificate: null, sealedCredential: null, address: null, port: null };
+    Object.assign(member.record, cleared, { archivedAt: Date.now() });
+    this.changed(member);
+    await member.queue(() => this.save([member]));
+  }
+
+  /** Frees an archived board's id. What is stored of it must have been erased, or goes to `heir`. */
+  async remove(member: Member, heir?: BoardRecord): Promise<void> {
+    member.presence?.stop();
+    if (heir) this.emit('merging', member, this.add(heir, false));
+    this.#members.delete(member.id);
+    this.changed(member);
+    await (heir ? this.#store.boards.merge(member.id, heir) : this.#store.boards.remove(member.id));
   }
 
   /** Makes an adopted board's presence that of its link. */
@@ -201,14 +222,18 @@ export class Fleet extends EventEmitter<FleetEvents> {
   }
 
   #addStranger(record: BoardRecord): Member {
-    const { id, kind } = record;
-    const member = this.add(record, false);
+    return this.#probe(this.add(record, false));
+  }
+
+  #probe(member: Member): Member {
+    const { id, kind } = member.record;
     member.presence = new StrangerProbe({
       probe: (address) => (kind === 'stock' ? acceptsConnections(address) : this.#isAt(id, address)),
       onChange: () => this.changed(member),
       onGone: () => {
         if (member.adopted) return;
-        this.#members.delete(id);
+        if (member.record.archivedAt === null) this.#members.delete(id);
+        else member.presence = undefined;
         this.changed(member);
       },
     });
@@ -244,5 +269,11 @@ export function blankRecord(id: string): BoardRecord {
     certificate: null,
     sealedCredential: null,
     port: null,
+    archivedAt: null,
   };
+}
+
+/** Whether it has been given a name of its own. */
+export function isNamed({ id, record }: Member): boolean {
+  return record.name !== blankRecord(id).name;
 }

@@ -11,6 +11,8 @@ export class Member {
   /** An imported board has none. */
   presence: Presence | undefined;
   update: UpdateProgress | null = null;
+  /** Its own mDNS announcement has been heard. */
+  announced = false;
   #lastJob: Promise<unknown> = Promise.resolve();
 
   constructor(record: BoardRecord, adopted: boolean) {
@@ -24,6 +26,11 @@ export class Member {
 
   get tried(): boolean {
     return this.presence?.tried ?? true;
+  }
+
+  /** An archived board is listed only while it is on the network, as any stranger is. */
+  get isListed(): boolean {
+    return this.adopted || this.presence !== undefined;
   }
 
   get liveLink(): Link | undefined {
@@ -45,6 +52,8 @@ export class Member {
     if (link) return link;
     const { name, status, problem } = this.describe();
     const because = problem ? ` ${problem.message}` : '';
+    if (!this.isListed)
+      throw new FleetError('unpaired', `${name} has left the fleet, and is only in the archive.`);
     if (this.record.kind === 'blank')
       throw new FleetError('unsupported', `${name} has no firmware. Flash it first.`);
     if (problem?.code === 'certificate-changed' || problem?.code === 'keychain') {

@@ -16,6 +16,8 @@ export interface BoardRecord {
   certificate: string | null;
   sealedCredential: Uint8Array | null;
   port: PortRef | null;
+  /** When it left the fleet. */
+  archivedAt: number | null;
 }
 
 type BoardRow = Omit<BoardRecord, 'virtual' | 'tags' | 'port'> & {
@@ -27,6 +29,7 @@ type BoardRow = Omit<BoardRecord, 'virtual' | 'tags' | 'port'> & {
 export interface BoardQueries {
   all(): BoardRecord[];
   save(boards: BoardRecord[]): void;
+  remove(id: string): void;
   /** Where both boards have a row for one thing, that of `into` stays. */
   merge(fromId: string, into: BoardRecord): void;
 }
@@ -34,14 +37,14 @@ export interface BoardQueries {
 export function boardQueries(db: Database): BoardQueries {
   const select = db.prepare<[], BoardRow>(`
     SELECT id, name, tags, kind, virtual, version, image_sha256 AS imageSha256, address, last_seen AS lastSeen,
-           certificate, sealed_credential AS sealedCredential, port
+           certificate, sealed_credential AS sealedCredential, port, archived_at AS archivedAt
     FROM boards`);
   const upsert = db.prepare(`
     INSERT INTO boards
-    VALUES (@id, @name, @tags, @kind, @virtual, @version, @imageSha256, @address, @lastSeen, @certificate, @sealedCredential, @port)
+    VALUES (@id, @name, @tags, @kind, @virtual, @version, @imageSha256, @address, @lastSeen, @certificate, @sealedCredential, @port, @archivedAt)
     ON CONFLICT DO UPDATE SET
-      (name, tags, kind, virtual, version, image_sha256, address, last_seen, certificate, sealed_credential, port) =
-      (@name, @tags, @kind, @virtual, @version, @imageSha256, @address, @lastSeen, @certificate, @sealedCredential, @port)`);
+      (name, tags, kind, virtual, version, image_sha256, address, last_seen, certificate, sealed_credential, port, archived_at) =
+      (@name, @tags, @kind, @virtual, @version, @imageSha256, @address, @lastSeen, @certificate, @sealedCredential, @port, @archivedAt)`);
   const save = (board: BoardRecord): unknown =>
     upsert.run({
       ...board,
@@ -49,6 +52,7 @@ export function boardQueries(db: Database): BoardQueries {
       tags: JSON.stringify(board.tags),
       port: JSON.stringify(board.port),
     });
+  const remove = db.prepare('DELETE FROM boards WHERE id = ?');
   const tablesByBoard = db
     .prepare<[], string>(
       `
@@ -57,6 +61,7 @@ export function boardQueries(db: Database): BoardQueries {
     )
     .pluck();
   return {
+    remove: (id) => void remove.run(id),
     merge(fromId, into) {
       save(into);
       db.pragma('defer_foreign_keys = ON');
@@ -64,7 +69,7 @@ export function boardQueries(db: Database): BoardQueries {
         db.prepare(`UPDATE OR IGNORE "${table}" SET board_id = ? WHERE board_id = ?`).run(into.id, fromId);
         db.prepare(`DELETE FROM "${table}" WHERE board_id = ?`).run(fromId);
       }
-      db.prepare('DELETE FROM boards WHERE id = ?').run(fromId);
+      remove.run(fromId);
     },
     all: () =>
       select.all().map((row) => ({

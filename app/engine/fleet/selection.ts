@@ -64,7 +64,7 @@ export class Selection {
     }
     const tag = tagIn(term);
     if (tag !== null) {
-      const tagged = this.#fleet.all().filter((member) => member.record.tags.includes(tag));
+      const tagged = this.#fleet.all().filter((member) => member.adopted && member.record.tags.includes(tag));
       if (tagged.length === 0) throw new FleetError('not-found', `No board has the tag "${tag}".`);
       return tagged;
     }

@@ -9,11 +9,12 @@ import { Syncer } from './syncer.ts';
 import { wholeBoardHandlers } from './whole-board.ts';
 
 /** Keeps every version of every board's files, and all that is built on them. */
-export function startMemory(services: Services): Feature<keyof MemoryResults> {
+export function startMemory(services: Services): Feature<keyof MemoryResults> & { editor: Editor } {
   const { store, fleet } = services;
   const syncer = new Syncer(services);
   const editor = new Editor(services, syncer);
   return {
+    editor,
     handlers: {
       ...fileHandlers(services, syncer, editor),
       ...wholeBoardHandlers(services, syncer, editor),

@@ -64,6 +64,6 @@ export function skillHandlers({ store, fleet, clients }: Services): Handlers<Ski
 }
 
 /** `weather`, `weather.md` and `skills/weather.md` are one skill. */
-function skillPath(name: string): string {
+export function skillPath(name: string): string {
   return `${FOLDER}${relativeToMount(name.trim()).replace(/^skills\/|\.md$/gi, '')}.md`;
 }

@@ -1,27 +1,65 @@
+import { isSettingKey } from '../../../firmware/protocol/settings.ts';
+import { FleetError } from '../../api/errors.ts';
 import { inBackground } from '../background.ts';
-import type { Feature, Services } from '../feature.ts';
+import type { Handlers, Services } from '../feature.ts';
+import type { Changes } from './changes.ts';
+import type { Notes } from './notes.ts';
+import { cleanValues } from './values.ts';
 
-/** Settings are read from the board. A copy is kept for its replacement, in which each secret is only a mask. */
-export function startSettings({ store, fleet, clients }: Services): Feature<'settings.get' | 'settings.set'> {
-  fleet.on('link', ({ id: boardId }, link) => {
+export type SettingMethod = `settings.${'get' | 'set' | 'change' | 'queued' | 'resolve'}`;
+
+/** Settings are read from the board. A copy is kept for while it is away, in which each secret is only a mask. */
+export function settingHandlers(
+  { store, fleet, clients }: Services,
+  notes: Notes,
+  changes: Changes,
+): Handlers<SettingMethod> {
+  fleet.on('link', (member, link) => {
     if (!link.capabilities.includes('settings')) return;
-    const keepCopy = (): void =>
-      inBackground(
-        `Reading the settings of ${boardId}`,
-        link.call('settings.get', {}).then(({ settings }) => store.settings.set(boardId, settings)),
-      );
+    const boardId = member.id;
+    const keepCopy = async (): Promise<void> => {
+      await store.settings.set(boardId, (await link.call('settings.get', {})).settings);
+      clients.tell('setup.changed', null);
+    };
     link.events.on('settings.changed', () => {
-      keepCopy();
+      inBackground(`Reading the settings of ${boardId}`, keepCopy());
       clients.tell('settings.changed', { boardId });
     });
-    keepCopy();
+    inBackground(
+      `Bringing the settings of ${boardId} up to date`,
+      keepCopy().then(() => changes.deliver(member)),
+    );
   });
+
   return {
-    handlers: {
-      'settings.get': async ({ boardId }) =>
-        (await fleet.get(boardId).linkFor('settings').call('settings.get', {})).settings,
-      'settings.set': async ({ boardId, values }) =>
-        (await fleet.get(boardId).linkFor('settings').call('settings.set', { values })).settings,
+    'settings.get': async ({ boardId }) =>
+      (await fleet.get(boardId).linkFor('settings').call('settings.get', {})).settings,
+    'settings.set': async ({ boardId, values: given }) => {
+      const member = fleet.get(boardId);
+      const values = cleanValues(
+        Object.fromEntries(Object.entries(given).filter(([key]) => isSettingKey(key))),
+      );
+      await changes.check([{ member, values }]);
+      return changes.send(member, { ...given, ...values });
+    },
+    'settings.change': async ({ boardIds, values: given, dryRun }) => {
+      const values = cleanValues(given);
+      const wanted = [...new Set(boardIds)].map((id) => ({ member: fleet.get(id), values }));
+      if (values['wifi.ssid'] === '' && wanted.some(({ member }) => !member.liveLink?.port)) {
+        throw new FleetError('invalid', 'Without wifi.ssid a board is out of reach. Clear it only over USB.');
+      }
+      await changes.check(wanted);
+      return Promise.all(wanted.map((one) => changes.apply(one, dryRun)));
+    },
+    'settings.queued': async () =>
+      [...(await notes.all())].flatMap(([boardId, { queued }]) =>
+        queued
+          ? { boardId, keys: Object.keys(queued.values), queuedAt: queued.at, problem: queued.problem }
+          : [],
+      ),
+    'settings.resolve': async ({ boardId, keep }) => {
+      await changes.resolve(fleet.get(boardId), keep);
+      return null;
     },
   };
 }

@@ -5,9 +5,10 @@ import files from './migrations/2-files.ts';
 import chat from './migrations/3-chat.ts';
 import telemetry from './migrations/4-telemetry.ts';
 import updates from './migrations/5-updates.ts';
+import setup from './migrations/6-setup.ts';
 
 /** Migration N is at index N - 1. A released one never changes. */
-const MIGRATIONS = [boards, files, chat, telemetry, updates];
+const MIGRATIONS = [boards, files, chat, telemetry, updates, setup];
 
 export function refuseNewerSchema(db: Database): void {
   if (schemaVersion(db) <= MIGRATIONS.length) return;

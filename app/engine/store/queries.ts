@@ -13,6 +13,7 @@ import { type FileQueries, fileQueries } from '../memory/queries.ts';
 import { fileIndex } from '../search/file-index.ts';
 import { type SearchQueries, searchQueries } from '../search/queries.ts';
 import { type KnownSettings, knownSettings } from '../setup/known-settings.ts';
+import { type SealedQueries, sealedQueries } from '../setup/queries.ts';
 import { type CursorQueries, cursorQueries } from '../telemetry/cursor-queries.ts';
 import { type HeapQueries, heapQueries } from '../telemetry/heap-queries.ts';
 import { type LogQueries, logQueries } from '../telemetry/log-queries.ts';
@@ -30,6 +31,8 @@ export interface Queries {
   library: LibraryQueries;
   search: SearchQueries;
   settings: KnownSettings;
+  profiles: SealedQueries;
+  boardNotes: SealedQueries;
   upkeep: { eraseBoard(boardId: string): void };
   chat: ChatQueries;
   conversations: ConversationQueries;
@@ -54,6 +57,8 @@ export function prepareQueries(db: Database): Queries {
     library: libraryQueries(db),
     search: searchQueries(db),
     settings: knownSettings(db),
+    profiles: sealedQueries(db, 'profiles', 'name'),
+    boardNotes: sealedQueries(db, 'board_notes', 'board_id'),
     upkeep: { eraseBoard: (boardId) => eraseBoard(db, boardId) },
     chat: chatQueries(db),
     conversations: conversationQueries(db),

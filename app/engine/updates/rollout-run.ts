@@ -185,7 +185,8 @@ export class RolloutRun {
   }
 
   #memberOf({ target }: BoardUpdate): Member | undefined {
-    return this.#context.fleet.find(target.boardId);
+    const member = this.#context.fleet.find(target.boardId);
+    return member?.adopted ? member : undefined;
   }
 
   #image(sha256: string): Promise<BlockImage | null> {

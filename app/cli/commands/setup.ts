@@ -1,0 +1,129 @@
+import { writeFile } from 'node:fs/promises';
+import type { Command } from 'commander';
+import type { FleetClient } from '../../api/client.ts';
+import type { PlannedRow, RosterResult } from '../../api/setup-records.ts';
+import { parsePath } from '../arguments.ts';
+import { BOARDS_HELP, selectBoards, WAIT_MS } from '../boards.ts';
+import { DRY_RUN_HELP } from '../changes.ts';
+import { EXIT_FAILED } from '../exit-status.ts';
+import { PORT_HELP } from '../flashing.ts';
+import { addToLibrary } from '../library.ts';
+import { explainFailure, readUpload } from '../local-file.ts';
+import { note, printBytes } from '../output.ts';
+import { answer, confirm, connect, globalsOf } from '../session.ts';
+import { counted, MISSING, oneLine, table } from '../text.ts';
+
+export function addSetup(program: Command): void {
+  const command = program
+    .command('setup')
+    .summary('Set boards up from a spreadsheet')
+    .description(
+      "Give each blank board on the ports the next row of a roster. A board that has a row's name already gets whatever differs.",
+    )
+    .argument('<roster>', 'a CSV or xlsx file with the columns name, tags, profile and any settings')
+    .argument('[ports...]', PORT_HELP)
+    .option('--dry-run', DRY_RUN_HELP)
+    .option(
+      '--firmware <folder>',
+      'add this build to the library first; the newest there is flashed',
+      parsePath,
+    )
+    .action(
+      async (path: string, ports: string[], { dryRun, firmware }: { dryRun?: true; firmware?: string }) => {
+        const roster = { data: await readUpload(path), ports };
+        const client = await connect(command);
+        if (dryRun) {
+          const { rows, remarks } = await client.call('roster.plan', roster);
+          for (const remark of [...remarks, ...rows.flatMap(({ warning }) => warning ?? [])])
+            note(oneLine(remark));
+          // Where a row stood in the file is no part of the plan.
+          return answer(
+            command,
+            rows.map(({ line, ...row }) => row),
+            describe(rows, ({ action }) => action),
+          );
+        }
+        if (firmware) await addToLibrary(client, firmware);
+        await client.call('fleet.select', {
+          selector: 'all',
+          scope: 'adopted',
+          until: 'tried',
+          waitMs: WAIT_MS,
+        });
+        const overwrite = globalsOf(command).yes ? ports : await askAbout(command, client, roster);
+        client.on('setup.progress', ({ name, step }) => note(oneLine(`${name}: ${step}`)));
+        const { rows, remarks, lostPorts } = await client.call('roster.run', { ...roster, overwrite });
+        answer(
+          command,
+          rows.map(({ line, ...row }) => row),
+          describe(rows, ({ result }) => result),
+        );
+        for (const remark of [...remarks, ...rows.flatMap(remarkOn)]) note(oneLine(remark));
+        const isShort = rows.some(({ result }) => ['failed', 'queued', 'unconfirmed'].includes(result));
+        if (isShort || lostPorts.length > 0 || rows.every(({ result }) => result === 'waiting'))
+          process.exitCode = EXIT_FAILED;
+      },
+    );
+}
+
+export function addRoster(program: Command): void {
+  const command = program
+    .command('roster')
+    .description("Export boards' names, tags, profiles, ids and addresses as CSV")
+    .argument('<boards>', BOARDS_HELP)
+    .option('--out <file>', 'write this file, readable by you alone', parsePath)
+    .option('--gateway-tokens', "add each board's own gateway token, and make one where there is none")
+    .action(
+      async (selector: string, { out, gatewayTokens = false }: { out?: string; gatewayTokens?: boolean }) => {
+        const client = await connect(command);
+        const boards = await selectBoards(client, selector, gatewayTokens ? 'tried' : 'known');
+        const result = await client.call('roster.export', {
+          boardIds: boards.map(({ id }) => id),
+          gatewayTokens,
+        });
+        if (out) {
+          await writeFile(out, result.csv, { mode: 0o600 }).catch((error: unknown) => {
+            throw explainFailure(error, 'write', out);
+          });
+          answer(command, { path: out, boards: boards.length }, [
+            `Wrote ${counted(boards.length, 'board')} to ${out}.`,
+          ]);
+        } else if (globalsOf(command).json) answer(command, result, []);
+        else printBytes(Buffer.from(result.csv));
+        for (const remark of result.remarks) note(oneLine(remark));
+        if (result.remarks.length > 0) process.exitCode = EXIT_FAILED;
+      },
+    );
+}
+
+async function askAbout(
+  command: Command,
+  client: FleetClient,
+  roster: { data: string; ports: string[] },
+): Promise<string[]> {
+  const agreed: string[] = [];
+  for (const { port, name, warning } of (await client.call('roster.plan', roster)).rows) {
+    if (port && warning && (await confirm(command, warning, `Make it ${name}?`))) agreed.push(port);
+  }
+  return agreed;
+}
+
+function describe<Row extends PlannedRow>(rows: Row[], state: (row: Row) => string): string[] {
+  const cells = rows.map((row) => [
+    row.name,
+    row.tags.join(', ') || MISSING,
+    row.profile ?? MISSING,
+    row.port ?? MISSING,
+    state(row),
+    Object.entries(row.settings)
+      .map((pair) => pair.join('='))
+      .sort()
+      .join(' '),
+  ]);
+  return table([['NAME', 'TAGS', 'PROFILE', 'PORT', 'STATE', 'OWN SETTINGS'], ...cells]);
+}
+
+function remarkOn({ name, result, problem, warning }: RosterResult): string[] {
+  if (result === 'unconfirmed') return [`${name} was not set up. ${warning ?? ''} To agree, add --yes.`];
+  return problem ? [`${name}: ${problem}`] : [];
+}
