@@ -1,6 +1,8 @@
+import { once } from 'node:events';
 import { rmSync, readFileSync, writeFileSync } from 'node:fs';
+import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { startEngine } from '../../app/engine/engine.ts';
 import { connectLocally } from '../../app/engine/local-client.ts';
 import { startBoard } from '../support/board.ts';
@@ -24,12 +26,33 @@ test('a pairing whose client leaves is finished and kept', async () => {
   const client = connectLocally(engine);
   await client.call('fleet.addAddress', { address: `${board.host}:${board.port}` });
   const adopting = client.call('fleet.adopt', { boardId: board.id }).catch(() => undefined);
-  await client.call('fleet.list', {});
+  await client.call('app.info', {});
   client.close();
   await adopting;
   await engine.whenIdle();
   await engine.stop();
   await (await startApp({ dataFolder })).untilStatus(board.id, 'online');
+});
+
+test('a pairing outlasts one lost handshake', async () => {
+  const [board, app] = await Promise.all([startBoard({ light: true }), startApp()]);
+  let toLose = 0;
+  const relay = createServer((socket) => {
+    // The probe of an unpaired board sends nothing.
+    socket
+      .on('error', () => undefined)
+      .once('data', (first) => {
+        if (toLose-- > 0) return void socket.destroy();
+        const onward = connect(board.port, board.host).on('error', () => socket.destroy());
+        onward.write(first);
+        socket.pipe(onward).pipe(socket);
+      });
+  });
+  await once(relay.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void relay.close());
+  await app.call('fleet.addAddress', { address: `127.0.0.1:${relay.address().port}` });
+  toLose = 1;
+  expect(await app.call('fleet.adopt', { boardId: board.id })).toMatchObject({ status: 'online' });
 });
 
 test('a damaged key is reported before a board gives out its credential, and a new database keeps the old key', async () => {

@@ -92,10 +92,18 @@ export async function adopt(
 
 /** Finds the board itself at one of its addresses, which may have passed to another board. */
 async function greet(member: Member, signal: AbortSignal): Promise<Greeting> {
-  for (const address of member.presence?.addresses ?? []) {
-    const greeting = await dial(address, signal).catch(() => undefined);
-    if (greeting?.hello.id === member.id) return greeting;
-    greeting?.connection.close();
+  const addresses = member.presence?.addresses ?? [];
+  let cause = '';
+  // Twice, as a crowded network loses a handshake now and then, and the pairing window is short.
+  for (const address of [...addresses, ...addresses]) {
+    try {
+      const greeting = await dial(address, signal);
+      if (greeting.hello.id === member.id) return greeting;
+      greeting.connection.close();
+      cause = ` Another board is at ${address}.`;
+    } catch (error) {
+      cause = ` ${toErrorData(error).message}`;
+    }
   }
-  throw new FleetError('offline', `${member.record.name} does not answer.`);
+  throw new FleetError('offline', `${member.record.name} does not answer.${cause}`);
 }

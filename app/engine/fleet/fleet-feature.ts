@@ -1,3 +1,4 @@
+import PQueue from 'p-queue';
 import { FleetError } from '../../api/errors.ts';
 import type { Client } from '../clients.ts';
 import type { Feature, Services } from '../feature.ts';
@@ -8,10 +9,14 @@ import { Selection } from './selection.ts';
 import { adoptStock } from './stock-boards.ts';
 import { changeTags } from './tags.ts';
 
+/** A whole fleet at once would starve each other's handshakes into their time limit. */
+const PAIRINGS_AT_ONCE = 32;
+
 type FleetMethod = `fleet.${'list' | 'survey' | 'select' | 'addAddress' | 'adopt' | 'rename' | 'tag'}`;
 
 export function startFleetFeature({ fleet }: Services, secrets: SecretStore): Feature<FleetMethod> {
   const selection = new Selection(fleet);
+  const pairings = new PQueue({ concurrency: PAIRINGS_AT_ONCE });
   return {
     handlers: {
       'fleet.list': () => fleet.list(),
@@ -24,10 +29,15 @@ export function startFleetFeature({ fleet }: Services, secrets: SecretStore): Fe
         return members.map((member) => member.describe());
       },
       'fleet.addAddress': ({ address }) => addAddress(fleet, address),
-      'fleet.adopt': async ({ boardId, trustNewCertificate = false }) => {
+      'fleet.adopt': async ({ boardId, trustNewCertificate = false }, client) => {
         const member = fleet.get(boardId);
         if (member.record.kind === 'stock') return (await adoptStock(fleet, member)).describe();
-        await member.queue(() => adopt(fleet, secrets, member, trustNewCertificate));
+        // Once begun, a pairing is finished even if its client leaves.
+        const begin = (): Promise<void> => {
+          client.left.throwIfAborted();
+          return adopt(fleet, secrets, member, trustNewCertificate);
+        };
+        await member.queue(() => pairings.add(begin));
         return member.describe();
       },
       'fleet.rename': async ({ boardId, name }) => {

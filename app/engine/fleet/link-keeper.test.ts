@@ -81,3 +81,17 @@ test('a board has not been tried while the first call to its new address is unde
   await vi.advanceTimersByTimeAsync(1500);
   expect([keeper.tried, keeper.status]).toEqual([true, 'offline']);
 });
+
+test('a board that someone waits for is called ahead of a full queue', async () => {
+  const queue = new DialQueue();
+  for (let count = 0; count < 1000; count++) void queue.enter(false);
+  const connect = vi.fn(() => Promise.resolve(UNREACHABLE));
+  const keeper = new LinkKeeper({ address: 'a', queue, connect, onLink: vi.fn(), onChange: vi.fn() });
+  keeper.start();
+  await vi.advanceTimersByTimeAsync(1000);
+  expect(connect).not.toHaveBeenCalled();
+  keeper.hurry();
+  await vi.advanceTimersByTimeAsync(1);
+  expect(connect).toHaveBeenCalledOnce();
+  keeper.stop();
+});

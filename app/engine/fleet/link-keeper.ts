@@ -53,6 +53,7 @@ export class LinkKeeper implements Presence {
   #silent = false;
   #search: AbortController | undefined;
   #stopped = false;
+  #turn: PromiseWithResolvers<() => void> | undefined;
   /** The search whose call to the port is under way. */
   #portCall: AbortSignal | undefined;
   readonly #calledAt = new Map<string, number>();
@@ -126,6 +127,10 @@ export class LinkKeeper implements Presence {
     });
   }
 
+  hurry(): void {
+    this.#turn?.resolve(() => undefined);
+  }
+
   tick(now: number): void {
     if (!this.link) return;
     const silence = now - this.link.heardAt;
@@ -164,7 +169,9 @@ export class LinkKeeper implements Presence {
     if (this.#tried) await pause(jittered(FIRST_RETRY_MS));
     for (let retryMs = FIRST_RETRY_MS; !signal.aborted; retryMs = Math.min(retryMs * 2, LONGEST_RETRY_MS)) {
       this.addresses.forEach((address) => this.#calledAt.set(address, performance.now()));
-      const leave = await this.#options.queue.enter(false);
+      this.#turn = Promise.withResolvers();
+      void this.#options.queue.enter(false).then(this.#turn.resolve);
+      const leave = await this.#turn.promise;
       const calls = Promise.all(this.#places.map((address) => this.#call(address, signal)));
       void calls.then(leave).then(() => this.#markTried());
       await Promise.all([pause(jittered(retryMs)), Promise.race([calls, pause(ROUND_MS)])]);

@@ -12,6 +12,8 @@ export interface Presence {
   /** Where the board may be, the likeliest first. */
   readonly addresses: string[];
   hint(address: string): void;
+  /** Someone is waiting for this board, so a call that is queued goes out now. */
+  hurry?(): void;
   /** Called twice a second. */
   tick(now: number): void;
   stop(): void;

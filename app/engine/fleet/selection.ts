@@ -12,6 +12,8 @@ const THIRD_QUERY_MS = 3000;
 /** How long boards take to answer one. */
 const ANSWER_MS = 250;
 const POLL_MS = 25;
+/** More boards than this wait their turn to be called. */
+const MAX_HURRIED = 8;
 
 type Query = Params<'fleet.select'>;
 
@@ -38,6 +40,7 @@ export class Selection {
     for (const term of terms) {
       for (const member of await this.#match(term, query, signal)) members.add(member);
     }
+    if (members.size <= MAX_HURRIED) for (const { presence } of members) presence?.hurry?.();
     if (until === 'tried')
       await this.#untilEach([...members], (member) => this.#hasHadItsChance(member), signal);
     if (until === 'online') await this.#untilEach([...members], isAsLinkedAsItGets, signal);

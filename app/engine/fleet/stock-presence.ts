@@ -49,6 +49,11 @@ export class StockPresence implements Presence {
     return undefined;
   }
 
+  hurry(): void {
+    this.#console.hurry();
+    this.#gateway.hurry();
+  }
+
   tick(now: number): void {
     this.#console.tick(now);
     this.#gateway.tick(now);
