@@ -59,7 +59,7 @@ test('offline edits are queued, merged where they can be, and otherwise both kep
   const { board, boardId, agent, cutOff, reconnect } = await adoptRelayed(app, { files });
   await cutOff();
   expect(await writeText(app, boardId, 'a.md', 'ONE\ntwo\nthree\n')).toMatchObject({ state: 'queued' });
-  await writeText(app, boardId, 'b.md', 'coffee\n');
+  const coffee = await writeText(app, boardId, 'b.md', 'coffee\n');
   await agent('edit_file', { path: 'a.md', old_string: 'three', new_string: 'THREE' });
   await agent('write_file', { path: 'b.md', content: 'cocoa\n' });
   await reconnect();
@@ -68,8 +68,12 @@ test('offline edits are queued, merged where they can be, and otherwise both kep
   expect((await app.call('files.list', { boardId })).edits).toMatchObject([
     { path: 'b.md', state: 'conflict' },
   ]);
+  // A draft that goes on from the clashing edit still clashes.
+  expect(await writeText(app, boardId, 'b.md', 'coffee\nmilk\n', coffee.sha256)).toMatchObject({
+    state: 'conflict',
+  });
   await app.call('files.resolve', { boardId, path: 'b.md', keep: 'board' });
-  expect(await versionsOf(app, boardId, 'b.md')).toEqual(['cocoa\n', 'coffee\n', 'tea\n']);
+  expect(await versionsOf(app, boardId, 'b.md')).toEqual(['coffee\nmilk\n', 'cocoa\n', 'coffee\n', 'tea\n']);
   expect((await app.call('files.list', { boardId })).edits).toEqual([]);
 });
 

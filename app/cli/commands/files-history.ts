@@ -136,7 +136,7 @@ function differences(from: string[], to: string[]): { line: number; removed: str
     return [{ line, removed: before, added: after }];
   return diffComm(before, after).flatMap((part) => {
     const at = line;
-    line += (part.common ?? part.buffer2 ?? []).length;
-    return part.common ? [] : { line: at, removed: part.buffer1 ?? [], added: part.buffer2 ?? [] };
+    line += (part.common ?? part.buffer2).length;
+    return part.common ? [] : { line: at, removed: part.buffer1, added: part.buffer2 };
   });
 }

@@ -70,8 +70,7 @@ export function editQueries(db: Database, contents: Contents): EditQueries {
         const isSame = earlier?.state === 'conflict' && earlier.sha256 === (edit.data && sha256Of(edit.data));
         if (isSame) deleteVersion.run(earlier.version);
         const version = addVersion(boardId, edit, author);
-        if (earlier?.state !== 'conflict' && earlier?.sha256 === edit.baseSha256)
-          carryOn.run(version, boardId, edit.path);
+        if (earlier?.sha256 === edit.baseSha256) carryOn.run(version, boardId, edit.path);
         else begin.run(boardId, edit.path, version, version, edit.baseSha256);
         return version;
       }),
