@@ -13,8 +13,8 @@ test('the commands back up stock-board, copy it to a blank board, move it, and m
   const holdsAll = async (id: string) =>
     expect(await cli.json('files', 'ls', id)).toEqual(expect.arrayContaining(expected));
   const [[stock], [blank]] = await Promise.all([
-    cli.keep(1, 'sim', '--stock', '--from', fixturePath('stock-board')).then((sim) => sim.documents()),
-    cli.keep(1, 'sim', '--blank', '--light').then((sim) => sim.documents()),
+    cli.sim(1, '--stock', '--from', fixturePath('stock-board')).then((sim) => sim.boards),
+    cli.sim(1, '--blank', '--light').then((sim) => sim.boards),
     cli.json('sim', 'image', '2.0.0', '--release', '--out', 'build'),
   ]);
 
