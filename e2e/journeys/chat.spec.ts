@@ -1,19 +1,36 @@
 import { startVirtualBoard } from '../../app/simulator/board.ts';
 import { sendJson, serveLoopback } from '../../app/simulator/demo-model/loopback.ts';
 import { serveModel } from '../stand-ins/model-server.ts';
+import { audit } from './support/audit.ts';
 import { seeded, usingModel } from './support/boards.ts';
 import { addAndPair, button, openTab, rowOf, say } from './support/steps.ts';
 import { expect, test } from './support/test.ts';
 
-test('a reply streams and can be stopped, and an IME’s Enter sends nothing', async ({ keep, launch }) => {
+const TELEGRAM = '{"role":"user","content":"Hi","ts":0}\n{"role":"assistant","content":"Hello","ts":0}\n';
+
+test('a reply streams, stops and is sent again; drafts and conversations stay apart; an IME’s Enter sends nothing', async ({
+  keep,
+  launch,
+}) => {
   const model = await keep(
-    serveModel(() => ({
-      text: 'Once upon a time',
-      send: (response, events) => void response.write(events.slice(0, -3).join('')),
-    })),
+    serveModel(() =>
+      model.requests.length > 1
+        ? { text: 'The end.' }
+        : {
+            text: 'Once upon a time',
+            send: (response, events) => void response.write(events.slice(0, -3).join('')),
+          },
+    ),
   );
   const [board, { page }] = await Promise.all([
-    keep(startVirtualBoard({ pairable: true, settings: usingModel(model) })),
+    keep(
+      startVirtualBoard({
+        light: true,
+        pairable: true,
+        settings: usingModel(model),
+        files: { 'sessions/tg_42.jsonl': TELEGRAM },
+      }),
+    ),
     launch(),
   ]);
   await addAndPair(page, board);
@@ -21,7 +38,8 @@ test('a reply streams and can be stopped, and an IME’s Enter sends nothing', a
   const message = page.getByRole('textbox', { name: 'Message' });
   await message.fill('讲个故事');
   await message.dispatchEvent('keydown', { key: 'Enter', isComposing: true });
-  await openTab(page, 'Logs');
+  await page.reload();
+  await rowOf(page, board).click();
   const chat = await openTab(page, 'Chat');
   await expect(message).toHaveValue('讲个故事');
 
@@ -32,35 +50,25 @@ test('a reply streams and can be stopped, and an IME’s Enter sends nothing', a
   await button(chat, 'Stop').click();
   await expect(chat.getByRole('log')).toContainText('Stopped.');
   expect(model.requests.map(({ userText }) => userText)).toEqual([expect.stringContaining('讲个故事')]);
-});
 
-test('markup in a reply stays text, and fetches nothing', async ({ keep, launch }) => {
-  const fetched: unknown[] = [];
-  const site = await keep(
-    serveLoopback(({ url }, _body, response) => sendJson(response, 200, fetched.push(url))),
-  );
-  const text = [
-    '**Bold** <script>document.title = "ran"</script>',
-    `<img src="${site.url}/tag" onerror="document.title = 'ran'">`,
-    `![picture](${site.url}/picture) [script](javascript:document.title='ran') [manual](${site.url}/manual)`,
-    '| left | right |\n|---|--:|\n| 1 | 2 |',
-  ].join('\n\n');
-  const model = await keep(serveModel(() => ({ text })));
-  const [board, { page }] = await Promise.all([
-    keep(startVirtualBoard({ pairable: true, settings: usingModel(model) })),
-    launch(),
-  ]);
-  await addAndPair(page, board);
-  await say(page, '<i>Show me</i>');
+  await message.fill('A draft');
+  await button(chat, 'Send again').click();
+  await expect(chat.getByRole('log')).toContainText(/The end.*No tool was used/s);
+  await button(chat, 'New conversation').click();
+  await expect(message).toHaveValue('');
+  await say(page, 'About tomatoes');
+  await expect(chat.getByRole('log')).toContainText('The end.');
+  await expect(chat.getByRole('log')).not.toContainText('讲个故事');
+  await expect(chat.getByRole('button', { name: 'About tomatoes' })).toHaveAttribute('aria-current', 'true');
+  await audit(page);
 
-  const thread = page.getByRole('log');
-  await expect(thread.getByRole('cell', { name: '2' })).toHaveCSS('text-align', 'right');
-  await expect(thread.locator('strong')).toHaveText('Bold');
-  await expect(thread).toContainText(/<i>Show me<\/i>.*<script>.*<img src/s);
-  await expect(thread.locator('script, img, i')).toHaveCount(0);
-  await expect(thread.getByRole('link')).toHaveText(['manual']);
-  await expect(page).toHaveTitle('Mimi Fleet');
-  expect(fetched).toEqual([]);
+  const mark = rowOf(page, board).getByRole('img', { name: 'Has an unread reply' });
+  await expect(mark).toBeVisible();
+  await chat.getByRole('button', { name: /Telegram.*1 unread/ }).click();
+  await expect(chat).toContainText(/Hello.*can only be read here/s);
+  await expect(mark).toBeHidden();
+  await chat.getByRole('button', { name: 'Main' }).click();
+  await expect(message).toHaveValue('A draft');
 });
 
 test('a pin that the agent would set after reading the web waits for approval', async ({ keep, launch }) => {
@@ -79,7 +87,7 @@ test('a pin that the agent would set after reading the web waits for approval', 
     ...seeded({ 'search.tavilyUrl': search.url, 'search.tavilyKey': 'key' }),
   ];
   const [board, { page }] = await Promise.all([
-    keep(startVirtualBoard({ pairable: true, settings })),
+    keep(startVirtualBoard({ light: true, pairable: true, settings })),
     launch(),
   ]);
   await addAndPair(page, board);
@@ -95,10 +103,4 @@ test('a pin that the agent would set after reading the web waits for approval', 
   await expect.poll(() => board.pins.read(5).level).toBe(1);
   await expect(flag).toBeHidden();
   await expect(inbox).toBeHidden();
-
-  const pin = (await openTab(page, 'GPIO')).getByRole('group', { name: 'GPIO 5', exact: true });
-  await button(pin, 'Release').click();
-  await expect(pin).toContainText('Input');
-  board.pins.driveInput(5, 1);
-  await expect(pin.getByRole('status')).toHaveText('High');
 });

@@ -23,12 +23,8 @@ async function expectTheTurnEverywhere(page: Page) {
   await expect(memory.getByRole('textbox', { name: 'File content' })).toHaveText(MEMORY.replaceAll('\n', ''));
 
   const gpio = await openTab(page, 'GPIO');
-  await expect(gpio.getByRole('group', { name: 'GPIO 4', exact: true }).getByRole('status')).toHaveText(
-    'High',
-  );
-  await expect(gpio.getByRole('group', { name: 'GPIO 5', exact: true }).getByRole('status')).toHaveText(
-    'Low',
-  );
+  await expect(gpio.getByRole('radio', { name: 'GPIO 4, Output, High' })).toBeChecked();
+  await expect(gpio.getByRole('radio', { name: 'GPIO 5, Unused, Low' })).toBeAttached();
 
   const logs = await openTab(page, 'Logs');
   await logs.getByRole('searchbox').fill('agent');

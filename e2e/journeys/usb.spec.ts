@@ -1,5 +1,5 @@
 import { startVirtualBoard } from '../../app/simulator/board.ts';
-import { button, details, openTab, rows } from './support/steps.ts';
+import { button, details, openPin, openTab, rows } from './support/steps.ts';
 import { expect, test } from './support/test.ts';
 
 test('a stock board on a port shows its warnings, keeps its relay on, and takes typed commands', async ({
@@ -16,8 +16,7 @@ test('a stock board on a port shows its warnings, keeps its relay on, and takes 
   await button(details(page), 'Dismiss').click();
   await expect(details(page)).toContainText('claude-opus-4-5');
 
-  const pins = await openTab(page, 'GPIO');
-  await button(pins.getByRole('group', { name: 'GPIO 5', exact: true }), 'High').click();
+  await button(await openPin(page, 5), 'High').click();
   await expect.poll(() => board.pins.read(5).level).toBe(1);
 
   const terminal = await openTab(page, 'Terminal');

@@ -1,16 +1,18 @@
 <script setup lang="ts">
-import { Pencil, X } from '@lucide/vue';
+import { Pencil, Tag, X } from '@lucide/vue';
 import { ref } from 'vue';
 import { call } from '../connection/engine.ts';
 import { describeActivity } from '../fleet/activity.ts';
 import type { ShownBoard } from '../fleet/board-state.ts';
 import BoardStatus from '../fleet/BoardStatus.vue';
 import { useFleet } from '../fleet/fleet-store.ts';
+import TagDialog from '../fleet/TagDialog.vue';
 import { t } from '../locales/i18n.ts';
 import PromptDialog from '../shared/PromptDialog.vue';
 
 defineProps<{ board: ShownBoard }>();
 const fleet = useFleet();
+const isTagging = ref(false);
 const isRenaming = ref(false);
 </script>
 
@@ -32,6 +34,15 @@ const isRenaming = ref(false);
         @click="isRenaming = true"
       >
         <Pencil />
+      </button>
+      <button
+        v-if="board.adopted"
+        class="button quiet tags"
+        :title="t('tags.edit')"
+        :aria-label="t('tags.edit')"
+        @click="isTagging = true"
+      >
+        <Tag /><span v-if="board.tags.length > 0" class="small clip">{{ board.tags.join(', ') }}</span>
       </button>
       <button class="button quiet icon push" :title="t('board.close')" @click="fleet.select(null)">
         <X />
@@ -58,6 +69,7 @@ const isRenaming = ref(false);
       :accept="(name) => call('fleet.rename', { boardId: board.id, name })"
       @close="isRenaming = false"
     />
+    <TagDialog v-if="isTagging" :boards="[board]" @close="isTagging = false" />
   </header>
 </template>
 
@@ -68,6 +80,11 @@ header {
 h2 {
   font-size: var(--text-title);
   letter-spacing: -0.01em;
+}
+.tags {
+  flex: 0 9 auto;
+  min-width: var(--control-height);
+  padding: 0 6px;
 }
 .facts {
   gap: var(--space-4);

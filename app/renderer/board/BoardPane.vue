@@ -4,7 +4,7 @@ import { TabsContent, TabsList, TabsRoot, TabsTrigger } from 'reka-ui';
 import { defineAsyncComponent } from 'vue';
 import { canPair, type ShownBoard } from '../fleet/board-state.ts';
 import PairButton from '../fleet/PairButton.vue';
-import { t } from '../locales/i18n.ts';
+import { locale, t } from '../locales/i18n.ts';
 import EmptyState from '../shared/EmptyState.vue';
 import ErrorNotice from '../shared/ErrorNotice.vue';
 import NoticeBar from '../shared/NoticeBar.vue';
@@ -44,6 +44,9 @@ const { error, reload } = useWatching(props.board.id);
         </TabsTrigger>
       </TabsList>
       <NoticeBar v-if="(board.problem && !board.update) || canPair(board)" tone="warning" flush>
+        <strong v-if="board.problem && locale() !== 'en'">{{
+          t(`fleet.problem.${board.problem.code}`)
+        }}</strong>
         {{ board.problem?.message ?? t('pairing.help') }}
         <template v-if="canPair(board)" #actions><PairButton :board class="compact" /></template>
       </NoticeBar>

@@ -7,15 +7,17 @@ import { t } from '../locales/i18n.ts';
 import ErrorNotice from '../shared/ErrorNotice.vue';
 import NoticeBar from '../shared/NoticeBar.vue';
 import { useComposers } from './composer-store.ts';
+import { sendOnEnter } from './enter-key.ts';
 
-/** Safari ends a composition before the Enter that ends it arrives, and marks that key only by this code. */
-const IME_KEY_CODE = 229;
-
-const props = defineProps<{ boardId: string; runningTurnId: string | null; unavailable: string | null }>();
+const props = defineProps<{
+  boardId: string;
+  chatId: string;
+  runningTurnId: string | null;
+  unavailable: string | null;
+}>();
 const emit = defineEmits<{ sent: [] }>();
 
-const composers = useComposers();
-const composer = composers.of(props.boardId);
+const composer = useComposers().of(props.boardId, props.chatId);
 const canSend = computed(
   () => composer.text.trim() !== '' && !composer.sending && !props.runningTurnId && !props.unavailable,
 );
@@ -23,14 +25,8 @@ const stop = useAction((turnId: string) => call('chat.stop', { boardId: props.bo
 
 function send(): void {
   if (!canSend.value) return;
-  void composers.send(props.boardId);
+  void composer.send();
   emit('sent');
-}
-
-function onEnter(event: KeyboardEvent): void {
-  if (event.isComposing || event.keyCode === IME_KEY_CODE) return;
-  event.preventDefault();
-  send();
 }
 
 const input = useTemplateRef('input');
@@ -55,7 +51,7 @@ defineExpose({
         rows="1"
         :aria-label="t('chat.message')"
         :placeholder="t('chat.placeholder')"
-        @keydown.enter.exact="onEnter"
+        @keydown.enter.exact="sendOnEnter($event, send)"
       />
       <button v-if="runningTurnId" class="button" :disabled="stop.busy" @click="stop.run(runningTurnId)">
         <Square />{{ t('chat.stop') }}

@@ -1,69 +1,41 @@
 <script setup lang="ts">
-import { AppWindow, CalendarClock, Feather, Plug, Send, Terminal } from '@lucide/vue';
-import { computed, shallowRef } from 'vue';
-import { call, useBoardEvent } from '../connection/engine.ts';
-import { useQuery } from '../connection/use-query.ts';
+import { useDocumentVisibility } from '@vueuse/core';
+import { watch } from 'vue';
+import { call } from '../connection/engine.ts';
 import type { ShownBoard } from '../fleet/board-state.ts';
-import { t } from '../locales/i18n.ts';
 import ErrorNotice from '../shared/ErrorNotice.vue';
 import ChatThread from './ChatThread.vue';
+import ConversationList from './ConversationList.vue';
 import InboxList from './InboxList.vue';
-
-const ICONS = {
-  app: AppWindow,
-  telegram: Send,
-  feishu: Feather,
-  websocket: Plug,
-  console: Terminal,
-  system: CalendarClock,
-};
+import { useUnread } from './unread-store.ts';
+import { keyOf, useConversations } from './use-conversations.ts';
 
 const props = defineProps<{ board: ShownBoard }>();
+const { all, current, error, reload, choose, startNew } = useConversations(props.board.id);
 
-const {
-  data: conversations,
-  error,
-  reload,
-} = useQuery(() => call('chat.conversations', { boardId: props.board.id }));
-useBoardEvent('files.changed', props.board.id, reload);
-
-const chosenPath = shallowRef<string | null>(null);
-const own = computed(() => conversations.value?.[0]);
-const current = computed(
-  () => conversations.value?.find(({ path }) => path === chosenPath.value) ?? own.value,
-);
+const unread = useUnread();
+watch([current, useDocumentVisibility()], ([open, visibility]) => {
+  if (!open?.path || open.unread === 0 || visibility !== 'visible') return;
+  // If this fails, the mark stays, and the next look tries again.
+  call('chat.markRead', { boardId: props.board.id, chat: { path: open.path } }).then(
+    () => [reload, unread.reload].forEach((load) => load()),
+    () => undefined,
+  );
+});
 </script>
 
 <template>
   <InboxList v-if="board.inboxSize > 0" :board />
   <ErrorNotice :error :retry="reload" flush />
-  <div v-if="conversations && current" class="split">
-    <nav v-if="conversations.length > 1" class="sidebar" :aria-label="t('chat.conversations')">
-      <div class="scroll sidebar-list">
-        <button
-          v-for="conversation in conversations"
-          :key="conversation.path"
-          class="sidebar-item"
-          :aria-current="conversation === current"
-          @click="chosenPath = conversation.path"
-        >
-          <component :is="ICONS[conversation.channel]" class="muted" />
-          <span class="stack lines">
-            {{ t(`chat.channel.${conversation.channel}`) }}
-            <span v-if="conversation !== own" class="mono muted clip" :title="conversation.chatId">
-              {{ conversation.chatId }}
-            </span>
-          </span>
-        </button>
-      </div>
-    </nav>
-    <ChatThread :key="current.path" :board :conversation="current" :is-own="current === own" />
+  <div v-if="current" class="split">
+    <ConversationList
+      v-if="all.length > 1 || board.kind === 'managed'"
+      :conversations="all"
+      :current
+      :can-start="board.capabilities.includes('chat-several')"
+      @choose="choose"
+      @start="startNew"
+    />
+    <ChatThread :key="keyOf(current)" :board :conversation="current" />
   </div>
 </template>
-
-<style scoped>
-.lines {
-  gap: 0;
-  line-height: 1.35;
-}
-</style>

@@ -1,7 +1,6 @@
 <script setup lang="ts">
-import { Lock, MessageSquare } from '@lucide/vue';
+import { Lock, MessageSquare, RotateCcw } from '@lucide/vue';
 import { computed, useTemplateRef } from 'vue';
-import type { Conversation } from '../../api/records.ts';
 import { whyUnavailable } from '../board/availability.ts';
 import type { ShownBoard } from '../fleet/board-state.ts';
 import { t } from '../locales/i18n.ts';
@@ -11,23 +10,24 @@ import LoadingState from '../shared/LoadingState.vue';
 import { useApp } from '../shell/app-store.ts';
 import ChatComposer from './ChatComposer.vue';
 import ChatMessage from './ChatMessage.vue';
-import ChatTurn from './ChatTurn.vue';
+import ChatReply from './ChatReply.vue';
+import { useComposers } from './composer-store.ts';
+import type { ShownConversation } from './use-conversations.ts';
 import { useHistory } from './use-history.ts';
 
-const props = defineProps<{ board: ShownBoard; conversation: Conversation; isOwn: boolean }>();
+const props = defineProps<{ board: ShownBoard; conversation: ShownConversation }>();
+const isOwn = props.conversation.channel === 'app';
 
 const app = useApp();
-const { data, items, error, reload, showEarlier } = useHistory(
-  props.board.id,
-  props.conversation.path,
-  props.isOwn,
-);
+const { data, items, error, reload, showEarlier } = useHistory(props.board.id, () => props.conversation);
 const runningTurnId = computed(
   () =>
     items.value.flatMap((item) =>
       item.kind === 'turn' && item.turn.state === 'running' ? item.turn.id : [],
     )[0] ?? null,
 );
+const outgoing = useComposers().of(props.board.id, props.conversation.chatId);
+const unavailable = computed(() => whyUnavailable(props.board, 'chat'));
 const scroller = useTemplateRef('scroller');
 const composer = useTemplateRef('composer');
 </script>
@@ -35,13 +35,25 @@ const composer = useTemplateRef('composer');
 <template>
   <div class="pane">
     <ErrorNotice :error :retry="reload" flush />
-    <div ref="scroller" class="scroll thread" role="log" :aria-label="t('chat.messages')">
+    <div ref="scroller" class="scroll thread" role="log" tabindex="0" :aria-label="t('chat.messages')">
       <div v-if="items.length > 0" class="stack messages">
         <button v-if="data?.hasEarlier" class="button compact earlier" @click="showEarlier">
           {{ t('chat.earlier') }}
         </button>
         <template v-for="(item, index) in items" :key="item.kind === 'turn' ? item.turn.id : index">
-          <ChatTurn v-if="item.kind === 'turn'" :turn="item.turn" />
+          <template v-if="item.kind === 'turn'">
+            <ChatMessage from="user" :text="item.turn.text" :at="item.turn.at" />
+            <ChatReply :turn="item.turn">
+              <button
+                v-if="index === items.length - 1 && item.turn.state !== 'done'"
+                class="button compact"
+                :disabled="outgoing.sending || unavailable !== null"
+                @click="outgoing.send(item.turn.text)"
+              >
+                <RotateCcw />{{ t('chat.retry') }}
+              </button>
+            </ChatReply>
+          </template>
           <ChatMessage v-else :from="item.role" :text="item.text" :at="item.at" />
         </template>
       </div>
@@ -66,7 +78,8 @@ const composer = useTemplateRef('composer');
         ref="composer"
         :board-id="board.id"
         :running-turn-id
-        :unavailable="whyUnavailable(board, 'chat')"
+        :unavailable
+        :chat-id="conversation.chatId"
         @sent="scroller?.scrollTo({ top: 0 })"
       />
     </div>

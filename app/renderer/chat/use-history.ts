@@ -1,9 +1,10 @@
 import { computed, type ComputedRef, shallowReactive, shallowRef, watch } from 'vue';
 import type { Results } from '../../api/methods.ts';
-import type { ChatItem, Conversation, Turn } from '../../api/records.ts';
+import type { ChatItem, Turn } from '../../api/records.ts';
 import { call, generation, useBoardEvent } from '../connection/engine.ts';
 import { type Query, useQuery } from '../connection/use-query.ts';
 import { mergeTurns } from './merge-turns.ts';
+import type { ShownConversation } from './use-conversations.ts';
 
 const PAGE_ITEMS = 60;
 
@@ -12,19 +13,21 @@ interface History extends Query<Results['chat.history']> {
   showEarlier: () => void;
 }
 
-export function useHistory(boardId: string, path: Conversation['path'], isOwn: boolean): History {
+export function useHistory(boardId: string, conversation: () => ShownConversation): History {
   const limit = shallowRef(PAGE_ITEMS);
+  const path = (): string => conversation().path ?? '';
   const query = useQuery(
-    () => call('chat.history', { boardId, path, limit: limit.value }),
-    () => limit.value,
+    () => call('chat.history', { boardId, path: path(), limit: limit.value }),
+    () => `${path()} ${limit.value}`,
   );
   const live = shallowReactive(new Map<string, Turn>());
 
   useBoardEvent('files.changed', boardId, ({ paths }) => {
-    if (paths.includes(path)) query.reload();
+    if (paths.includes(path())) query.reload();
   });
   useBoardEvent('chat.turn', boardId, ({ turn }) => {
-    if (!isOwn) return;
+    const { channel, chatId } = conversation();
+    if (channel !== 'app' || turn.chatId !== chatId) return;
     live.set(turn.id, turn);
     if (turn.state !== 'running') query.reload();
   });

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { Inbox } from '@lucide/vue';
 import { computed } from 'vue';
+import { useUnread } from '../chat/unread-store.ts';
 import { t } from '../locales/i18n.ts';
 import { MISSING } from '../shared/format.ts';
 import { describeActivity } from './activity.ts';
@@ -14,6 +15,7 @@ import SignalStrength from './SignalStrength.vue';
 
 const props = defineProps<{ board: ShownBoard; columns: Column[]; narrow: boolean }>();
 const list = useList();
+const unread = useUnread();
 const vitals = computed(() => (props.board.status === 'online' ? list.vitals[props.board.id] : undefined));
 </script>
 
@@ -28,6 +30,7 @@ const vitals = computed(() => (props.board.status === 'online' ? list.vitals[pro
       @click.stop="list.toggle(board.id, $event.shiftKey)"
     />
     <span class="clip name" :title="board.name">{{ board.name }}</span>
+    <span v-if="unread.boardIds.has(board.id)" class="unread" role="img" :title="t('chat.hasUnread')" />
     <span v-if="board.virtual" class="badge virtual">{{ t('fleet.virtual') }}</span>
     <span
       v-if="board.inboxSize > 0"
@@ -66,6 +69,13 @@ const vitals = computed(() => (props.board.status === 'online' ? list.vitals[pro
 <style scoped>
 .aligned {
   min-width: 88px;
+}
+.unread {
+  flex: none;
+  width: 7px;
+  height: 7px;
+  border-radius: 50%;
+  background: var(--accent);
 }
 .name {
   font-weight: 500;

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { Radar, X } from '@lucide/vue';
 import { computed } from 'vue';
-import { t } from '../locales/i18n.ts';
+import { describeError, t } from '../locales/i18n.ts';
 import NoticeBar from '../shared/NoticeBar.vue';
 import { canPair, isNew } from './board-state.ts';
 import { useFleet } from './fleet-store.ts';
@@ -36,7 +36,7 @@ const others = computed(() => failures.value.filter(({ code }) => code !== 'pair
       <strong>{{ t('pairing.closed', { count: closed }) }}</strong> {{ t('pairing.closedHelp') }}
     </p>
     <p v-if="others[0]">
-      <strong>{{ t('pairing.failed', { count: others.length }) }}</strong> {{ others[0].message }}
+      <strong>{{ t('pairing.failed', { count: others.length }) }}</strong> {{ describeError(others[0]) }}
     </p>
     <template #actions>
       <button

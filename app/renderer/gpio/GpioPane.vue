@@ -1,75 +1,67 @@
 <script setup lang="ts">
-import { CircuitBoard, Lock } from '@lucide/vue';
-import { computed } from 'vue';
+import { CircuitBoard } from '@lucide/vue';
+import { computed, shallowRef, watch } from 'vue';
 import { whyUnavailable } from '../board/availability.ts';
 import type { ShownBoard } from '../fleet/board-state.ts';
-import { t } from '../locales/i18n.ts';
+import { describeError, t } from '../locales/i18n.ts';
 import EmptyState from '../shared/EmptyState.vue';
 import ErrorNotice from '../shared/ErrorNotice.vue';
 import LoadingState from '../shared/LoadingState.vue';
-import PinCard from './PinCard.vue';
+import BoardPicture from './BoardPicture.vue';
+import PinControls from './PinControls.vue';
 import { usePins } from './use-pins.ts';
 
 const props = defineProps<{ board: ShownBoard }>();
 
 const unavailable = computed(() => whyUnavailable(props.board, 'gpio'));
-const { data: pins, error, set, setError } = usePins(props.board.id, () => !unavailable.value);
+const { data: pins, error, change, changeError } = usePins(props.board.id, () => !unavailable.value);
 const isMeasured = computed(() => props.board.capabilities.includes('gpio-levels'));
-const usable = computed(() => pins.value?.filter(({ blocked }) => !blocked) ?? []);
-const byReason = computed(() => Map.groupBy(pins.value ?? [], ({ blocked }) => blocked));
+
+// Chosen once: were it to follow the pins, a click could land on another one than the user saw.
+const chosen = shallowRef<number | null>(null);
+watch(pins, (all) => {
+  chosen.value ??=
+    (
+      all?.find(({ label, mode }) => label ?? mode !== 'unset') ??
+      all?.find(({ blocked }) => !blocked) ??
+      all?.[0]
+    )?.pin ?? null;
+});
+const pin = computed(() => pins.value?.find(({ pin }) => pin === chosen.value));
 </script>
 
 <template>
   <!-- Levels that cannot be measured now are not shown at all. -->
+  <EmptyState v-if="unavailable" :icon="CircuitBoard" :heading="t('gpio.unavailable')" :text="unavailable" />
   <EmptyState
-    v-if="unavailable || error"
+    v-else-if="error"
     :icon="CircuitBoard"
     :heading="t('gpio.unavailable')"
-    :text="unavailable ?? error?.message"
+    :text="describeError(error)"
   />
-  <template v-else-if="pins">
-    <ErrorNotice :error="setError" :lead="t('gpio.notSet')" flush />
-    <div class="scroll">
-      <div class="page">
-        <section v-if="usable.length > 0" class="stack">
-          <p class="muted">{{ t(isMeasured ? 'gpio.help' : 'gpio.helpUnmeasured') }}</p>
-          <div class="pins">
-            <PinCard
-              v-for="pin in usable"
-              :key="pin.pin"
-              :pin
-              :is-measured
-              @set="(level) => set(pin.pin, level)"
-            />
-          </div>
-        </section>
-        <section v-if="usable.length < pins.length" class="stack">
-          <h3>{{ t('gpio.blockedPins') }}</h3>
-          <div class="card">
-            <template v-for="[reason, blocked] in byReason" :key="String(reason)">
-              <div v-if="reason" class="card-row">
-                <Lock class="muted" />
-                <span class="mono numbers">{{ blocked.map(({ pin }) => pin).join(', ') }}</span>
-                <span class="grow muted">{{
-                  t(reason === 'not-allowed' && !isMeasured ? 'gpio.fixedList' : `gpio.blocked.${reason}`)
-                }}</span>
-              </div>
-            </template>
-          </div>
-        </section>
+  <div v-else-if="pins && pin && chosen !== null" class="scroll">
+    <div class="bench">
+      <div class="stack"><BoardPicture v-model="chosen" :pins /></div>
+      <div class="stack side">
+        <PinControls :pin :is-measured :can-set-up="board.capabilities.includes('gpio-setup')" :change />
+        <ErrorNotice :error="changeError" :lead="t('gpio.notSet')" />
+        <p class="small muted">{{ t(isMeasured ? 'gpio.help' : 'gpio.helpUnmeasured') }}</p>
+        <p class="small muted">{{ t('gpio.layout') }}</p>
       </div>
     </div>
-  </template>
+  </div>
   <LoadingState v-else />
 </template>
 
 <style scoped>
-.pins {
+.bench {
   display: grid;
-  grid-template-columns: repeat(auto-fill, minmax(196px, 1fr));
-  gap: var(--space-2);
+  grid-template-columns: minmax(220px, 480px) 280px;
+  justify-content: center;
+  gap: var(--space-3);
+  padding: var(--space-3) var(--space-4);
 }
-.numbers {
-  width: 36%;
+.side {
+  padding-top: 6px;
 }
 </style>

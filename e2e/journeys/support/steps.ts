@@ -12,6 +12,13 @@ export async function openTab(page: Page, name: string) {
   return page.getByRole('tabpanel', { name });
 }
 
+/** Gives the pin's controls. */
+export async function openPin(page: Page, pin: number) {
+  const gpio = await openTab(page, 'GPIO');
+  await gpio.getByTitle(`GPIO ${pin},`).click();
+  return gpio.getByRole('group', { name: `GPIO ${pin}`, exact: true });
+}
+
 export async function addAddress(page: Page, address: string) {
   await button(page, 'Add board').click();
   await page.getByRole('textbox', { name: 'Address' }).fill(address);
