@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { board, boardId } from './fields.ts';
+import { board, boardId, data } from './fields.ts';
 import type { HeapHistory, HeapReading, LogEntry } from './records.ts';
 import type { Alert, Crash, CrashDetail, CrashGroup, LogStorage } from './telemetry-records.ts';
 
@@ -39,9 +39,7 @@ export const TELEMETRY_PARAMS = {
   'crashes.list': z.object({ signature: z.string().max(128), boardIds }),
   'crashes.get': z.object({ id: z.number().int() }),
   /** Keeps a build's `bundle.js.map`. */
-  'crashes.addMap': z.object({
-    text: z.string().max(16_000_000, 'is larger than any source map of a bundle'),
-  }),
+  'crashes.addMap': z.object({ data }),
 
   /** Those that last, then the latest that are over. */
   'alerts.list': z.object({}),

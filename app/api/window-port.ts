@@ -30,6 +30,7 @@ export const MENU_LABELS = [
 /** What surrounds the page, in the page's language. */
 export interface WindowFrame {
   theme: 'system' | 'light' | 'dark';
+  language: string;
   labels: Record<(typeof MENU_LABELS)[number], string>;
   commands: { id: string; label: string; menu: MenuName; keys?: string | undefined }[];
 }

@@ -1,10 +1,12 @@
 import { Command, Option } from 'commander';
 import { parseInterface, parsePath } from './arguments.ts';
 import { addAdopt } from './commands/adopt.ts';
+import { addAlerts } from './commands/alerts.ts';
 import { addBackup, addBackups, addRestore } from './commands/backup.ts';
 import { addChat } from './commands/chat.ts';
 import { addConfig, addQueued } from './commands/config.ts';
 import { addConsole } from './commands/console.ts';
+import { addCrashes } from './commands/crashes.ts';
 import { addDemo } from './commands/demo.ts';
 import { addDoctor } from './commands/doctor.ts';
 import { addFiles } from './commands/files.ts';
@@ -23,6 +25,7 @@ import { addLogs } from './commands/logs.ts';
 import { addMigrate, addUnmigrate } from './commands/migrate.ts';
 import { addName } from './commands/name.ts';
 import { addProfile } from './commands/profile.ts';
+import { addRetention } from './commands/retention.ts';
 import { addRollout } from './commands/rollout.ts';
 import { addPorts } from './commands/ports.ts';
 import { addScan } from './commands/scan.ts';
@@ -42,7 +45,8 @@ import manifest from '../../package.json' with { type: 'json' };
 /** A command's file loads the engine or the simulator only once it runs, so that start-up stays quick. */
 const GROUPS = {
   'Fleet:': [addList, addAdopt, addName, addTag, addPorts, addScan, addInterfaces, addServe],
-  'Boards:': [addChat, addInbox, addHeap, addLogs, addGpio, addConfig, addQueued, addConsole],
+  'Boards:': [addChat, addInbox, addGpio, addConfig, addQueued, addConsole],
+  'Monitoring:': [addAlerts, addCrashes, addHeap, addLogs, addRetention],
   'Set-up:': [addSetup, addDoctor, addProfile, addWifi, addModels, addBlink, addRoster],
   'Handing on:': [addPairings, addForget, addReset, addArchive],
   'Memory:': [addSync, addFiles, addSearch, addSkills, addSchedule, addCopy, addMove, addErase, addImport],

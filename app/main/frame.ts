@@ -11,6 +11,7 @@ import {
 const label = z.string().max(200);
 const frameSchema: z.ZodType<WindowFrame> = z.object({
   theme: z.enum(['system', 'light', 'dark']),
+  language: z.enum(['en', 'zh-CN']),
   labels: z.record(z.enum(MENU_LABELS), label),
   commands: z
     .array(z.object({ id: label, label, menu: z.enum(MENU_NAMES), keys: label.optional() }))
@@ -19,12 +20,17 @@ const frameSchema: z.ZodType<WindowFrame> = z.object({
 
 const IS_MAC = process.platform === 'darwin';
 
+let language = 'en';
+/** That of the last page, which what is shown outside it follows. */
+export const pageLanguage = (): string => language;
+
 /** Gives the window the menus and the theme that its page asks for. */
 export function followPageFrame({ webContents }: BrowserWindow): void {
   webContents.ipc.on(FRAME_CHANNEL, ({ senderFrame }, message: unknown) => {
     const { data: frame } = frameSchema.safeParse(message);
     if (!frame || senderFrame !== webContents.mainFrame) return;
     nativeTheme.themeSource = frame.theme;
+    language = frame.language;
     Menu.setApplicationMenu(
       Menu.buildFromTemplate(
         menus(frame, (id) => {

@@ -6,6 +6,7 @@ import { connectToEngine, type Launcher } from '../engine/process/connect.ts';
 import { resolveDataFolder } from '../engine/process/data-folder.ts';
 import { holdEngine } from '../engine/process/hold.ts';
 import { runSwitchboard } from '../engine/serve/switchboard.ts';
+import { notifyOfAlerts } from './alert-notifications.ts';
 import { pageChannel } from './page-channel.ts';
 import { RolloutWatch } from './rollout-watch.ts';
 import { stayInTray } from './tray.ts';
@@ -47,7 +48,10 @@ const startDemoFleet: StartDemoFleet = async () =>
 async function runWindow(): Promise<void> {
   const watch = new RolloutWatch();
   // If the engine cannot start, the page's own calls fail too, and it shows why.
-  const holding = holdEngine(connect, (client) => watch.follow(client)).catch(() => undefined);
+  const holding = holdEngine(connect, (client) => {
+    watch.follow(client);
+    notifyOfAlerts(client, showWindow);
+  }).catch(() => undefined);
   await runSwitchboard(pageChannel(createWindow().webContents), { connect, startDemoFleet });
   await stayInTray(watch, showWindow);
   (await holding)?.();

@@ -7,14 +7,19 @@ import { BOARDS_HELP, selectBoards } from '../boards.ts';
 import { note, printAll } from '../output.ts';
 import { answer, connect, globalsOf, untilStopped } from '../session.ts';
 import { counted, formatTime, oneLine, table } from '../text.ts';
+import { parseInterval, parseSpan } from '../time.ts';
 
 const MAX_LINES = 100_000;
+const TIME_HELP = 'a time like "2026-03-18 14:05", or one like 30m or 2h ago';
 const LEVELS = { error: 'E', warning: 'W', info: 'I', debug: 'D' } satisfies Record<string, LogLevel>;
 
 interface LogOptions {
   follow?: true;
   search?: string;
   level?: keyof typeof LEVELS;
+  tag?: string;
+  since?: number;
+  until?: number;
   last: number;
 }
 
@@ -28,6 +33,9 @@ export function addLogs(program: Command): void {
     .addOption(
       new Option('--level <level>', 'only lines of this level or worse').choices(Object.keys(LEVELS)),
     )
+    .option('--tag <tag>', 'only lines with this tag')
+    .option('--since <time>', `only lines from then on: ${TIME_HELP}`, (text) => parseMoment(text, 'first'))
+    .option('--until <time>', 'only lines up to then', (text) => parseMoment(text, 'last'))
     .option('--last <count>', 'how many stored lines to show', wholeNumber(1, MAX_LINES), 1000)
     .action(async (selector: string, options: LogOptions) => {
       const client = await connect(command);
@@ -39,6 +47,9 @@ export function addLogs(program: Command): void {
         boardIds: boards.map(({ id }) => id),
         search: options.search,
         level: options.level && LEVELS[options.level],
+        tag: options.tag,
+        from: options.since,
+        to: options.until,
         limit: options.last,
       };
       const describe = logDescriber(boards);
@@ -56,6 +67,10 @@ export function addLogs(program: Command): void {
     });
 }
 
+function parseMoment(text: string, edge: 'first' | 'last'): number {
+  return text.includes('-') ? parseSpan(text)[edge] : Date.now() - parseInterval(text) * 1000;
+}
+
 /** Events only say when to ask again, so the engine does all filtering and no line is missed or doubled. */
 async function follow(
   client: FleetClient,
@@ -68,9 +83,10 @@ async function follow(
   client.on('logs.added', () => changed.resolve(undefined));
   await client.call('app.watch', { boardIds: query.boardIds ?? [] });
   for (let next = query; ; changed = Promise.withResolvers()) {
+    const [newest] = await client.call('logs.query', { limit: 1 });
     const entries = await client.call('logs.query', next);
     show(entries);
-    next = { ...query, afterId: entries.at(-1)?.id ?? next.afterId, limit: MAX_LINES };
+    next = { ...query, afterId: Math.max(newest?.id ?? 0, entries.at(-1)?.id ?? 0), limit: MAX_LINES };
     await changed.promise;
   }
 }

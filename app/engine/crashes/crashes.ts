@@ -121,8 +121,8 @@ export function startCrashes(
         const { stack, signature: _, ...rest } = crash;
         return { ...rest, ...(await maps.trace(stack, crash.bundleHash)) };
       },
-      'crashes.addMap': async ({ text }) => {
-        const bundleHash = await maps.add(text);
+      'crashes.addMap': async ({ data }) => {
+        const bundleHash = await maps.add(Buffer.from(data, 'base64').toString());
         clients.tell('crashes.changed', null);
         return { bundleHash };
       },

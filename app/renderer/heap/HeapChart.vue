@@ -1,22 +1,28 @@
 <script setup lang="ts">
-import { usePreferredDark, useResizeObserver } from '@vueuse/core';
-import uPlot from 'uplot';
-import 'uplot/dist/uPlot.min.css';
-import { computed, onBeforeUnmount, onMounted, shallowRef, useTemplateRef, watch } from 'vue';
+import type uPlot from 'uplot';
+import { computed, shallowRef, useTemplateRef } from 'vue';
+import type { Span } from '../../api/heap-comparison.ts';
 import type { HeapHistory, HeapReading } from '../../api/records.ts';
+import type { HeapRegion } from '../../api/telemetry-records.ts';
 import { t } from '../locales/i18n.ts';
 import { formatBytes, formatLogTime, MISSING } from '../shared/format.ts';
-import { plotOptions } from './plot-options.ts';
-import { type Region, toSeries } from './series.ts';
+import { drawMarks } from './marks.ts';
+import { line, plotOptions } from './plot-options.ts';
+import { zoomed } from './ranges.ts';
+import { toSeries } from './series.ts';
+import { usePlot } from './use-plot.ts';
 
 const FIGURES = ['Free', 'Lowest', 'Largest'] as const;
+/** A shorter drag is a click. */
+const LEAST_DRAG_PX = 5;
 
 const props = defineProps<{
-  region: Region;
+  region: HeapRegion;
   history: HeapHistory;
   reading: HeapReading | null;
-  span: [number, number];
+  span: Span;
 }>();
+const emit = defineEmits<{ zoom: [span: Span]; pick: [at: number] }>();
 
 const shown = (bytes?: number | null): string => (typeof bytes === 'number' ? formatBytes(bytes) : MISSING);
 const series = computed(() => toSeries(props.history, props.region));
@@ -26,23 +32,61 @@ const pointed = computed(() => {
   return at && typeof bytes === 'number' ? `${formatLogTime(at)} · ${formatBytes(bytes)}` : '';
 });
 
-const host = useTemplateRef('host');
-let plot: uPlot | undefined;
-onMounted(() => {
-  if (!host.value) return;
-  const options = plotOptions({
-    element: host.value,
-    span: () => props.span,
-    marks: () => props.history.marks,
-    onCursor: (index) => (cursor.value = index),
-  });
-  plot = new uPlot(options, series.value, host.value);
-});
-onBeforeUnmount(() => plot?.destroy());
-watch([series, () => props.span, usePreferredDark()], () => plot?.setData(series.value));
-useResizeObserver(host, ([entry]) => {
-  if (entry) plot?.setSize({ width: entry.contentRect.width, height: entry.contentRect.height });
-});
+function options(element: HTMLElement): uPlot.Options {
+  const style = getComputedStyle(element);
+  const own = (): string => style.color;
+  const faint = (): string => style.caretColor;
+  return {
+    ...plotOptions(element, () => props.span),
+    cursor: {
+      y: false,
+      drag: { x: true, y: false, setScale: false },
+      sync: { key: 'heap', filters: { pub: (type) => type.startsWith('mousem') || type === 'mouseleave' } },
+    },
+    series: [
+      {},
+      line(own, { width: 1.5 }),
+      line(own, { width: 0.5, points: { show: false } }),
+      line(faint, { dash: [2, 3] }),
+      line(faint, { dash: [8, 4] }),
+    ],
+    hooks: {
+      drawAxes: [(graph) => drawMarks(graph, props.history.marks, style)],
+      setCursor: [(graph) => (cursor.value = graph.cursor.idx ?? null)],
+      setSelect: [zoomToSelection],
+    },
+  };
+}
+
+const plot = usePlot(
+  useTemplateRef('host'),
+  options,
+  () => series.value,
+  () => props.span,
+);
+
+function zoomToSelection(graph: uPlot): void {
+  const { left, width } = graph.select;
+  const selected: Span = [graph.posToVal(left, 'x'), graph.posToVal(left + width, 'x')];
+  graph.setSelect({ left: 0, top: 0, width: 0, height: 0 }, false);
+  if (width >= LEAST_DRAG_PX) emit('zoom', zoomed(selected, 1, Date.now()));
+}
+
+function pick(): void {
+  const at = series.value[0][cursor.value ?? -1];
+  if (at) emit('pick', Math.round(at));
+}
+
+let pressedX = 0;
+function onRelease({ clientX, button }: PointerEvent): void {
+  if (button === 0 && Math.abs(clientX - pressedX) < LEAST_DRAG_PX) pick();
+}
+
+function step(by: number): void {
+  const [times] = series.value;
+  const at = times[Math.max(0, Math.min(times.length - 1, (cursor.value ?? times.length) + by))];
+  if (at) plot.value?.setCursor({ left: plot.value.valToPos(at, 'x'), top: 1 });
+}
 </script>
 
 <template>
@@ -50,17 +94,32 @@ useResizeObserver(host, ([entry]) => {
     <header class="row">
       <div class="grow">
         <h3>{{ t(`heap.region.${region}`) }}</h3>
-        <p class="small muted figure pointed">{{ pointed }}</p>
+        <p class="small muted figure pointed clip">{{ pointed }}</p>
       </div>
       <dl v-for="figure in FIGURES" :key="figure">
-        <dt class="small muted">{{ t(`heap.figure.${figure}`) }}</dt>
+        <dt class="row small muted">
+          <i class="key" :class="[figure, region]" />{{ t(`heap.figure.${figure}`) }}
+        </dt>
         <dd class="figure">{{ shown(reading?.[`${region}${figure}`]) }}</dd>
       </dl>
     </header>
-    <div ref="host" class="plot" :class="region" role="img" :aria-label="t('heap.graph')" />
+    <div
+      ref="host"
+      class="plot"
+      :class="region"
+      role="img"
+      tabindex="0"
+      :aria-label="t('heap.graph')"
+      @pointerdown="pressedX = $event.clientX"
+      @pointerup="onRelease"
+      @keydown.left.stop.prevent="step($event.shiftKey ? -10 : -1)"
+      @keydown.right.stop.prevent="step($event.shiftKey ? 10 : 1)"
+      @keydown.enter="pick"
+    />
   </section>
 </template>
 
+<style scoped src="./plot.css" />
 <style scoped>
 .chart {
   min-height: 190px;
@@ -69,33 +128,38 @@ useResizeObserver(host, ([entry]) => {
 }
 header {
   align-items: flex-start;
-  gap: var(--space-6);
+  gap: var(--space-4);
   padding: 0 20px var(--space-1) var(--space-4);
 }
 .pointed {
   height: 18px;
 }
 dl {
-  min-width: 72px;
+  flex: none;
   text-align: right;
+}
+dt {
+  justify-content: end;
+  gap: var(--space-1);
 }
 dd {
   font-size: 14px;
   font-weight: 600;
 }
-.plot {
-  flex: 1;
-  contain: strict;
-  /* Colours for the canvas to read: the line, the labels, the grid and the turns. */
+.key {
+  width: 14px;
+  border-top: 2px solid;
+}
+.internal {
   color: var(--accent);
-  caret-color: var(--muted);
-  border-top-color: var(--line);
-  outline-color: var(--turn-band);
 }
 .psram {
   color: var(--series-2);
 }
-.plot :deep(.u-cursor-x) {
-  border-right: 1px solid var(--line-strong);
+.Lowest {
+  border-top: 2px dotted var(--muted);
+}
+.Largest {
+  border-top: 2px dashed var(--muted);
 }
 </style>

@@ -1,68 +1,114 @@
 <script setup lang="ts">
-import { Activity } from '@lucide/vue';
+import { Activity, ZoomIn, ZoomOut } from '@lucide/vue';
 import { computed, shallowRef } from 'vue';
+import type { ErrorData } from '../../api/errors.ts';
 import { whyUnavailable } from '../board/availability.ts';
 import type { ShownBoard } from '../fleet/board-state.ts';
 import { t } from '../locales/i18n.ts';
+import { useLogFocus } from '../logs/log-focus.ts';
 import EmptyState from '../shared/EmptyState.vue';
 import ErrorNotice from '../shared/ErrorNotice.vue';
 import LoadingState from '../shared/LoadingState.vue';
 import NoticeBar from '../shared/NoticeBar.vue';
+import ExportButton from './ExportButton.vue';
 import HeapChart from './HeapChart.vue';
-import { type Range, RANGES, useHeap } from './use-heap.ts';
+import { RANGES, zoomed } from './ranges.ts';
+import { useHeap } from './use-heap.ts';
+
+const REGIONS = ['internal', 'psram'] as const;
+const MARKS = { 'turn-start': 'turns', boot: 'boots', update: 'updates', crash: 'crashes' } as const;
 
 const props = defineProps<{ board: ShownBoard }>();
 
-const range = shallowRef<Range>('fiveMinutes');
+const logFocus = useLogFocus();
 const unavailable = computed(() => whyUnavailable(props.board, 'heap'));
-const { history, reading, until } = useHeap(props.board.id, range, () => !unavailable.value);
+const { history, reading, view, span } = useHeap(
+  props.board.id,
+  () => !unavailable.value,
+  () => props.board.bootedAt,
+);
 const { data, error, reload } = history;
-const span = computed((): [number, number] => [until.value - RANGES[range.value], until.value]);
+const exportError = shallowRef<ErrorData | null>(null);
 const current = computed(() => (unavailable.value || reading.error.value ? null : reading.data.value));
+const legend = computed(() =>
+  Object.entries(MARKS).flatMap(([wanted, name]) => {
+    const count =
+      data.value?.marks.filter(({ at, kind }) => kind === wanted && at >= span.value[0]).length ?? 0;
+    return count > 0 ? [{ name, count }] : [];
+  }),
+);
 
-function countMarks(wanted: 'turn-start' | 'boot'): number {
-  return data.value?.marks.filter(({ at, kind }) => kind === wanted && at >= span.value[0]).length ?? 0;
+function zoom(factor: number): void {
+  view.value = zoomed(span.value, factor, Date.now());
 }
 </script>
 
 <template>
   <div class="toolbar">
     <div class="segments" role="group" :aria-label="t('heap.rangeLabel')">
-      <button v-for="(_, name) in RANGES" :key="name" :aria-pressed="range === name" @click="range = name">
+      <button v-for="(_, name) in RANGES" :key="name" :aria-pressed="view === name" @click="view = name">
         {{ t(`heap.range.${name}`) }}
       </button>
     </div>
-    <span class="row small muted push"
-      ><i class="key turn" />{{ t('heap.turns', { count: countMarks('turn-start') }) }}</span
-    >
-    <span class="row small muted"
-      ><i class="key boot" />{{ t('heap.boots', { count: countMarks('boot') }) }}</span
-    >
+    <div class="row push tools">
+      <button class="button quiet icon" :title="t('heap.zoomOut')" @click="zoom(3)"><ZoomOut /></button>
+      <button class="button quiet icon" :title="t('heap.zoomIn')" @click="zoom(1 / 3)"><ZoomIn /></button>
+      <ExportButton v-model:error="exportError" :board-ids="[board.id]" :span />
+    </div>
   </div>
   <NoticeBar v-if="unavailable" flush>{{ unavailable }} {{ t('unavailable.showingStored') }}</NoticeBar>
-  <ErrorNotice :error :retry="reload" flush />
+  <ErrorNotice :error="error ?? exportError" :retry="reload" flush />
   <div v-if="data && data.points.length > 0" class="pane scroll charts">
-    <HeapChart region="internal" :history="data" :reading="current" :span />
-    <HeapChart region="psram" :history="data" :reading="current" :span />
+    <HeapChart
+      v-for="region in REGIONS"
+      :key="region"
+      :region
+      :history="data"
+      :reading="current"
+      :span
+      @zoom="view = $event"
+      @pick="logFocus.show(board.id, $event)"
+    />
+    <p class="row small muted legend">
+      <span v-for="{ name, count } in legend" :key="name" class="row"
+        ><i class="key" :class="name" />{{ t(`heap.${name}`, { count }) }}</span
+      >
+      <span class="push">{{ t('heap.help') }}</span>
+    </p>
   </div>
   <EmptyState v-else-if="data" :icon="Activity" :heading="t('heap.empty')" :text="t('heap.emptyHelp')" />
   <LoadingState v-else-if="!error" />
 </template>
 
 <style scoped>
+.tools {
+  flex: none;
+  gap: 0;
+}
 .charts {
   gap: var(--space-3);
-  padding: var(--space-4);
+  padding: var(--space-4) var(--space-4) var(--space-3);
+}
+.legend {
+  flex-wrap: wrap;
+  column-gap: var(--space-4);
 }
 .key {
   height: 14px;
-  margin-left: var(--space-2);
+  border-left: 1px solid;
 }
-.turn {
-  width: 10px;
-  background: var(--turn-band);
+.turns {
+  border-left: 10px solid var(--turn-band);
 }
-.boot {
-  border-left: 1px dashed var(--muted);
+.boots {
+  border-left-style: dashed;
+}
+.crashes {
+  color: var(--danger);
+}
+.crashes::after {
+  content: '×';
+  font: 11px / 11px var(--font);
+  vertical-align: top;
 }
 </style>

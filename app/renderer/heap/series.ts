@@ -1,27 +1,34 @@
 import type { HeapHistory, HeapMark, HeapPoint } from '../../api/records.ts';
+import type { HeapRegion } from '../../api/telemetry-records.ts';
 
-export type Region = 'internal' | 'psram';
+type Values = (number | null)[];
 
-/** Times and values for a graph. A null keeps the line from bridging a silence or a reboot. */
+export const isBoot = ({ kind }: HeapMark): boolean => !kind.startsWith('turn');
+
+/** Times and values for a graph. A null keeps a line from bridging a silence or a reboot. */
 export function toSeries(
   { points, marks, maxStepMs }: HeapHistory,
-  region: Region,
-): [number[], (number | null)[]] {
-  const boots = marks.filter(({ kind }) => !kind.startsWith('turn'));
+  region: HeapRegion,
+): [times: number[], free: Values, peak: Values, lowest: Values, largest: Values] {
+  const boots = marks.filter(isBoot);
   const isBroken = (from: number, to: number): boolean =>
     to - from > maxStepMs || boots.some(({ at }) => at > from && at <= to);
-  const times: number[] = [];
-  const values: (number | null)[] = [];
-  for (const point of points) {
-    const previous = times.at(-1);
-    if (previous !== undefined && isBroken(previous, point.at)) {
-      times.push((previous + point.at) / 2);
-      values.push(null);
-    }
-    times.push(point.at);
-    values.push(point[`${region}Free`]);
-  }
-  return [times, values];
+  const rows = points.flatMap((point, index): (Partial<HeapPoint> & { at: number })[] => {
+    const previous = points[index - 1]?.at;
+    return previous !== undefined && isBroken(previous, point.at)
+      ? [{ at: (previous + point.at) / 2 }, point]
+      : [point];
+  });
+  const values = (figure: 'Free' | 'Peak' | 'Lowest' | 'Largest'): Values =>
+    rows.map((row) => row[`${region}${figure}`] ?? null);
+  const known = (all: Values): Values => all.map((bytes) => (bytes === 0 ? null : bytes));
+  return [
+    rows.map(({ at }) => at),
+    values('Free'),
+    values('Peak'),
+    known(values('Lowest')),
+    known(values('Largest')),
+  ];
 }
 
 /** Adds live samples to a history, which may already hold some of them. */

@@ -3,28 +3,64 @@ import type { LogEntry } from '../../api/records.ts';
 import { t } from '../locales/i18n.ts';
 import { formatLogTime } from '../shared/format.ts';
 
-defineProps<{ entry: LogEntry }>();
+defineProps<{ entry: LogEntry; boardName?: string; isFocus?: boolean; canFilter?: boolean }>();
+const emit = defineEmits<{ filter: [by: { tag: string } | { boardId: string }] }>();
 </script>
 
 <template>
   <p v-if="entry.lostBefore > 0" class="row small warning lost">
     {{ t('logs.lost', { count: entry.lostBefore }) }}
   </p>
-  <p class="mono line" :data-level="entry.level">
+  <p class="mono line" :data-level="entry.level" :aria-current="isFocus || undefined">
     <time class="muted figure">{{ formatLogTime(entry.at) }}</time>
+    <button
+      v-if="boardName"
+      class="clip facet board"
+      :title="t('logs.only', { name: boardName })"
+      @click="emit('filter', { boardId: entry.boardId })"
+    >
+      {{ boardName }}
+    </button>
     <span class="level" :title="t(`logs.level.${entry.level}`)">{{ entry.level }}</span>
-    <span class="muted clip" :title="entry.tag">{{ entry.tag }}</span>
-    <span class="verbatim">{{ entry.text }}</span>
+    <button
+      v-if="canFilter && entry.tag"
+      class="muted clip facet tag"
+      :title="t('logs.only', { name: entry.tag })"
+      @click="emit('filter', { tag: entry.tag })"
+    >
+      {{ entry.tag }}
+    </button>
+    <span v-else class="muted clip tag" :title="entry.tag">{{ entry.tag }}</span>
+    <span class="verbatim grow">{{ entry.text }}</span>
   </p>
 </template>
 
 <style scoped>
 .line {
-  display: grid;
-  grid-template-columns: max-content 1ch 9ch minmax(0, 1fr);
+  display: flex;
+  align-items: flex-start;
   gap: var(--space-3);
   padding: 1px var(--space-4);
   line-height: 18px;
+}
+time,
+.board,
+.tag {
+  flex: none;
+  text-align: left;
+}
+.board {
+  width: 14ch;
+}
+.tag {
+  width: 9ch;
+}
+.facet:hover {
+  text-decoration: underline;
+}
+.line[aria-current] {
+  background: var(--accent-soft);
+  box-shadow: inset 3px 0 var(--accent);
 }
 .line:hover {
   background: var(--hover);

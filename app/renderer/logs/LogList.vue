@@ -1,13 +1,12 @@
 <script setup lang="ts">
 import { useVirtualizer } from '@tanstack/vue-virtual';
-import { computed, useTemplateRef, watch } from 'vue';
+import { computed, onMounted, useTemplateRef, watch } from 'vue';
 import type { LogEntry } from '../../api/records.ts';
 import { t } from '../locales/i18n.ts';
-import LogLine from './LogLine.vue';
 
 const LINE_HEIGHT = 20;
 
-const props = defineProps<{ entries: LogEntry[] }>();
+const props = defineProps<{ entries: LogEntry[]; focusId?: number }>();
 /** Scrolling up stops following the newest line, and scrolling to the end resumes it. */
 const following = defineModel<boolean>('following', { required: true });
 
@@ -43,10 +42,16 @@ watch(
   { flush: 'post' },
 );
 
+onMounted(() => {
+  const index = props.entries.findIndex(({ id }) => id === props.focusId);
+  if (index >= 0) virtualizer.value.scrollToIndex(index, { align: 'center' });
+});
+
 let lastTop = 0;
 function onScroll(): void {
   if (!scroller.value) return;
   const { scrollTop, scrollHeight, clientHeight } = scroller.value;
+  if (props.focusId !== undefined) return;
   if (scrollHeight - scrollTop - clientHeight < LINE_HEIGHT / 2) following.value = true;
   else if (scrollTop < lastTop) following.value = false;
   lastTop = scrollTop;
@@ -72,7 +77,7 @@ function onScroll(): void {
         :data-index="index"
         :style="{ transform: `translateY(${start}px)` }"
       >
-        <LogLine :entry />
+        <slot :entry />
       </div>
     </div>
   </div>

@@ -1,78 +1,132 @@
 import { refDebounced, useThrottleFn } from '@vueuse/core';
-import { type Ref, shallowRef, watch } from 'vue';
+import { computed, reactive, type Ref, shallowRef, toRef, watch } from 'vue';
+import type { Params } from '../../api/methods.ts';
 import type { LogEntry, LogLevel } from '../../api/records.ts';
-import { call, generation, useBoardEvent } from '../connection/engine.ts';
+import { call, generation, useBoardEvent, useEvent } from '../connection/engine.ts';
 import { type Action, useAction } from '../connection/use-action.ts';
 import { type Query, useQuery } from '../connection/use-query.ts';
+import { useLogFocus } from './log-focus.ts';
 
-const PAGE_LINES = 2000;
+const PAGE_LINES = 500;
 /** Older lines leave the window, and can be loaded again. */
-const KEPT_LINES = 20_000;
-const REFRESH_MS = 100;
+const KEPT_LINES = 5000;
+const REFRESH_MS = 250;
+
+export interface LogFilter {
+  search: string;
+  level: LogLevel;
+  tag: string | null;
+  boardId: string | null;
+  /** The lines around this time are shown, in place of the newest. */
+  at: number | null;
+}
 
 interface Lines {
   /** What they were loaded for; a change of it starts the list anew. */
   source: string;
   entries: LogEntry[];
   hasEarlier: boolean;
+  /** No line up to this one has to be looked at again. */
+  searchedId: number;
+  /** The line nearest to the filter's time. */
+  focusId?: number;
 }
 
 interface Log extends Query<Lines> {
-  level: Ref<LogLevel>;
-  search: Ref<string>;
-  loadEarlier: Action<[]>;
+  filter: LogFilter;
+  following: Ref<boolean>;
+  loadMore: Action<[direction: 'earlier' | 'later']>;
 }
 
-export function useLog(boardId: string, isFollowing: () => boolean): Log {
-  const level = shallowRef<LogLevel>('D');
-  const search = shallowRef('');
-  const settledSearch = refDebounced(search, 150);
-  const source = (): string => JSON.stringify([generation.value, level.value, settledSearch.value.trim()]);
+/** The log of one board, or of the fleet. */
+export function useLog(boardId: string | null): Log {
+  const filter = reactive<LogFilter>({
+    search: '',
+    level: 'D',
+    tag: null,
+    boardId,
+    at: useLogFocus().take(),
+  });
+  const following = shallowRef(filter.at === null);
+  const search = refDebounced(toRef(filter, 'search'), 80);
+  const conditions = computed(() => ({
+    boardIds: filter.boardId ? [filter.boardId] : undefined,
+    search: search.value.trim() || undefined,
+    level: filter.level,
+    tag: filter.tag ?? undefined,
+  }));
+  const source = computed(() => JSON.stringify([generation.value, conditions.value, filter.at]));
+  const shown = (): Lines | null => (query.data.value?.source === source.value ? query.data.value : null);
 
-  function page(bounds: { afterId?: number; beforeId?: number }): Promise<LogEntry[]> {
-    const filter = { level: level.value, search: settledSearch.value.trim() || undefined };
-    return call('logs.query', { boardIds: [boardId], limit: PAGE_LINES, ...filter, ...bounds });
-  }
-
-  const shown = (): Lines | null => (query.data.value?.source === source() ? query.data.value : null);
+  const page = (bounds: Partial<Params<'logs.query'>>): Promise<LogEntry[]> =>
+    call('logs.query', { limit: PAGE_LINES, ...conditions.value, ...bounds });
 
   // New lines are asked for, not taken from the event, so that the engine alone decides what matches.
-  async function loadNewer(last: Lines | null): Promise<Lines> {
-    const asked = source();
-    const added = await page({ afterId: last?.source === asked ? last.entries.at(-1)?.id : undefined });
+  async function loadNewer(): Promise<Lines> {
+    const asked = source.value;
+    const [newest] = await call('logs.query', { limit: 1 });
+    const added = await page({ afterId: shown()?.searchedId });
+    const searchedId = Math.max(newest?.id ?? 0, added.at(-1)?.id ?? 0);
     const before = shown();
     // A full page may not reach back to the lines that are shown.
     if (!before || added.length === PAGE_LINES) {
-      return { source: asked, entries: added, hasEarlier: added.length === PAGE_LINES };
+      return { source: asked, entries: added, hasEarlier: added.length === PAGE_LINES, searchedId };
     }
-    if (added.length === 0) return before;
+    if (added.length === 0) return { ...before, searchedId };
     const all = [...before.entries, ...added];
-    const entries = isFollowing() ? all.slice(-KEPT_LINES) : all;
-    return { source: asked, entries, hasEarlier: before.hasEarlier || entries.length < all.length };
+    const entries = following.value ? all.slice(-KEPT_LINES) : all;
+    return {
+      source: asked,
+      entries,
+      hasEarlier: before.hasEarlier || entries.length < all.length,
+      searchedId,
+    };
   }
 
-  const query: Query<Lines> = useQuery(loadNewer, source);
+  async function loadAround(at: number): Promise<Lines> {
+    const asked = source.value;
+    const earlier = await page({ to: at });
+    const later = await page({ afterId: earlier.at(-1)?.id, first: true });
+    const entries = [...earlier, ...later];
+    const [focus] = [...earlier.slice(-1), ...later.slice(0, 1)].sort(
+      (a, b) => Math.abs(a.at - at) - Math.abs(b.at - at),
+    );
+    const hasEarlier = earlier.length === PAGE_LINES;
+    return { source: asked, entries, hasEarlier, searchedId: entries.at(-1)?.id ?? 0, focusId: focus?.id };
+  }
+
+  const query: Query<Lines> = useQuery(
+    () => (filter.at === null ? loadNewer() : loadAround(filter.at)),
+    () => source.value,
+  );
 
   const refresh = useThrottleFn(query.reload, REFRESH_MS, true);
-  useBoardEvent('logs.added', boardId, () => {
-    if (isFollowing()) void refresh();
+  const onLines = (): void => {
+    if (following.value) void refresh();
+  };
+  if (boardId) useBoardEvent('logs.added', boardId, onLines);
+  else useEvent('logs.grown', onLines);
+
+  watch(source, () => (following.value = filter.at === null));
+  watch(following, (isFollowing) => {
+    if (!isFollowing) return;
+    if (filter.at === null) query.reload();
+    filter.at = null;
   });
 
-  watch(isFollowing, (following) => {
-    if (following) query.reload();
-  });
-
-  const loadEarlier = useAction(async () => {
-    const first = shown()?.entries[0];
-    const earlier = await page({ beforeId: first?.id });
+  const loadMore = useAction(async (direction: 'earlier' | 'later') => {
+    following.value = false;
     const lines = shown();
-    if (!lines || lines.entries[0] !== first) return;
-    query.data.value = {
-      ...lines,
-      entries: [...earlier, ...lines.entries],
-      hasEarlier: earlier.length === PAGE_LINES,
-    };
+    if (!lines) return;
+    const isEarlier = direction === 'earlier';
+    const more = await page(
+      isEarlier ? { beforeId: lines.entries[0]?.id } : { afterId: lines.searchedId, first: true },
+    );
+    if (shown()?.entries !== lines.entries) return;
+    query.data.value = isEarlier
+      ? { ...lines, entries: [...more, ...lines.entries], hasEarlier: more.length === PAGE_LINES }
+      : { ...lines, entries: [...lines.entries, ...more], searchedId: more.at(-1)?.id ?? lines.searchedId };
   });
 
-  return { ...query, level, search, loadEarlier };
+  return { ...query, filter, following, loadMore };
 }

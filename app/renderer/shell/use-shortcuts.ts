@@ -1,7 +1,7 @@
 import { useEventListener } from '@vueuse/core';
 import { computed, watchEffect } from 'vue';
 import { MENU_LABELS, type WindowFrame } from '../../api/window-port.ts';
-import { t } from '../locales/i18n.ts';
+import { locale, t } from '../locales/i18n.ts';
 import { type Command, listCommands } from './commands.ts';
 import { keysOf } from './keys.ts';
 import { theme } from './preferences.ts';
@@ -26,6 +26,7 @@ export function useShortcuts(): void {
   watchEffect(() =>
     window.mimiFleet?.setFrame({
       theme: theme.value,
+      language: locale(),
       labels: Object.fromEntries(
         MENU_LABELS.map((name) => [name, t(`menu.${name}`)]),
       ) as WindowFrame['labels'],

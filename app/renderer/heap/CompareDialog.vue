@@ -1,0 +1,108 @@
+<script setup lang="ts">
+import { computed, shallowRef } from 'vue';
+import type { ErrorData } from '../../api/errors.ts';
+import type { HeapHistory } from '../../api/records.ts';
+import type { HeapRegion } from '../../api/telemetry-records.ts';
+import { call } from '../connection/engine.ts';
+import { useQuery } from '../connection/use-query.ts';
+import type { ShownBoard } from '../fleet/board-state.ts';
+import { t } from '../locales/i18n.ts';
+import ErrorNotice from '../shared/ErrorNotice.vue';
+import LoadingState from '../shared/LoadingState.vue';
+import ModalDialog from '../shared/ModalDialog.vue';
+import { medians, type Span, STEPS, toLines } from '../../api/heap-comparison.ts';
+import CompareChart from './CompareChart.vue';
+import ExportButton from './ExportButton.vue';
+import { type Range, RANGES } from './ranges.ts';
+
+/** More cannot be told apart. */
+const MAX_LINES = 6;
+
+const props = defineProps<{ boards: ShownBoard[] }>();
+const emit = defineEmits<{ close: [] }>();
+
+const by = shallowRef<'board' | 'version'>(props.boards.length > MAX_LINES ? 'version' : 'board');
+const region = shallowRef<HeapRegion>('internal');
+const range = shallowRef<Range>('hour');
+const exportError = shallowRef<ErrorData | null>(null);
+
+const { data, error, reload } = useQuery(
+  async () => {
+    const to = Date.now();
+    const span: Span = [to - RANGES[range.value], to];
+    const all = toLines(props.boards, by.value);
+    const history = (boardId: string): Promise<HeapHistory> =>
+      call('heap.history', { boardId, from: span[0], to, maxPoints: STEPS });
+    const loaded = await Promise.all(
+      all
+        .slice(0, MAX_LINES)
+        .map(async ({ label, boardIds }) => ({ label, histories: await Promise.all(boardIds.map(history)) })),
+    );
+    return { span, loaded, by: by.value, leftOut: all.length - loaded.length };
+  },
+  () => by.value + range.value,
+);
+const lines = computed(() => {
+  const shown = data.value;
+  if (!shown) return [];
+  return shown.loaded.map(({ label, histories }) => ({
+    label,
+    values: medians(histories, region.value, shown.span, shown.by === 'version'),
+  }));
+});
+</script>
+
+<template>
+  <ModalDialog
+    :heading="t('heap.compare.heading')"
+    :description="t(`heap.compare.help.${by}`)"
+    wide
+    @close="emit('close')"
+  >
+    <div class="row">
+      <div class="segments" role="group" :aria-label="t('heap.compare.byLabel')">
+        <button
+          v-for="name in ['board', 'version'] as const"
+          :key="name"
+          type="button"
+          :aria-pressed="by === name"
+          @click="by = name"
+        >
+          {{ t(`heap.compare.by.${name}`) }}
+        </button>
+      </div>
+      <div class="segments" role="group" :aria-label="t('board.tab.heap')">
+        <button
+          v-for="name in ['internal', 'psram'] as const"
+          :key="name"
+          type="button"
+          :aria-pressed="region === name"
+          @click="region = name"
+        >
+          {{ t(`heap.region.${name}`) }}
+        </button>
+      </div>
+      <div class="segments push" role="group" :aria-label="t('heap.rangeLabel')">
+        <button
+          v-for="name in ['hour', 'day', 'week', 'month'] as const"
+          :key="name"
+          type="button"
+          :aria-pressed="range === name"
+          @click="range = name"
+        >
+          {{ t(`heap.range.${name}`) }}
+        </button>
+      </div>
+      <ExportButton
+        v-if="data"
+        v-model:error="exportError"
+        :board-ids="boards.map(({ id }) => id)"
+        :span="data.span"
+      />
+    </div>
+    <ErrorNotice :error="error ?? exportError" :retry="reload" />
+    <CompareChart v-if="data" :key="lines.length" :lines :span="data.span" />
+    <LoadingState v-else-if="!error" />
+    <p v-if="data?.leftOut" class="small muted">{{ t('heap.compare.leftOut', { count: data.leftOut }) }}</p>
+  </ModalDialog>
+</template>
