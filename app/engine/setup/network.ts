@@ -87,7 +87,10 @@ export class Network {
     if (!address) return verdict('no-wifi');
     if (link.port) {
       // A link over USB learns the address as it opens.
-      if (link.address !== address) await usb.adopt(link.port);
+      if (link.address !== address && !member.update) {
+        link.close();
+        await usb.adopt(link.port);
+      }
       const called = await connectPaired(member.record, this.#secrets, address, fleet.stopping);
       if (!('events' in called))
         return verdict(isOnLocalNetwork(address) ? 'client-isolation' : 'other-network');

@@ -5,6 +5,7 @@ import { defineAsyncComponent } from 'vue';
 import { canPair, type ShownBoard } from '../fleet/board-state.ts';
 import PairButton from '../fleet/PairButton.vue';
 import { locale, t } from '../locales/i18n.ts';
+import QueuedNotice from '../profiles/QueuedNotice.vue';
 import EmptyState from '../shared/EmptyState.vue';
 import ErrorNotice from '../shared/ErrorNotice.vue';
 import NoticeBar from '../shared/NoticeBar.vue';
@@ -22,6 +23,7 @@ const PANES = {
   schedule: defineAsyncComponent(() => import('../schedule/SchedulePane.vue')),
   firmware: defineAsyncComponent(() => import('../firmware/FirmwarePane.vue')),
   settings: defineAsyncComponent(() => import('../settings/SettingsPane.vue')),
+  manage: defineAsyncComponent(() => import('../manage/ManagePane.vue')),
   terminal: defineAsyncComponent(() => import('../terminal/TerminalPane.vue')),
 };
 
@@ -50,6 +52,7 @@ const { error, reload } = useWatching(props.board.id);
         {{ board.problem?.message ?? t('pairing.help') }}
         <template v-if="canPair(board)" #actions><PairButton :board class="compact" /></template>
       </NoticeBar>
+      <QueuedNotice :board-id="board.id" />
       <BoardNotices :board :tab="tab.current" />
       <ErrorNotice :error :retry="reload" flush />
       <TabsContent v-for="name in TABS" :key="name" :value="name" class="pane content">

@@ -10,6 +10,7 @@ export const TABS = [
   'schedule',
   'firmware',
   'settings',
+  'manage',
   'terminal',
 ] as const;
 export type Tab = (typeof TABS)[number];

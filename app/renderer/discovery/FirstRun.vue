@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { FlaskConical, LoaderCircle, Plus, Radar, Usb } from '@lucide/vue';
+import { FlaskConical, LoaderCircle, Plus, Radar, Sheet, Usb, WandSparkles } from '@lucide/vue';
 import { t } from '../locales/i18n.ts';
 import LoadingState from '../shared/LoadingState.vue';
 import { useApp } from '../shell/app-store.ts';
@@ -19,6 +19,20 @@ const app = useApp();
       </header>
       <InterfaceList />
       <div class="card">
+        <div class="card-row">
+          <div class="grow">
+            <h3>{{ t('wizard.firstRun') }}</h3>
+            <p class="muted">{{ t('wizard.firstRunHelp') }}</p>
+          </div>
+          <div class="stack">
+            <button class="button" @click="app.dialog = 'setup'">
+              <WandSparkles />{{ t('wizard.heading') }}
+            </button>
+            <button class="button" @click="app.dialog = 'roster'">
+              <Sheet />{{ t('wizard.fromRoster') }}
+            </button>
+          </div>
+        </div>
         <div class="card-row">
           <div class="grow">
             <h3>{{ t('usb.firstRun') }}</h3>

@@ -8,7 +8,7 @@ import { t } from '../locales/i18n.ts';
 import ErrorNotice from '../shared/ErrorNotice.vue';
 import ModalDialog from '../shared/ModalDialog.vue';
 
-const props = defineProps<{ board: ShownBoard }>();
+const props = defineProps<{ board: Pick<ShownBoard, 'id' | 'name'> }>();
 const emit = defineEmits<{ close: [] }>();
 const wholeConversations = shallowRef(false);
 

@@ -4,6 +4,7 @@ import { useLocalStorage } from '@vueuse/core';
 import { connection } from '../connection/engine.ts';
 import { t } from '../locales/i18n.ts';
 import ErrorNotice from '../shared/ErrorNotice.vue';
+import NewPortBanner from '../setup/NewPortBanner.vue';
 import NoticeBar from '../shared/NoticeBar.vue';
 import { useApp } from './app-store.ts';
 
@@ -12,6 +13,7 @@ const keyNoticeReadFor = useLocalStorage('keyNoticeReadFor', '');
 </script>
 
 <template>
+  <NewPortBanner />
   <NoticeBar v-if="connection === 'lost'" tone="danger" :icon="Unplug" flush>
     <strong>{{ t('shell.lost') }}</strong> {{ t('shell.lostHelp') }}
   </NoticeBar>

@@ -1,4 +1,16 @@
-import { FileUp, Keyboard, Languages, Plus, Radar, Search, Usb, Zap } from '@lucide/vue';
+import {
+  Archive,
+  FileUp,
+  Keyboard,
+  Languages,
+  Plus,
+  Radar,
+  Search,
+  Sheet,
+  Usb,
+  WandSparkles,
+  Zap,
+} from '@lucide/vue';
 import { type AsyncComponentLoader, type Component, defineAsyncComponent } from 'vue';
 import type { MenuName } from '../../api/window-port.ts';
 
@@ -21,11 +33,14 @@ function dialog(
 
 /** The dialogs that open from anywhere. Each has its label, for the menu and the palette, under `dialogs`. */
 export const DIALOGS = {
+  setup: dialog(WandSparkles, () => import('../setup/SetupWizard.vue')),
+  roster: dialog(Sheet, () => import('../setup/RosterDialog.vue')),
   address: dialog(Plus, () => import('../discovery/AddressDialog.vue')),
   discovery: dialog(Radar, () => import('../discovery/DiscoveryDialog.vue')),
   usb: dialog(Usb, () => import('../usb/UsbDialog.vue')),
   flash: dialog(Zap, () => import('../flashing/FlashDialog.vue')),
   import: dialog(FileUp, () => import('../fleet/ImportDialog.vue')),
+  archive: dialog(Archive, () => import('../manage/ArchiveDialog.vue')),
   palette: dialog(Search, () => import('./CommandPalette.vue'), 'go', 'CmdOrCtrl+K'),
   preferences: dialog(Languages, () => import('./PreferencesDialog.vue'), 'view', 'CmdOrCtrl+,'),
   shortcuts: dialog(Keyboard, () => import('./ShortcutsDialog.vue'), 'help', '?'),

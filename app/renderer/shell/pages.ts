@@ -1,4 +1,4 @@
-import { BookOpen, Bug, LayoutList, Rocket, ScrollText, Search } from '@lucide/vue';
+import { BookOpen, Bug, Layers, LayoutList, Rocket, ScrollText, Search } from '@lucide/vue';
 import { defineAsyncComponent } from 'vue';
 import AlertsIcon from '../alerts/AlertsIcon.vue';
 
@@ -9,6 +9,7 @@ export const PAGES = {
   crashes: { icon: Bug, component: defineAsyncComponent(() => import('../crashes/CrashesPage.vue')) },
   logs: { icon: ScrollText, component: defineAsyncComponent(() => import('../logs/LogsPage.vue')) },
   search: { icon: Search, component: defineAsyncComponent(() => import('../search/SearchPage.vue')) },
+  profiles: { icon: Layers, component: defineAsyncComponent(() => import('../profiles/ProfilesPage.vue')) },
   skills: { icon: BookOpen, component: defineAsyncComponent(() => import('../skills/SkillsPage.vue')) },
   updates: { icon: Rocket, component: defineAsyncComponent(() => import('../rollouts/RolloutsPane.vue')) },
 };

@@ -1,0 +1,81 @@
+import * as fc from 'fast-check';
+import Papa from 'papaparse';
+import { expect, test } from 'vitest';
+import writeXlsx from 'write-excel-file/node';
+import { readRoster } from './roster-file.ts';
+import { localhostProblem } from './values.ts';
+
+const read = async (file: string | Buffer) =>
+  (await readRoster(Buffer.from(file))).rows.map(({ line, ...row }) => row);
+
+const EXPECTED = [
+  { name: '007', tags: ['3b', 'red'], profile: 'class', settings: { 'wifi.password': '00123456' } },
+  { name: 'Zoë', tags: [], profile: null, settings: { 'wifi.password': 'a"b;c,d!' } },
+];
+const TABLE = [
+  ['name', 'tags', 'profile', 'wifi.password'],
+  ['007', 'red, 3b', 'class', '00123456'],
+  ['Zoë', '', '', 'a"b;c,d!'],
+];
+
+test.each(
+  Object.entries({
+    clean: Papa.unparse(TABLE),
+    'semicolons and a BOM': `\ufeff${Papa.unparse(TABLE, { delimiter: ';' })}`,
+    'tabs and empty rows': Papa.unparse([[], TABLE[0], [], ['', ''], ...TABLE.slice(1)], { delimiter: '\t' }),
+    'a title': `sep=,\nName, class and boards\n\n${Papa.unparse(TABLE)}`,
+    'other letter case and decomposed accents': Papa.unparse([
+      ['NAME', ' Tags', 'Profile', 'Wi-Fi Password'],
+      ...TABLE.slice(1),
+    ]).normalize('NFD'),
+    'spaces and overrides':
+      'name, tags, profile, overrides\n007 , "RED; 3b", class, wifi.password=00123456\nZoë, , , "wifi.password=a""b;c,d!"',
+  }),
+)('a roster with %s reads the same', async (_name, text) => {
+  expect(await read(text)).toEqual(EXPECTED);
+});
+
+test('so does a workbook, whichever sheet holds it', async () => {
+  const sheets = [{ data: [['Notes']] }, { data: [['Class 3b'], [], ...TABLE] }];
+  expect(await read(await writeXlsx(sheets).toBuffer())).toEqual(EXPECTED);
+});
+
+test.each([
+  ['pupil\nAda', 'no header row'],
+  ['name,tags\nAda,a\nada,b', 'Row 3: "ada" is also the name in row 2'],
+  ['name,tags\n,a', 'Row 2: It has no name'],
+  ['name,tags\nAda,a,b', 'Row 2: It has more cells'],
+  ['name,tags\nAda,"a\nBob,b', 'Row 2 has a quote'],
+  ['name,llm.modle\nAda,x', '"llm.modle" is no setting'],
+  ['name,wifi.password\nAda,1.23457E+11', 'Format the column as text'],
+  [`name,ssid\nAda,${'班'.repeat(11)}`, '33 bytes long, and the limit is 32'],
+  [Buffer.from('name\nZoë', 'latin1'), 'CSV UTF-8'],
+])('%j is refused: %s', async (file, message) => {
+  await expect(read(file)).rejects.toThrow(message);
+});
+
+test('any password comes through any separator', async () => {
+  const password = fc.stringMatching(/^[!-~][ -~]{0,30}[!-~]$/).filter((text) => text !== '********');
+  await fc.assert(
+    fc.asyncProperty(password, fc.constantFrom(',', ';', '\t'), async (value, delimiter) => {
+      const [row] = await read(Papa.unparse([TABLE[0], ['a', '', '', value]], { delimiter }));
+      expect(row.settings).toEqual({ 'wifi.password': value });
+    }),
+    { seed: 8, numRuns: 300 },
+  );
+});
+
+test('an address that a physical board would take for itself is named', () => {
+  for (const url of [
+    'http://localhost:11434/v1',
+    'http://127.0.0.1:1234',
+    'http://[::1]:80',
+    'http://0.0.0.0',
+  ]) {
+    expect(localhostProblem({ 'llm.baseUrl': url })).toContain('the board itself');
+  }
+  expect(localhostProblem({ 'proxy.host': 'LOCALHOST' })).toContain('proxy.host');
+  expect(
+    localhostProblem({ 'llm.baseUrl': 'http://192.168.1.20:11434', 'proxy.host': 'localhost.lan' }),
+  ).toBeNull();
+});

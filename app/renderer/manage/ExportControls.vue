@@ -1,0 +1,35 @@
+<script setup lang="ts">
+import { Download } from '@lucide/vue';
+import { ref, shallowRef } from 'vue';
+import { call } from '../connection/engine.ts';
+import { useAction } from '../connection/use-action.ts';
+import { t } from '../locales/i18n.ts';
+import ErrorNotice from '../shared/ErrorNotice.vue';
+import NoticeBar from '../shared/NoticeBar.vue';
+
+const props = defineProps<{ boardIds: string[] }>();
+const gatewayTokens = ref(false);
+const remarks = shallowRef<string[]>([]);
+
+const save = useAction(async () => {
+  const result = await call('roster.export', {
+    boardIds: [...props.boardIds],
+    gatewayTokens: gatewayTokens.value,
+  });
+  remarks.value = result.remarks;
+  const href = URL.createObjectURL(new Blob([result.csv], { type: 'text/csv' }));
+  Object.assign(document.createElement('a'), { href, download: 'boards.csv' }).click();
+  URL.revokeObjectURL(href);
+});
+</script>
+
+<template>
+  <div class="row">
+    <label class="row grow"><input v-model="gatewayTokens" type="checkbox" />{{ t('roster.tokens') }}</label>
+    <button type="button" class="button" :disabled="save.busy" @click="save.run()">
+      <Download />{{ t('roster.export') }}
+    </button>
+  </div>
+  <NoticeBar v-for="remark in remarks" :key="remark" tone="warning">{{ remark }}</NoticeBar>
+  <ErrorNotice :error="save.error" />
+</template>

@@ -1,0 +1,23 @@
+import { expect, test } from 'vitest';
+import { plugIn, WIFI } from '../support/roster.ts';
+
+test('a password pasted with spaces joins, and a board that then cannot be called is named isolated', async () => {
+  const { app, board, boardId } = await plugIn();
+  await app.call('setup.join', {
+    boardId,
+    ssid: `${WIFI['wifi.ssid']}\n`,
+    password: ` ${WIFI['wifi.password']} \n`,
+  });
+  expect(board.settings.get('wifi_config', 'password')).toBe(WIFI['wifi.password']);
+  board.freezeLink();
+  expect(await app.call('setup.reach', { boardId })).toMatchObject({ cause: 'client-isolation' });
+});
+
+test('an enterprise network is named as one', async () => {
+  const { app, boardId } = await plugIn({
+    accessPoints: [{ ssid: 'eduroam', rssi: -50, channel: 1, auth: 5 }],
+  });
+  await expect(app.call('setup.join', { boardId, ssid: 'eduroam', password: 'x' })).rejects.toThrow(
+    '"eduroam" is an enterprise network',
+  );
+});
