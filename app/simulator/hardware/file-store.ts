@@ -21,6 +21,8 @@ export function checkPath(path: string): void {
 
 /** A board's files: a map that counts its space as SPIFFS does. */
 export class FileStore {
+  /** Files that are listed but fail to read, until they are deleted. */
+  readonly damaged = new Set<string>();
   readonly #shelf: Shelf;
   #fillerPages = 0;
 
@@ -50,6 +52,7 @@ export class FileStore {
   }
 
   delete(path: string): void {
+    this.damaged.delete(path);
     this.#shelf.change([[path, null]]);
   }
 

@@ -28,6 +28,7 @@ export function createFiles({ files, options, flash: chip }: Hardware, flash: Fl
   function read(path: string, offset: number, length: number): Buffer {
     checkRange(offset, length);
     const part = open(path).subarray(offset, offset + length);
+    if (files.damaged.has(path)) throw new HostFailure('io', `${path} cannot be read.`);
     flash.read(part.length);
     return part;
   }

@@ -1,6 +1,7 @@
 import { BoardError } from '../../protocol/errors.ts';
 import { sessionPath, type Channel } from '../../protocol/sessions.ts';
 import type { Board } from '../board/board.ts';
+import { unlessDamaged } from '../board/files.ts';
 import { Saved } from '../board/saved.ts';
 import { messageOf } from '../board/text.ts';
 import { findReply, parseLines } from '../sessions/history.ts';
@@ -41,8 +42,8 @@ export class Ledger {
   recover(): { message: Accepted; started: boolean; reply?: string }[] {
     return this.#entries.flatMap(([turnId, started, offset, channel, chatId, unattended, sentAt]) => {
       const entry = { turnId, channel, chatId, unattended, sentAt };
-      const text = findQuestion(this.#board, sessionPath(entry), offset, turnId);
-      if (text !== undefined) {
+      const text = unlessDamaged(() => findQuestion(this.#board, sessionPath(entry), offset, turnId));
+      if (typeof text === 'string') {
         const reply = started ? findReply(this.#board, entry, turnId) : undefined;
         return { message: { ...entry, text }, started, reply };
       }

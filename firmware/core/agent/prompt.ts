@@ -1,5 +1,6 @@
 import { utf8Length } from '../../protocol/utf8-length.ts';
 import type { Board } from '../board/board.ts';
+import { unlessDamaged } from '../board/files.ts';
 import { readExcerpt } from '../tools/excerpt.ts';
 import { MOUNT } from '../tools/paths.ts';
 import { readSkill, skillPaths } from './skills.ts';
@@ -40,7 +41,8 @@ export class SystemPrompt {
     const known = this.#parts;
     this.#parts = new Map();
     const part = (path: string, read: () => string): string => {
-      const text = known.get(path) ?? read();
+      const text =
+        known.get(path) ?? unlessDamaged(read) ?? `[${MOUNT}${path} is damaged and cannot be read.]`;
       this.#parts.set(path, text);
       return text;
     };

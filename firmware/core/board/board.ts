@@ -40,6 +40,8 @@ export function createBoard(host: Host): Board {
   const settings = new Settings(host, events, log);
   const timers = new Timers(host, events, log);
   const reboot = new Reboot(host);
+  const inbox = new Inbox(host, events, log);
+  events.on('file-damaged', ({ message }) => inbox.notice(message));
   return {
     host,
     boot,
@@ -52,7 +54,7 @@ export function createBoard(host: Host): Board {
     sockets: new Sockets(host, events, settings),
     files: new Files(host, events, log, boot.storage),
     pins: new Pins({ host, boot, events, log, settings, timers, reboot }),
-    inbox: new Inbox(host, events, log),
+    inbox,
     reboot,
     calls: new Calls(),
   };

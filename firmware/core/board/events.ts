@@ -6,6 +6,7 @@ export type BoardEvent =
   | HostEvent
   | { type: 'file-changed'; path: string; appended?: boolean }
   | { type: 'file-synced'; path: string }
+  | { type: 'file-damaged'; message: string }
   | { type: 'settings-changed'; keys: SettingKey[] }
   | { type: 'pin-changed'; state: PinState }
   | { type: 'inbox-changed' }

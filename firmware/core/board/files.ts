@@ -1,7 +1,7 @@
 import { BoardError } from '../../protocol/errors.ts';
 import { pathProblem, SCRATCH_PREFIX } from '../../protocol/paths.ts';
 import type { FileEntry, StorageState, StorageUsage } from '../../protocol/records.ts';
-import type { Host } from '../host.ts';
+import type { Host, HostError } from '../host.ts';
 import type { Events } from './events.ts';
 import { Flash } from './flash.ts';
 import { Journal } from './journal.ts';
@@ -17,6 +17,19 @@ export interface Draft {
   discard(): void;
 }
 
+/** The file is listed, but its flash pages cannot be read, as after a power cut under stock firmware. */
+class DamagedFile extends BoardError {}
+
+/** Gives null where `read` meets a damaged file, for work that can do without it. */
+export function unlessDamaged<Result>(read: () => Result): Result | null {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof DamagedFile) return null;
+    throw error;
+  }
+}
+
 /**
  * The owner's files, by paths such as `memory/MEMORY.md`. After a power cut each holds its old content or
  * its new. Failures are `BoardError`s: `invalid`, `not-found`, `storage-full` or `unavailable`.
@@ -27,6 +40,7 @@ export class Files {
   readonly #flash: Flash;
   readonly #journal: Journal;
   readonly #hashes = new Map<string, string>();
+  readonly #damaged = new Set<string>();
   readonly #syncedBytes = new Map<string, number>();
 
   constructor(host: Host, events: Events, log: Log, state: StorageState) {
@@ -78,7 +92,9 @@ export class Files {
   read(path: string, offset = 0, length = Infinity): Uint8Array {
     const { name, size } = this.#require(path);
     const count = Math.min(length, size - offset);
-    return count > 0 ? this.#host.files.read(name, offset, count) : new Uint8Array(0);
+    return count > 0
+      ? this.#reading(path, () => this.#host.files.read(name, offset, count))
+      : new Uint8Array(0);
   }
 
   /** The whole file, or null if there is none. Check `size` first where it may be large. */
@@ -93,7 +109,7 @@ export class Files {
 
   sha256(path: string): string {
     const { name, size } = this.#require(path);
-    const hash = this.#hashes.get(path) ?? this.#host.files.sha256(name, size);
+    const hash = this.#hashes.get(path) ?? this.#reading(path, () => this.#host.files.sha256(name, size));
     this.#hashes.set(path, hash);
     return hash;
   }
@@ -169,8 +185,8 @@ export class Files {
   markSynced({ path, size, sha256 }: FileEntry): void {
     const file = this.#locate(path);
     if (!file || size > file.size || size <= this.syncedBytes(path)) return;
-    if (sha256 !== (size === file.size ? this.sha256(path) : this.#host.files.sha256(file.name, size)))
-      return;
+    const hashStart = (): string => this.#reading(path, () => this.#host.files.sha256(file.name, size));
+    if (sha256 !== unlessDamaged(size === file.size ? () => this.sha256(path) : hashStart)) return;
     this.#syncedBytes.set(path, size);
     this.#events.emit({ type: 'file-synced', path });
   }
@@ -213,12 +229,26 @@ export class Files {
     return file;
   }
 
+  #reading<Result>(path: string, read: () => Result): Result {
+    try {
+      return read();
+    } catch (error) {
+      // Running out of heap says nothing about the file.
+      if (!['io', 'not-found'].includes((error as HostError).code)) throw error;
+      const message = `${path} is damaged in the board's flash and cannot be read. Restore or replace it from the app.`;
+      if (!this.#damaged.has(path)) this.#events.emit({ type: 'file-damaged', message });
+      this.#damaged.add(path);
+      throw new DamagedFile('unavailable', message);
+    }
+  }
+
   #bytes(content: string | Uint8Array): Uint8Array {
     return typeof content === 'string' ? this.#host.utf8.encode(content) : content;
   }
 
   #changed(path: string, appended = false): void {
     this.#hashes.delete(path);
+    if (!appended) this.#damaged.delete(path);
     this.#events.emit({ type: 'file-changed', path, appended });
   }
 }

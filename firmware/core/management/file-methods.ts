@@ -4,6 +4,7 @@ import { listingText } from '../../protocol/listing.ts';
 import type { FileEntry } from '../../protocol/records.ts';
 import type { Board } from '../board/board.ts';
 import { integer, listOf, nullish, sha256, shape, text } from '../board/checks.ts';
+import { unlessDamaged } from '../board/files.ts';
 import { ChangeLog } from './change-log.ts';
 import { Uploads } from './uploads.ts';
 
@@ -23,7 +24,7 @@ export function addFileMethods(board: Board): void {
     files.requireMounted();
     for (const each of paths) {
       if (files.isHashed(each) || files.size(each) === null) continue;
-      files.sha256(each);
+      unlessDamaged(() => files.sha256(each));
       await timers.sleep(0);
     }
   };
@@ -32,23 +33,28 @@ export function addFileMethods(board: Board): void {
       const size = files.size(each);
       return size === null ? [] : { path: each, size };
     });
-  const hashed = (file: { path: string; size: number }): FileEntry => ({
-    ...file,
-    sha256: files.sha256(file.path),
-  });
+  /** A damaged file counts as gone: it holds up no other, and the app can restore it from its history. */
+  const hashed = (listed: { path: string; size: number }[]): FileEntry[] =>
+    listed.flatMap((file) => unlessDamaged(() => ({ ...file, sha256: files.sha256(file.path) })) ?? []);
 
   calls.add('files.list', { digest: nullish(sha256) }, async ({ digest }) => {
     await hashAhead(files.list().map((file) => file.path));
-    const entries = files.list().map(hashed);
+    const entries = hashed(files.list());
     const unchanged = digest === host.codec.sha256(host.utf8.encode(listingText(entries)));
-    return { files: unchanged ? [] : entries, unchanged, usage: files.usage(), cursor: changes.cursor };
+    return {
+      files: unchanged ? [] : entries,
+      unchanged,
+
+      usage: files.usage(),
+      cursor: changes.cursor,
+    };
   });
 
   calls.add('files.changes', { since: cursor }, async ({ since }) => {
     await hashAhead(changes.since(since).replaced);
     const { replaced, appended } = changes.since(since);
     return {
-      written: sized(replaced).map(hashed),
+      written: hashed(sized(replaced)),
       grown: sized(appended),
       removed: replaced.filter((each) => files.size(each) === null),
       usage: files.usage(),
@@ -70,7 +76,10 @@ export function addFileMethods(board: Board): void {
 
   calls.add('files.remove', { path, baseSha256: sha256 }, (params, call) => {
     files.requireMounted();
-    if (files.size(params.path) !== null && files.sha256(params.path) !== params.baseSha256) {
+    if (
+      files.size(params.path) !== null &&
+      unlessDamaged(() => files.sha256(params.path) !== params.baseSha256)
+    ) {
       throw new BoardError('conflict', `${params.path} has changed on the board since it was last synced.`);
     }
     if (files.remove(params.path)) board.log.info('files', `${params.path} removed by ${call.by}`);

@@ -3,7 +3,7 @@ import { BoardError } from '../../protocol/errors.ts';
 import type { BoardParams } from '../../protocol/methods.ts';
 import type { Board } from '../board/board.ts';
 import type { Call, Client } from '../board/calls.ts';
-import type { Draft } from '../board/files.ts';
+import { type Draft, unlessDamaged } from '../board/files.ts';
 
 type Piece = BoardParams<'files.write'>;
 
@@ -79,8 +79,9 @@ export class Uploads {
   #requireBase({ path, sha256, baseSha256 }: Piece): void {
     if (baseSha256 === undefined) return;
     const { files } = this.#board;
-    const present = files.size(path) === null ? null : files.sha256(path);
-    if (present !== baseSha256 && present !== sha256) {
+    const present = (): string | null => (files.size(path) === null ? null : files.sha256(path));
+    // Nor is a damaged file, or it could never be restored.
+    if (unlessDamaged(() => ![baseSha256, sha256].includes(present()))) {
       throw new BoardError('conflict', `${path} has changed on the board since this edit began.`);
     }
   }

@@ -2,6 +2,7 @@ import { parseSessionLine, sessionPath, sharesFile, type SessionLine } from '../
 import { utf8Length } from '../../protocol/utf8-length.ts';
 import type { Chat } from '../agent/agent.ts';
 import type { Board } from '../board/board.ts';
+import { unlessDamaged } from '../board/files.ts';
 import { cutUtf8 } from '../board/text.ts';
 import type { Opening } from '../models/conversation.ts';
 
@@ -45,7 +46,8 @@ export function* parseLines({ host }: Board, bytes: Uint8Array): Generator<Sessi
 /** The stored reply of a recent turn. */
 export function findReply(board: Board, chat: Chat, turnId: string): string | undefined {
   let reply: string | undefined;
-  for (const line of parseLines(board, readTail(board, sessionPath(chat), REPLY_SEARCH_BYTES))) {
+  const tail = unlessDamaged(() => readTail(board, sessionPath(chat), REPLY_SEARCH_BYTES));
+  for (const line of tail ? parseLines(board, tail) : []) {
     if (line.turn === turnId) reply = line.role === 'assistant' ? line.content : undefined;
   }
   return reply;

@@ -1,5 +1,6 @@
 import { BoardError } from '../../protocol/errors.ts';
 import type { Board } from '../board/board.ts';
+import { unlessDamaged } from '../board/files.ts';
 import { readTail } from './history.ts';
 import { listSessions } from './sessions.ts';
 
@@ -30,7 +31,8 @@ export function relieveFlash(board: Board, busy: string[]): void {
     .filter(({ path, size }) => size >= 2 * KEPT_BYTES && !busy.includes(path))
     .sort((a, b) => b.synced - a.synced || b.size - a.size);
   for (const { path, size, synced } of candidates) {
-    const tail = readTail(board, path, KEPT_BYTES);
+    const tail = unlessDamaged(() => readTail(board, path, KEPT_BYTES));
+    if (!tail) continue;
     if (!replace(board, path, tail)) return;
     const lost = size - tail.length - synced;
     if (lost > 0) {
