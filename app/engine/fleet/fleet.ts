@@ -3,12 +3,11 @@ import { FleetError } from '../../api/errors.ts';
 import type { Board } from '../../api/records.ts';
 import { Batch } from '../batch.ts';
 import type { Clients } from '../clients.ts';
-import { remember } from '../discovery/remember.ts';
 import type { Sighting } from '../discovery/service-records.ts';
 import type { Link } from '../drivers/link.ts';
-import { dial } from '../drivers/managed/dial.ts';
 import { isLoopback } from '../drivers/stock/part.ts';
 import type { Store } from '../store/store.ts';
+import { AddressClaims } from './address-claims.ts';
 import { connectMember, type Means } from './connect-member.ts';
 import { DialQueue } from './dial-queue.ts';
 import { LinkKeeper, type LinkKeeperOptions } from './link-keeper.ts';
@@ -40,9 +39,8 @@ export class Fleet extends EventEmitter<FleetEvents> {
   /** When discovery last turned up a new board, on `performance.now()`'s clock. */
   lastFoundAt = 0;
   readonly #members = new Map<string, Member>();
-  /** The last board said to be at each address. */
-  readonly #claims = new Map<string, string>();
   readonly #stopping = new AbortController();
+  readonly #claims = new AddressClaims(this.stopping);
   readonly #store: Store;
   readonly #means: Means;
   readonly #published: Batch<string>;
@@ -189,7 +187,7 @@ export class Fleet extends EventEmitter<FleetEvents> {
       queue: this.dialQueue,
       connect: (place, signal) => connectMember(record, this.#means, place, signal),
       onLink: (link) => {
-        if (link.address) remember(this.#claims, link.address, member.id);
+        if (link.address) this.#claims.set(link.address, member.id);
         link.events.on('close', () => recordContact(member.record, link));
         this.emit('link', member, link);
       },
@@ -228,7 +226,7 @@ export class Fleet extends EventEmitter<FleetEvents> {
   #probe(member: Member): Member {
     const { id, kind } = member.record;
     member.presence = new StrangerProbe({
-      probe: (address) => (kind === 'stock' ? acceptsConnections(address) : this.#isAt(id, address)),
+      probe: (address) => (kind === 'stock' ? acceptsConnections(address) : this.#claims.isAt(id, address)),
       onChange: () => this.changed(member),
       onGone: () => {
         if (member.adopted) return;
@@ -239,19 +237,6 @@ export class Fleet extends EventEmitter<FleetEvents> {
     });
     this.lastFoundAt = performance.now();
     return member;
-  }
-
-  /** Only where two boards are said to share an address is it worth a handshake to ask which is there. */
-  async #isAt(id: string, address: string): Promise<boolean> {
-    if ((this.#claims.get(address) ?? id) === id) {
-      remember(this.#claims, address, id);
-      return acceptsConnections(address);
-    }
-    const greeting = await dial(address, this.stopping).catch(() => undefined);
-    if (!greeting) return false;
-    greeting.connection.close();
-    remember(this.#claims, address, greeting.hello.id);
-    return greeting.hello.id === id;
   }
 }
 
