@@ -7,6 +7,8 @@ import { downloadElectron, findElectron, hasDisplay } from './electron-runtime.t
 const ROOT = fileURLToPath(new URL('..', import.meta.url));
 /** An Electron that fails this soon never showed its window. */
 const LAUNCH_MS = 10_000;
+const PARENT_POLL_MS = 500;
+const parent = process.ppid;
 const args = process.argv.slice(2);
 
 async function run(command: string, commandArgs: string[]): Promise<{ status: number; stopped: boolean }> {
@@ -14,7 +16,10 @@ async function run(command: string, commandArgs: string[]): Promise<{ status: nu
   const signals = ['SIGINT', 'SIGTERM'] as const;
   const pass = (signal: NodeJS.Signals): boolean => child.kill(signal);
   signals.forEach((signal) => process.on(signal, pass));
+  // npm passes a request to end only to its shell, which ends without passing it on.
+  const orphaned = setInterval(() => process.ppid === parent || child.killed || child.kill(), PARENT_POLL_MS);
   const [status] = (await once(child, 'exit').catch(() => [1])) as [number | null];
+  clearInterval(orphaned);
   signals.forEach((signal) => process.off(signal, pass));
   return { status: status ?? 1, stopped: child.killed };
 }

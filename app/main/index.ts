@@ -1,4 +1,4 @@
-import { app, BrowserWindow, utilityProcess } from 'electron';
+import { app, BrowserWindow, type UtilityProcess, utilityProcess } from 'electron';
 import { join } from 'node:path';
 import type { FleetClient } from '../api/client.ts';
 import type { StartDemoFleet } from '../engine/demo.ts';
@@ -18,6 +18,7 @@ const dataFolder = resolveDataFolder(option('data'));
 
 /** Open windows, the tray, and an engine that still has clients or an update under way. The app ends after the last. */
 const unfinished = new Set<Promise<unknown>>();
+let ownEngine: UtilityProcess | undefined;
 let connecting: Promise<unknown> = Promise.resolve();
 
 function outlive<Result>(work: Promise<Result>): Promise<Result> {
@@ -30,8 +31,17 @@ function outlive<Result>(work: Promise<Result>): Promise<Result> {
 
 const launch: Launcher = (script, args) => {
   const engine = utilityProcess.fork(script, args, { serviceName: 'Mimi Fleet engine' });
+  ownEngine = engine;
   return outlive(new Promise((resolve) => engine.once('exit', resolve)));
 };
+
+/** Told to end, the app does not stay on for the engine's other clients. `serve` starts an engine of its own. */
+function terminate(): void {
+  const pid = ownEngine?.pid;
+  if (pid === undefined) return app.exit();
+  ownEngine?.once('exit', () => app.exit());
+  process.kill(pid, 'SIGTERM');
+}
 
 /** One at a time, so that two callers do not each start an engine. */
 function connect(): Promise<FleetClient> {
@@ -73,7 +83,11 @@ if (app.requestSingleInstanceLock()) {
   app.on('will-quit', (event) => {
     if (unfinished.size > 0) event.preventDefault();
   });
-  void app.whenReady().then(showWindow);
+  void app.whenReady().then(() => {
+    // Only now, as Electron sets handlers of its own while it starts.
+    for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, terminate);
+    showWindow();
+  });
 } else {
   app.quit();
 }
