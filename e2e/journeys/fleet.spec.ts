@@ -1,4 +1,4 @@
-import { startVirtualFleet } from '../../app/simulator/fleet.ts';
+import { startVirtualBoard } from '../../app/simulator/board.ts';
 import { serveModel } from '../stand-ins/model-server.ts';
 import { audit } from './support/audit.ts';
 import { usingModel } from './support/boards.ts';
@@ -10,8 +10,11 @@ test('a fleet is selected, tagged, asked and steered by keyboard, and the window
   launch,
 }) => {
   const model = await keep(serveModel(() => ({ text: 'All is well.' })));
-  const options = { count: 3, light: true, pairable: true, settings: usingModel(model) };
-  const [{ boards }, { page, electron }] = await Promise.all([keep(startVirtualFleet(options)), launch()]);
+  const options = { mdns: true, light: true, pairable: true, settings: usingModel(model) };
+  const [{ page, electron }, ...boards] = await Promise.all([
+    launch(),
+    ...[1, 2, 3].map(() => keep(startVirtualBoard(options))),
+  ]);
   const dialog = page.getByRole('dialog');
   await expect(rows(page)).toHaveCount(3);
   await button(page, 'Pair all').click();

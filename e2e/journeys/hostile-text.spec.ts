@@ -6,7 +6,7 @@ import { usingModel } from './support/boards.ts';
 import { addAndPair, button, openPin, openTab, rowOf, say } from './support/steps.ts';
 import { expect, test } from './support/test.ts';
 
-test('markup in a reply, a log line, a file’s name, a label or a board’s name stays text, and fetches nothing', async ({
+test('markup in a reply, a log line, a file’s name, a label or a board’s name stays text and fetches nothing, and every view passes axe', async ({
   keep,
   launch,
 }) => {
@@ -21,7 +21,6 @@ test('markup in a reply, a log line, a file’s name, a label or a board’s nam
     `![picture](${site.url}/picture) [script](javascript:document.title='ran') [manual](${site.url}/manual)`,
     '| left | right |\n|---|--:|\n| 1 | 2 |',
   ].join('\n\n');
-  // The board logs the name of a tool that it does not have.
   const calls = [{ name: `${image}\x1b[2J`, input: { [image]: image } }];
   const model = await keep(serveModel(({ results }) => (results.length === 0 ? { calls } : { text })));
   const fileName = '<img src=x onerror=alert(1)>.md';
@@ -58,15 +57,14 @@ test('markup in a reply, a log line, a file’s name, a label or a board’s nam
   await expect(thread.getByRole('link')).toHaveText(['manual']);
   await expectInert();
 
+  board.log('E', '<i>', `\x1b[31m${image}`);
   await expect(await openTab(page, 'Logs')).toContainText(image);
   await expectInert();
-  await audit(page);
 
   const memory = await openTab(page, 'Memory');
   await memory.getByRole('button', { name: fileName }).first().click();
   await expect(memory).toContainText('<script>');
   await expectInert();
-  await audit(page);
 
   await (await openPin(page, 4)).getByRole('textbox').fill(image);
   await page.keyboard.press('Enter');
@@ -75,7 +73,21 @@ test('markup in a reply, a log line, a file’s name, a label or a board’s nam
   await page.getByRole('dialog').getByRole('textbox').fill('<img');
   await expect(page.getByRole('option', { name: image })).toBeVisible();
   await expectInert();
+  await page.keyboard.press('Escape');
+  await expect(page.getByRole('dialog')).toBeHidden();
 
+  // Every tab and page there is, with all that text on it.
+  const tabs = await page.getByRole('tab').all();
+  const pages = await page.getByRole('navigation', { name: 'Pages' }).locator('.place').all();
+  expect(Math.min(tabs.length, pages.length)).toBeGreaterThan(3);
+  for (const place of [...tabs, ...pages]) {
+    await place.click();
+    const view = tabs.includes(place) ? page.getByRole('tabpanel') : page.getByRole('main');
+    await expect(view).toContainText(/\w/);
+    await expect(view.getByText('Loading…')).toHaveCount(0);
+    await expectInert();
+    await audit(page);
+  }
   await expect(page).toHaveTitle('Mimi Fleet');
   expect(fetched).toEqual([]);
 });

@@ -65,7 +65,7 @@ function nameOf({ channel, title }: ShownConversation, index: number): string {
   line-height: 1.35;
 }
 .unread {
-  background: var(--accent);
+  background: var(--series-2);
   color: var(--on-accent);
 }
 </style>

@@ -8,7 +8,7 @@ const view = computed(() => statusView(props.board));
 </script>
 
 <template>
-  <span class="row status" :title="board.problem?.message">
+  <span class="row status" :title="board.problem?.message ?? view.label">
     <component :is="view.icon" :class="[view.tone, { spin: view.busy }]" />
     <span class="clip figure" :class="{ muted: view.tone === 'muted' }">{{ view.label }}</span>
   </span>

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { Inbox } from '@lucide/vue';
+import { Inbox, MessageSquare } from '@lucide/vue';
 import { computed } from 'vue';
 import { useUnread } from '../chat/unread-store.ts';
 import { t } from '../locales/i18n.ts';
@@ -30,7 +30,9 @@ const vitals = computed(() => (props.board.status === 'online' ? list.vitals[pro
       @click.stop="list.toggle(board.id, $event.shiftKey)"
     />
     <span class="clip name" :title="board.name">{{ board.name }}</span>
-    <span v-if="unread.boardIds.has(board.id)" class="unread" role="img" :title="t('chat.hasUnread')" />
+    <span v-if="unread.boardIds.has(board.id)" class="row unread" role="img" :title="t('chat.hasUnread')"
+      ><MessageSquare
+    /></span>
     <span v-if="board.virtual" class="badge virtual">{{ t('fleet.virtual') }}</span>
     <span
       v-if="board.inboxSize > 0"
@@ -72,10 +74,13 @@ const vitals = computed(() => (props.board.status === 'online' ? list.vitals[pro
 }
 .unread {
   flex: none;
-  width: 7px;
-  height: 7px;
-  border-radius: 50%;
-  background: var(--accent);
+  color: var(--series-2);
+
+  .lucide {
+    width: 11px;
+    height: 11px;
+    fill: currentcolor;
+  }
 }
 .name {
   font-weight: 500;

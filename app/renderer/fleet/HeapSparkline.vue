@@ -39,6 +39,9 @@ const path = computed(() => {
 svg {
   flex: none;
   overflow: visible;
+  /* Shows how much of the ten minutes is still to come. */
+  border-radius: 2px;
+  background: var(--hover);
   fill: none;
   stroke: var(--accent);
   stroke-width: 1.5;

@@ -20,6 +20,7 @@ const text = ref('');
 const boards = computed(() =>
   text.value.trim()
     ? filterBoards(fleet.boards, text.value, () => '')
+        .toSorted((a, b) => Number(holdsWords(b.name, text.value)) - Number(holdsWords(a.name, text.value)))
         .slice(0, MAX_BOARDS)
         .map((board) => ({ board, status: statusView(board) }))
     : [],
