@@ -3,7 +3,7 @@ import type { LogEntry } from './records.ts';
 
 export interface Retention {
   days: number;
-  /** Of the lines' text. Their index takes about as much again. */
+  /** Of the lines' text; the database takes more. */
   megabytes: number;
 }
 

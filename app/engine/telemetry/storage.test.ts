@@ -59,3 +59,13 @@ test('a dip survives both zooming out and thinning', () => {
   heap.thin('board', 3_600_000, 300_000);
   expect(free(1000)).toEqual([100, 100, 100, 100, 5, 100, 100, 100, 100, 100, 100]);
 });
+
+test('a board that floods is held to its allowance, and every line is either kept or counted', () => {
+  const intake = new Intake('board');
+  const kept = Array.from({ length: 200 }, (_, message) => {
+    const seqs = Array.from({ length: 100 }, (_, line) => message * 100 + line + 1);
+    return intake.takeLogs('one', lines(...seqs), message * 50).lines;
+  }).flat();
+  expect(kept.length).toBeLessThan(6300);
+  expect(kept.reduce((sum, { lostBefore }) => sum + 1 + lostBefore, 0)).toBe(20_000);
+});

@@ -1,0 +1,83 @@
+import Sqlite from 'better-sqlite3';
+import { execFileSync } from 'node:child_process';
+import { appendFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { migrate } from '../../app/engine/store/migrations.ts';
+import { prepareQueries, type Queries } from '../../app/engine/store/queries.ts';
+import { DATABASE_FILE } from '../../app/engine/store/store.ts';
+import { HEARTBEAT_MS } from '../../firmware/protocol/constants.ts';
+import { madeUpLine } from './live-fleet.ts';
+
+export const DAY_MS = 86_400_000;
+export const RARE_WORD = 'checksum';
+export const RARE_LINES = 5;
+const RUN_LINES = 10;
+const STEP_LINES = 100_000;
+
+/** Fills a data folder through the engine's own queries, and a text file with the same lines. Gives that file. */
+export function writeHistory(
+  dataFolder: string,
+  boardIds: string[],
+  lineCount: number,
+  heapDays: number,
+): string {
+  const db = new Sqlite(join(dataFolder, DATABASE_FILE));
+  db.pragma('journal_mode = OFF');
+  db.pragma('synchronous = OFF');
+  migrate(db);
+  const queries = prepareQueries(db);
+  const file = join(dataFolder, 'lines.txt');
+  const now = Date.now();
+  for (let first = 0; first < lineCount; first += STEP_LINES) {
+    const text: string[] = [];
+    const runs = Array.from({ length: STEP_LINES / RUN_LINES }, (_, run) => {
+      const boardId = boardIds[run % boardIds.length] ?? '';
+      const lines = Array.from({ length: RUN_LINES }, (_, offset) => {
+        const n = first + run * RUN_LINES + offset;
+        const [level, tag, usual] = madeUpLine(n);
+        const words = n % (lineCount / RARE_LINES) === 7 ? `Bad ${RARE_WORD} in block ${n}` : usual;
+        const at = Math.round(now - 7 * DAY_MS * (1 - n / lineCount));
+        text.push(`${at} ${boardId} ${level} ${tag}: ${words}\n`);
+        return { at, level, tag, text: words, lostBefore: 0 };
+      });
+      return { cursor: { boardId, stream: 'logs' as const, bootId: 'earlier', seq: 0 }, lines };
+    });
+    db.transaction(() => {
+      queries.logs.add(runs);
+      while (queries.logs.index());
+    })();
+    appendFileSync(file, text.join(''));
+  }
+  db.transaction(() => writeHeap(queries, boardIds[0] ?? '', now, heapDays))();
+  db.close();
+  return file;
+}
+
+/** A sample each heartbeat, thinned as the engine would have, and two crashes near the start. */
+function writeHeap({ heap, crashes }: Queries, boardId: string, now: number, days: number): void {
+  const start = now - days * DAY_MS;
+  const samples = Array.from({ length: (days * DAY_MS) / HEARTBEAT_MS }, (_, n) => ({
+    at: start + n * HEARTBEAT_MS,
+    ...{ internalFree: 130_000 - (n % 700) * 30, internalLowest: 90_000, internalLargest: 60_000 },
+    ...{ psramFree: 6e6 - (n % 9000) * 90, psramLowest: 5e6, psramLargest: 4e6 },
+  }));
+  heap.add([{ cursor: { boardId, stream: 'heap', bootId: 'earlier', seq: 0 }, samples, marks: [] }]);
+  heap.thin(boardId, now - DAY_MS / 4, 0);
+  for (const day of [0, 1]) {
+    const boot = { boardId, bootId: `day ${day}`, at: start + (day + 0.5) * DAY_MS, version: `0.0.${day}` };
+    crashes.addBoot(
+      { ...boot, reason: 'watchdog', imageSha256: '', bundleHash: null, rolledBackSha256: null },
+      null,
+    );
+  }
+}
+
+/** Its quickest way to the same lines: a fixed string, case and all. */
+export function ripgrep(word: string, file: string): number {
+  try {
+    return execFileSync('rg', ['--fixed-strings', word, file], { encoding: 'utf8' }).trim().split('\n')
+      .length;
+  } catch (cause) {
+    throw new Error('This benchmark needs ripgrep (Debian: ripgrep).', { cause });
+  }
+}
