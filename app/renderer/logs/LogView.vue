@@ -50,6 +50,7 @@ function clearFilter(): void {
       type="datetime-local"
       step="1"
       max="9999-12-31T23:59:59"
+      :aria-label="t('logs.goTo')"
       :title="t('logs.goTo')"
     />
     <button
