@@ -3,10 +3,10 @@
 import { Console } from 'node:console';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { appendFileSync, existsSync, mkdtempSync, statSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { Writable } from 'node:stream';
 import { answerCalls } from '../answer-calls.ts';
 import { type Engine, startEngine } from '../engine.ts';
@@ -72,6 +72,8 @@ async function stop(): Promise<void> {
   stopping = true;
   server.close();
   withdrawAddress(dataFolder);
+  // The address no longer leads there if the data folder has been moved or deleted.
+  if (!isWindows) rmSync(dirname(socketPath), { recursive: true, force: true });
   await engine.stop();
   unlock();
   // Node can deadlock in `process.exit` while V8 is busy, so that is only for a process that has not drained.
