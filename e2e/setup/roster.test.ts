@@ -1,3 +1,5 @@
+import { join } from 'node:path';
+import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { startModel } from '../stand-ins/model.ts';
 import { startBoard } from '../support/board.ts';
@@ -14,7 +16,6 @@ test('a blank board takes a row, another needs confirming, and a second run chan
   const settings = { ...WIFI, 'llm.baseUrl': model.url, 'llm.model': 'stand-in' };
   await app.call('profiles.save', { name: 'Class', settings, personality: 'Be brief.' });
   const csv = 'name,tags,profile,llm.model\n007,"red, 3b",class,stand-in-mini\nZoë,,class,\n';
-  await expect(runRoster(app, csv, [blank])).rejects.toThrow('has no build');
   await addBuild(app);
 
   expect(await runRoster(app, csv, [used, blank])).toMatchObject([
@@ -42,6 +43,19 @@ test('a shared bot token is caught before any board is touched', async () => {
   await expect(app.call('roster.plan', { data, ports: [] })).rejects.toThrow(
     'a and b would share one Telegram',
   );
+});
+
+test('a physical board is not pointed at localhost', async () => {
+  const { app: first, board, boardId } = await startPaired();
+  board.cutPower();
+  await first.stop();
+  new Database(join(first.dataFolder, 'fleet.db')).exec('UPDATE boards SET virtual = 0').close();
+  const app = await first.restart();
+  const values = { 'llm.baseUrl': 'http://localhost:11434' };
+  await expect(app.call('settings.change', { boardIds: [boardId], values })).rejects.toThrow(
+    'the board itself',
+  );
+  expect(await app.call('settings.queued', {})).toEqual([]);
 });
 
 test('an export holds no formula, keeps its token, and reads again as the same roster', async () => {

@@ -21,7 +21,7 @@ export const botToken: Normaliser = (value) =>
 export const wholeNumber =
   (min: number, max: number): Normaliser =>
   (value) =>
-    /^\d+$/.test(value) && Number(value) >= min && Number(value) <= max
+    /^\d+(\.0)?$/.test(value) && Number(value) >= min && Number(value) <= max
       ? String(Number(value))
       : refuse(`must be a whole number from ${min} to ${max}`);
 

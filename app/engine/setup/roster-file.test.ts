@@ -23,6 +23,7 @@ test.each(
     clean: Papa.unparse(TABLE),
     'semicolons and a BOM': `\ufeff${Papa.unparse(TABLE, { delimiter: ';' })}`,
     'tabs and empty rows': Papa.unparse([[], TABLE[0], [], ['', ''], ...TABLE.slice(1)], { delimiter: '\t' }),
+    'a total': `${Papa.unparse(TABLE)}\r\nTotal,2,,\r\n`,
     'a title': `sep=,\nName, class and boards\n\n${Papa.unparse(TABLE)}`,
     'other letter case and decomposed accents': Papa.unparse([
       ['NAME', ' Tags', 'Profile', 'Wi-Fi Password'],

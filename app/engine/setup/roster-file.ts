@@ -33,6 +33,9 @@ const GROUPS = new RegExp(
   'i',
 );
 
+/** The line with which a spreadsheet sums a table up, or a chat ends one. */
+const FOOTER = /^((grand )?total|sum|合计|总计)[:：]?$|^```/i;
+
 export interface Row extends RosterRow {
   settings: SettingValues;
 }
@@ -53,6 +56,13 @@ export async function readRoster(bytes: Buffer): Promise<{ rows: Row[]; remarks:
   if (misspelt) refuse(`The column "${misspelt}" is no setting.`);
   const twice = columns.find((column, index) => column && columns.indexOf(column) !== index);
   if (twice) refuse(`It has two columns for ${twice}.`);
+
+  const remarks = unknown.map((title) => `The column "${title}" is not used.`);
+  const last = grid.rows.findLastIndex((cells) => cells.some(titleOf));
+  if (last > at && FOOTER.test(grid.rows[last]?.map(titleOf).find(Boolean) ?? '')) {
+    remarks.push(`Row ${last + 1} is taken for the end of the table, and not for a board.`);
+    grid.rows.length = last;
+  }
 
   const rows = new Map<string, Row>();
   for (const [index, cells] of grid.rows.entries()) {
@@ -77,7 +87,7 @@ export async function readRoster(bytes: Buffer): Promise<{ rows: Row[]; remarks:
     if (rows.size > MAX_ROWS) refuse(`It has more than ${MAX_ROWS} rows.`);
   }
   if (rows.size === 0) refuse('It has no row below its header.');
-  return { rows: [...rows.values()], remarks: unknown.map((title) => `The column "${title}" is not used.`) };
+  return { rows: [...rows.values()], remarks };
 }
 
 /** The first row that names the most columns. A title above it may happen to hold the word "name". */
@@ -142,5 +152,5 @@ function addOverrides(settings: Record<string, string>, overrides: string): Reco
     if (all.has(key)) throw new Error(`${key} is given twice.`);
     all.set(key, value.trim());
   }
-  return Object.fromEntries(all);
+  return Object.fromEntries([...all].sort(([a], [b]) => (a < b ? -1 : 1)));
 }
