@@ -3,6 +3,7 @@
 #include "esp_log.h"
 #include "esp_partition.h"
 #include "esp_task_wdt.h"
+#include "images.h"
 #include <string.h>
 #include <sys/param.h>
 
@@ -27,6 +28,12 @@ static void erase(const esp_partition_t *partition) {
     }
 }
 
+/** Stock's image has its owner's keys compiled in, and a migration or half an update leaves them readable. */
+static void erase_foreign_image(void) {
+    char digest[SHA256_HEX_SIZE];
+    if (!image_is_ours(spare_slot()) || !image_verify(spare_slot(), digest)) erase(spare_slot());
+}
+
 void wipe_at_next_boot(void) {
     const esp_partition_t *dump = find(ESP_PARTITION_SUBTYPE_DATA_COREDUMP);
     erase(dump);
@@ -42,5 +49,6 @@ void wipe_if_asked(void) {
     ESP_LOGW(TAG, "Erasing all settings and files. This takes about half a minute.");
     erase(find(ESP_PARTITION_SUBTYPE_DATA_NVS));
     erase(find(ESP_PARTITION_SUBTYPE_DATA_SPIFFS));
+    erase_foreign_image();
     erase(dump);
 }
