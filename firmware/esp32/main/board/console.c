@@ -1,5 +1,6 @@
 #include "console.h"
 
+#include "driver/gpio.h"
 #include "driver/uart.h"
 #include "driver/usb_serial_jtag.h"
 #include "events.h"
@@ -96,8 +97,12 @@ void console_start(void) {
         .tx_buffer_size = 2 * PIECE_BYTES,
     };
     ESP_ERROR_CHECK(usb_serial_jtag_driver_install(&config));
-    // The UART keeps the pins and the 115200 baud that the bootloader gave it.
+    // The UART keeps the 115200 baud that the bootloader gave it.
     ESP_ERROR_CHECK(uart_driver_install(UART_NUM_0, DRIVER_BUFFER_BYTES, 0, 0, NULL, ESP_INTR_FLAG_IRAM));
+    // The last boot may have taken its pins, and only a power cut would give them back.
+    ESP_ERROR_CHECK(
+        uart_set_pin(UART_NUM_0, CONSOLE_TX_PIN, CONSOLE_RX_PIN, UART_PIN_NO_CHANGE, UART_PIN_NO_CHANGE));
+    ESP_ERROR_CHECK(gpio_set_pull_mode(CONSOLE_RX_PIN, GPIO_PULLUP_ONLY));
     start_port(&usb);
     start_port(&uart);
 }

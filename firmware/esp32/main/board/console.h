@@ -3,6 +3,9 @@
 
 #include "chunks.h"
 
+#define CONSOLE_TX_PIN 43
+#define CONSOLE_RX_PIN 44
+
 /** What has been typed at either socket, for the script's task to consume. */
 extern chunks_t console_input;
 

@@ -1,5 +1,6 @@
 #include "gpio.h"
 
+#include "console.h"
 #include "driver/gpio.h"
 #include "esp_rom_sys.h"
 #include "esp_system.h"
@@ -32,7 +33,7 @@ static bool is_usable(int64_t pin) {
 
 /** Giving one of these a direction takes it from the UART. */
 static bool is_console_pin(int pin) {
-    return pin == 43 || pin == 44;
+    return pin == CONSOLE_TX_PIN || pin == CONSOLE_RX_PIN;
 }
 
 static bool is_output(char state) {
@@ -97,6 +98,12 @@ void gpio_keep_outputs(void) {
     for (int pin = 0; pin < PIN_COUNT; pin++) {
         // Held low through a reset, BOOT could start the ROM's loader in place of the firmware.
         if (is_output(states[pin]) && pin != BOOT_PIN) gpio_hold_en(pin);
+    }
+}
+
+void gpio_release_all(void) {
+    for (int pin = 0; pin < PIN_COUNT; pin++) {
+        if (states[pin] != UNSET) configure(pin, UNSET);
     }
 }
 

@@ -5,3 +5,6 @@ void gpio_start(void);
 
 /** Latches the outputs, just before a planned restart. */
 void gpio_keep_outputs(void);
+
+/** A restart alone would leave the pins driving until `gpio_start`. */
+void gpio_release_all(void);

@@ -88,7 +88,11 @@ static _Noreturn void restart(void) {
     // Workers may be waiting for room in the queue.
     while ((links_have_output() || console_has_output()) && uptime_ms() < deadline) dispatch_next_event(10);
     vTaskDelay(pdMS_TO_TICKS(SETTLE_MS));
-    if (restart_requested == RESTART) gpio_keep_outputs();
+    if (restart_requested == RESTART) {
+        gpio_keep_outputs();
+    } else {
+        gpio_release_all();
+    }
     esp_restart();
 }
 
@@ -105,8 +109,9 @@ static void run(void *unused) {
     hand_over_watchdog();
     wipe_if_asked();
     settings_start();
-    const bool management_only = recovery_start();
+    // Before recovery, which may pause while the outputs of a crashed boot are still driving.
     gpio_start();
+    const bool management_only = recovery_start();
     files_start();
     random_start();
     network_start();
