@@ -1,10 +1,12 @@
 #include "console.h"
 
+#include "clock.h"
 #include "driver/gpio.h"
 #include "driver/uart.h"
 #include "driver/usb_serial_jtag.h"
 #include "events.h"
 #include "freertos/semphr.h"
+#include "freertos/task.h"
 #include "script/bridge.h"
 #include "tasks.h"
 #include <stdatomic.h>
@@ -13,7 +15,10 @@
 #define PIECE_BYTES 1024
 #define TASK_STACK_BYTES 4096
 /** Neither driver has flow control: what does not fit this before the reader runs is lost. */
-#define DRIVER_BUFFER_BYTES 4096
+#define DRIVER_BUFFER_BYTES 8192
+/** Of the UART's 128. At the SDK's 120, bytes are lost if its interrupt is held off for a millisecond. */
+#define UART_INTERRUPT_AT_BYTES 32
+#define UART_QUIET_MS 1000
 #define QUEUE_LIMIT_BYTES (512 * 1024)
 /** Log lines give way sooner, so that they cannot pile up behind the UART's 11 kB/s. */
 #define LOG_LIMIT_BYTES (32 * 1024)
@@ -35,9 +40,12 @@ static bool usb_write(const uint8_t *bytes, size_t length) {
     return usb_serial_jtag_write_bytes(bytes, length, pdMS_TO_TICKS(NOBODY_READING_MS)) > 0;
 }
 
+static _Atomic int64_t uart_quiet_at_ms;
+
 static int uart_read(uint8_t *bytes) {
     // The driver waits for as many bytes as it is asked for.
     if (uart_read_bytes(UART_NUM_0, bytes, 1, portMAX_DELAY) != 1) return 0;
+    uart_quiet_at_ms = uptime_ms() + UART_QUIET_MS;
     const int more = uart_read_bytes(UART_NUM_0, bytes + 1, PIECE_BYTES - 1, 0);
     return 1 + MAX(more, 0);
 }
@@ -53,6 +61,8 @@ static port_t *_Atomic last_typed_at;
 
 static void read_port(void *argument) {
     port_t *port = argument;
+    // USB fills its buffer in less time than a few TLS handshakes take turns.
+    vTaskPrioritySet(NULL, uxTaskPriorityGet(NULL) + 1);
     for (;;) {
         uint8_t bytes[PIECE_BYTES];
         const int length = port->read(bytes);
@@ -99,6 +109,7 @@ void console_start(void) {
     ESP_ERROR_CHECK(usb_serial_jtag_driver_install(&config));
     // The UART keeps the 115200 baud that the bootloader gave it.
     ESP_ERROR_CHECK(uart_driver_install(UART_NUM_0, DRIVER_BUFFER_BYTES, 0, 0, NULL, ESP_INTR_FLAG_IRAM));
+    ESP_ERROR_CHECK(uart_set_rx_full_threshold(UART_NUM_0, UART_INTERRUPT_AT_BYTES));
     // The last boot may have taken its pins, and only a power cut would give them back.
     ESP_ERROR_CHECK(
         uart_set_pin(UART_NUM_0, CONSOLE_TX_PIN, CONSOLE_RX_PIN, UART_PIN_NO_CHANGE, UART_PIN_NO_CHANGE));
@@ -118,6 +129,10 @@ void console_print_log(const char *line, size_t length) {
 
 bool console_has_output(void) {
     return chunks_first(&usb.output) || chunks_first(&uart.output);
+}
+
+bool console_uart_is_receiving(void) {
+    return uptime_ms() < uart_quiet_at_ms;
 }
 
 static JSValue write_bytes(JSContext *js, const arg_t *args) {

@@ -14,3 +14,4 @@ void console_start(void);
 /** Goes to both sockets, and never waits. */
 void console_print_log(const char *line, size_t length);
 bool console_has_output(void);
+bool console_uart_is_receiving(void);

@@ -1,6 +1,7 @@
 #include "system.h"
 
 #include "clock.h"
+#include "console.h"
 #include "esp_app_desc.h"
 #include "esp_heap_caps.h"
 #include "esp_mac.h"
@@ -10,6 +11,7 @@
 #include "script/bridge.h"
 #include "script/loop.h"
 #include "script/values.h"
+#include <sys/param.h>
 
 #define MAX_RANDOM_BYTES 65536
 
@@ -37,14 +39,27 @@ static JSValue uptime(JSContext *js, const arg_t *args) {
     return JS_NewInt64(js, uptime_ms());
 }
 
+/**
+ * The SDK walks each of the script's blocks under the heap's lock, for which the other core waits with its
+ * interrupts off. That can outlast the UART's FIFO, so the last figure stands while bytes are arriving.
+ */
+static size_t largest_psram_block(void) {
+    static size_t largest;
+    if (!largest || !console_uart_is_receiving())
+        largest = heap_caps_get_largest_free_block(MALLOC_CAP_SPIRAM);
+    return largest;
+}
+
 static JSValue heap(JSContext *js, const arg_t *args) {
     const uint32_t internal = MALLOC_CAP_INTERNAL | MALLOC_CAP_8BIT;
+    const size_t psram_largest = largest_psram_block(),
+                 psram_free = heap_caps_get_free_size(MALLOC_CAP_SPIRAM);
     cJSON *figures = cJSON_CreateObject();
     cJSON_AddNumberToObject(figures, "internalLargest", heap_caps_get_largest_free_block(internal));
     cJSON_AddNumberToObject(figures, "internalFree", heap_caps_get_free_size(internal));
     cJSON_AddNumberToObject(figures, "internalLowest", heap_caps_get_minimum_free_size(internal));
-    cJSON_AddNumberToObject(figures, "psramLargest", heap_caps_get_largest_free_block(MALLOC_CAP_SPIRAM));
-    cJSON_AddNumberToObject(figures, "psramFree", heap_caps_get_free_size(MALLOC_CAP_SPIRAM));
+    cJSON_AddNumberToObject(figures, "psramLargest", MIN(psram_largest, psram_free));
+    cJSON_AddNumberToObject(figures, "psramFree", psram_free);
     cJSON_AddNumberToObject(figures, "psramLowest", heap_caps_get_minimum_free_size(MALLOC_CAP_SPIRAM));
     return value_of_json(js, figures);
 }
