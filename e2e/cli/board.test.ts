@@ -119,3 +119,14 @@ test('--interface fixes the networks that are looked on', async () => {
   expect({ interfaces, confined }).toMatchObject({ interfaces: [{ address: '127.0.0.1' }], confined: true });
   expect((await cli.failing(1, 'interfaces', interfaces[0].name, 'off')).error.message).toMatch(/fixed/);
 });
+
+test('logs are narrowed by tag and time, and samples are exported and compared', async () => {
+  const lines = await cli.json('logs', id, '--tag', 'boot', '--since', '1h');
+  expect(lines.map(({ tag }) => tag)).toEqual(['boot']);
+  const [csv, compared] = await Promise.all([
+    cli.run('heap', 'all', '--csv'),
+    cli.json('heap', 'all', '--compare', 'version'),
+  ]);
+  expect(csv.stdout).toMatch(new RegExp(`time,board,name.*\\r\\n[\\d:.TZ-]+,${id},`));
+  expect(compared).toMatchObject([{ label: '1.0.0', internal: { last: expect.any(Number) } }]);
+});

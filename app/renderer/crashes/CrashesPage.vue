@@ -27,7 +27,7 @@ watch(groups, (all) => (signature.value = (selected.value ?? all?.[0])?.signatur
   <section class="pane" :aria-label="t('pages.crashes')">
     <ErrorNotice :error :retry="reload" flush />
     <div v-if="groups?.length" class="split">
-      <ul class="sidebar sidebar-list groups" :aria-label="t('crashes.groups')">
+      <ul class="sidebar groups" :aria-label="t('crashes.groups')">
         <li v-for="{ signature: key, latest, count, boardIds } in groups" :key>
           <button class="sidebar-item group" :aria-current="key === signature" @click="signature = key">
             <strong class="summary">{{ latest.summary || t(`crashes.reason.${latest.reason}`) }}</strong>
@@ -59,6 +59,7 @@ watch(groups, (all) => (signature.value = (selected.value ?? all?.[0])?.signatur
 .groups {
   gap: 2px;
   width: clamp(240px, 28%, 360px);
+  padding: var(--space-2);
   overflow-y: auto;
 }
 .group {
