@@ -4,6 +4,7 @@ import { ref, shallowRef } from 'vue';
 import { call } from '../connection/engine.ts';
 import { useAction } from '../connection/use-action.ts';
 import { t } from '../locales/i18n.ts';
+import { download } from '../shared/download.ts';
 import ErrorNotice from '../shared/ErrorNotice.vue';
 import NoticeBar from '../shared/NoticeBar.vue';
 
@@ -17,9 +18,7 @@ const save = useAction(async () => {
     gatewayTokens: gatewayTokens.value,
   });
   remarks.value = result.remarks;
-  const href = URL.createObjectURL(new Blob([result.csv], { type: 'text/csv' }));
-  Object.assign(document.createElement('a'), { href, download: 'boards.csv' }).click();
-  URL.revokeObjectURL(href);
+  download('boards.csv', result.csv, 'text/csv');
 });
 </script>
 

@@ -5,6 +5,7 @@ import { call } from '../connection/engine.ts';
 import { useAction } from '../connection/use-action.ts';
 import type { ShownBoard } from '../fleet/board-state.ts';
 import { t } from '../locales/i18n.ts';
+import { download } from '../shared/download.ts';
 import ErrorNotice from '../shared/ErrorNotice.vue';
 import ModalDialog from '../shared/ModalDialog.vue';
 
@@ -18,9 +19,7 @@ const save = useAction(async () => {
   const zip = zipSync(
     Object.fromEntries(files.map((file) => [`${boardId}/${file.name}`, Uint8Array.fromBase64(file.data)])),
   );
-  const href = URL.createObjectURL(new Blob([new Uint8Array(zip)], { type: 'application/zip' }));
-  Object.assign(document.createElement('a'), { href, download: `${name}.zip` }).click();
-  URL.revokeObjectURL(href);
+  download(`${name}.zip`, new Uint8Array(zip), 'application/zip');
   emit('close');
 });
 </script>
