@@ -76,6 +76,12 @@ test('chat uses a key read from a file, reports tool calls, and shows the reply 
   expect((await cli.run('chat', id)).stdout).toMatch(
     /Lights on[^]*\[gpio_write\][^]*Done\.\\u001b\]0;owned\\u0007/,
   );
+
+  await cli.failing(2, 'chat', 'all', 'Lights on');
+  expect(model.requests).toHaveLength(2);
+  expect(await cli.json('--yes', 'chat', 'all', 'Again', '--conversation', 'garden')).toMatchObject([
+    { id, reply },
+  ]);
 });
 
 test.skipIf(process.platform === 'win32')('Ctrl-C stops the turn on the board', async () => {

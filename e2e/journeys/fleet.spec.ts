@@ -70,6 +70,7 @@ test('a fleet is selected, tagged, asked and steered by keyboard, and the window
   });
 
   await test.step('language, theme and layout are remembered, and the native menu follows', async () => {
+    const width = Number(await page.getByRole('separator').getAttribute('aria-valuenow'));
     await page.getByRole('separator').press('ArrowRight');
     await button(page, 'Language and theme').click();
     await button(dialog, 'Dark').click();
@@ -78,7 +79,7 @@ test('a fleet is selected, tagged, asked and steered by keyboard, and the window
     await page.reload();
     await rows(page).first().click();
     await expect(page.getByRole('tabpanel', { name: 'GPIO' })).toContainText('无法读取引脚');
-    await expect(page.getByRole('separator')).toHaveAttribute('aria-valuenow', '320');
+    await expect(page.getByRole('separator')).toHaveAttribute('aria-valuenow', String(width + 20));
     await expect(page.locator('main')).toHaveCSS('background-color', 'rgb(26, 29, 32)');
     await audit(page);
     if (!electron) return;

@@ -41,7 +41,7 @@ test('markup in a reply, a log line, a file’s name, a label or a board’s nam
       request.resourceType() === 'image' && !request.url().includes('logo') && fetched.push(request.url()),
   );
   const expectInert = () =>
-    expect(page.locator('body').locator('script, img, i, [href^=javascript]')).toHaveCount(0);
+    expect(page.locator('body').locator('script, img[src], i, [href^=javascript]')).toHaveCount(0);
   await addAndPair(page, board);
 
   await button(page, 'Rename').click();

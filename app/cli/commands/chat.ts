@@ -48,6 +48,7 @@ export function addChat(program: Command): void {
         return showHistory(command, client, await selectSynced(client, selector), options);
 
       const boards = await selectBoards(client, selector, 'online');
+      if (options.conversation !== undefined) await refuseOtherChannels(client, boards, options.conversation);
       const message = { text: words.join(' '), chatId: options.conversation };
       // Left alone, a turn would go on spending API credit after this command has gone.
       const interrupted = once(process, 'SIGINT');
@@ -86,6 +87,19 @@ export function addChat(program: Command): void {
         (done) => done.flatMap(({ board, result }) => [board.name, indent(result.reply), '']),
       );
     });
+}
+
+/** The message would start a conversation of the app's under that id, and never reach the person meant. */
+async function refuseOtherChannels(client: FleetClient, boards: Board[], wanted: string): Promise<void> {
+  for (const { id, name } of boards) {
+    const conversations = await client.call('chat.conversations', { boardId: id });
+    const other = conversations.find(({ channel, chatId }) => chatId === wanted && channel !== 'app');
+    if (other)
+      throw new FleetError(
+        'usage',
+        `${wanted} is a ${other.channel} conversation of ${name}, and can only be read.`,
+      );
+  }
 }
 
 function replyOf({ reply, tools }: Turn): Reply {

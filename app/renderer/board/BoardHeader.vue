@@ -39,7 +39,6 @@ const isRenaming = ref(false);
         v-if="board.adopted"
         class="button quiet tags"
         :title="t('tags.edit')"
-        :aria-label="t('tags.edit')"
         @click="isTagging = true"
       >
         <Tag /><span v-if="board.tags.length > 0" class="small clip">{{ board.tags.join(', ') }}</span>

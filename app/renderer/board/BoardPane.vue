@@ -74,7 +74,8 @@ const { error, reload } = useWatching(props.board.id);
 .tabs {
   display: flex;
   flex: none;
-  gap: var(--space-1);
+  flex-wrap: wrap;
+  gap: 0 2px;
   padding: 0 var(--space-2);
   border-bottom: var(--border);
 }

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { useLocalStorage } from '@vueuse/core';
+import { clamp, useLocalStorage } from '@vueuse/core';
 import { defineAsyncComponent } from 'vue';
 import FirstRun from '../discovery/FirstRun.vue';
 import { t } from '../locales/i18n.ts';
@@ -11,7 +11,7 @@ import FleetPane from './FleetPane.vue';
 const BoardPane = defineAsyncComponent(() => import('../board/BoardPane.vue'));
 
 const fleet = useFleet();
-const listWidth = useLocalStorage('listWidth', 300);
+const listWidth = useLocalStorage('listWidth', clamp(Math.round(window.innerWidth * 0.27), 300, 400));
 </script>
 
 <template>
