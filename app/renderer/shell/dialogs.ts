@@ -11,8 +11,9 @@ import {
   WandSparkles,
   Zap,
 } from '@lucide/vue';
-import { type AsyncComponentLoader, type Component, defineAsyncComponent } from 'vue';
+import type { AsyncComponentLoader, Component } from 'vue';
 import type { MenuName } from '../../api/window-port.ts';
+import { lazy } from '../shared/lazy.ts';
 
 interface AppDialog {
   icon: Component;
@@ -28,7 +29,7 @@ function dialog(
   menu: MenuName = 'file',
   keys?: string,
 ): AppDialog {
-  return { icon, component: defineAsyncComponent(load), menu, keys };
+  return { icon, component: lazy(load), menu, keys };
 }
 
 /** The dialogs that open from anywhere. Each has its label, for the menu and the palette, under `dialogs`. */
