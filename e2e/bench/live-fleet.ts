@@ -18,20 +18,30 @@ export function madeUpLine(n: number): [level: LogLevel, tag: string, text: stri
     (Math.imul(n + 1, 2_654_435_761 + 2 * salt * 40_503) >>> 7) % below;
   if (some(200, 1) === 0)
     return ['E', 'llm', `Request failed with status ${500 + some(4, 2)} after ${some(30_000, 3)} ms`];
-  const lines: [string, string][] = [
-    [
-      'agent',
-      `Turn ${some(0xffffff, 4).toString(16)} done in ${some(20_000, 5)} ms with ${some(9, 6)} tool calls`,
-    ],
-    ['llm', `Response of ${some(60_000, 7)} bytes, ${some(4000, 8)} tokens in and ${some(900, 9)} out`],
-    [
-      'wifi',
-      `Connected to channel ${1 + some(11, 10)}, rssi -${40 + some(50, 11)}, beacon interval 102400 us`,
-    ],
-    ['tools', `Wrote ${some(9000, 12)} bytes to memory/2026-03-${10 + some(19, 13)}.md`],
-    ['telegram', `Polled update ${100_000 + some(900_000, 14)}, queue depth ${some(8, 15)}`],
-  ];
-  return ['I', ...(lines[some(lines.length, 16)] ?? ['', ''])];
+  switch (some(5, 16)) {
+    case 0:
+      return [
+        'I',
+        'agent',
+        `Turn ${some(0xffffff, 4).toString(16)} done in ${some(20_000, 5)} ms with ${some(9, 6)} tool calls`,
+      ];
+    case 1:
+      return [
+        'I',
+        'llm',
+        `Response of ${some(60_000, 7)} bytes, ${some(4000, 8)} tokens in and ${some(900, 9)} out`,
+      ];
+    case 2:
+      return [
+        'I',
+        'wifi',
+        `Connected to channel ${1 + some(11, 10)}, rssi -${40 + some(50, 11)}, beacon interval 102400 us`,
+      ];
+    case 3:
+      return ['I', 'tools', `Wrote ${some(9000, 12)} bytes to memory/2026-03-${10 + some(19, 13)}.md`];
+    default:
+      return ['I', 'telegram', `Polled update ${100_000 + some(900_000, 14)}, queue depth ${some(8, 15)}`];
+  }
 }
 
 export async function adoptAll(client: FleetClient, boards: VirtualBoard[]): Promise<void> {

@@ -22,7 +22,7 @@ export function writeHistory(
   heapDays: number,
 ): string {
   const db = new Sqlite(join(dataFolder, DATABASE_FILE));
-  db.pragma('journal_mode = OFF');
+  db.pragma('cache_size = -200000');
   db.pragma('synchronous = OFF');
   migrate(db);
   const queries = prepareQueries(db);

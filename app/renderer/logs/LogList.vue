@@ -10,6 +10,13 @@ const props = defineProps<{ entries: LogEntry[]; focusId?: number }>();
 /** Scrolling up stops following the newest line, and scrolling to the end resumes it. */
 const following = defineModel<boolean>('following', { required: true });
 
+const heights = new WeakMap<Element, number>();
+/** Heights come from the resize observer alone, as reading one would force a layout for each new line. */
+function observedHeight(element: Element, entry: ResizeObserverEntry | undefined): number {
+  if (entry?.borderBoxSize[0]) heights.set(element, entry.borderBoxSize[0].blockSize);
+  return heights.get(element) ?? LINE_HEIGHT;
+}
+
 const scroller = useTemplateRef('scroller');
 const virtualizer = useVirtualizer(
   computed(() => {
@@ -19,7 +26,8 @@ const virtualizer = useVirtualizer(
       getScrollElement: () => scroller.value,
       getItemKey: (index: number) => entries[index]?.id ?? index,
       estimateSize: () => LINE_HEIGHT,
-      overscan: 12,
+      measureElement: observedHeight,
+      overscan: 6,
       paddingStart: 4,
       paddingEnd: 4,
       anchorTo: 'end' as const,
