@@ -2,9 +2,11 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
+import { frameDecoder } from '../../app/formats/loader-frames.ts';
 import { startBoard } from '../support/board.ts';
 import { startApp } from '../support/engine.ts';
 import { dataOf } from '../support/flashing.ts';
+import { createHub } from '../support/usb.ts';
 
 const FILES = { 'memory/记忆.md': '猫叫豆豆'.repeat(3000), '.~draft': 'scratch' };
 
@@ -34,6 +36,27 @@ test('a backup survives a short read, enters the history, is sealed, and restore
   expect(restored).toMatchObject({ id: spare.id, from: report.backupId, files: 5 });
   expect(dataOf(spare)).toMatchObject({ files: owned, settings: dataOf(board).settings });
   expect(spare.settings.get('tg_config', 'bot_token')).toBeNull();
+});
+
+test('the loader is sent one frame at a time, as its stub would drop a second', async () => {
+  const [hub, board] = [createHub(), await startBoard({ stock: 'latest', files: FILES })];
+  let [unanswered, most] = [0, 0];
+  const open = async (listed) => {
+    const port = await hub.system.open(listed);
+    const { write } = port;
+    port.events.on('data', () => (unanswered = 0));
+    return Object.assign(port, {
+      write(bytes) {
+        unanswered += frameDecoder()(Buffer.from(bytes)).length;
+        most = Math.max(most, unanswered);
+        return write(bytes);
+      },
+    });
+  };
+  hub.plug('/dev/ttyACM0', board);
+  const app = await startApp({ portSystem: { ...hub.system, open } });
+  expect(await app.call('flash.backup', { port: '/dev/ttyACM0' })).toMatchObject({ result: 'good' });
+  expect(most).toBe(1);
 });
 
 test.each([

@@ -47,13 +47,19 @@ export async function readFileSystem(
     if (unusedAs === null || (await loader.md5(window)) !== md5Hex(contentOf(flash, window))) {
       // Only the last block's marker is read. Any that is made up is overwritten if the whole must be read.
       for (const block of blocks) formatBlock(image, block, 0);
-      const lookups = blocks.map((block) => ({
+      const lookupOf = (block: number): Region => ({
         offset: offsetOf(block),
         size: block === last ? PAGE_SIZE : LOOKUP_SIZE,
-      }));
-      await loader.read(lookups, flash);
+      });
+      await loader.read([lookupOf(first)], flash);
+      for (const block of blocks) {
+        const live = listedPages(image, block).map(({ offset }) => ({
+          offset: partition.offset + offset,
+          size: PAGE_SIZE,
+        }));
+        await loader.read(joinNear(block === last ? live : [...live, lookupOf(block + 1)]), flash);
+      }
       const pages = blocks.flatMap((block) => listedPages(image, block));
-      await loader.read(joinNear(pages.map(({ offset }) => partition.offset + offset)), flash);
 
       const marked =
         flash.readUInt16LE(offsetOf(last) + MAGIC_OFFSET) === blockMarker(last, wholeBlocks(image));
@@ -91,12 +97,12 @@ export async function readUnlessErased(
   }
 }
 
-function joinNear(pageOffsets: number[]): Region[] {
+function joinNear(pieces: Region[]): Region[] {
   const regions: Region[] = [];
-  for (const offset of pageOffsets) {
+  for (const { offset, size } of pieces) {
     const last = regions.at(-1);
-    if (last && offset - (last.offset + last.size) <= CHEAP_GAP) last.size = offset + PAGE_SIZE - last.offset;
-    else regions.push({ offset, size: PAGE_SIZE });
+    if (last && offset - (last.offset + last.size) <= CHEAP_GAP) last.size = offset + size - last.offset;
+    else regions.push({ offset, size });
   }
   return regions;
 }

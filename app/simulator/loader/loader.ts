@@ -3,7 +3,7 @@ import type { Hardware } from '../hardware/hardware.ts';
 import type { Wire } from '../hardware/wire.ts';
 import type { Machine } from '../machine.ts';
 import { NorFlash } from './nor-flash.ts';
-import { Rom } from './rom.ts';
+import { ACK_SIZE, Rom } from './rom.ts';
 
 const SYNC_DATA = Buffer.concat([Buffer.from([0x07, 0x07, 0x12, 0x20]), Buffer.alloc(32, 0x55)]);
 const SYNC_FRAME = encodeFrame(loaderPacket('request', LOADER_OP.sync, 0, SYNC_DATA));
@@ -45,7 +45,11 @@ export function watchForLoader(hardware: Hardware, machine: Machine): void {
     const decode = frameDecoder();
     let last = Promise.resolve();
     return (bytes) => {
-      for (const frame of decode(bytes)) last = last.then(() => take(frame));
+      // The stub has no buffer ready for a command that comes right behind an acknowledgement.
+      const frames = decode(bytes).filter(
+        (frame, index, all) => frame.length === ACK_SIZE || all[index - 1]?.length !== ACK_SIZE,
+      );
+      for (const frame of frames) last = last.then(() => take(frame));
     };
   };
 

@@ -6,6 +6,7 @@ import { IncomingWrite } from './incoming-write.ts';
 import type { NorFlash } from './nor-flash.ts';
 import { type ChipName, CHIPS, Registers } from './registers.ts';
 
+export const ACK_SIZE = 4;
 const ROM_SYNC_VALUE = 0x20120707;
 const REPEATS = 8;
 const CHECKSUM_SEED = 0xef;
@@ -67,7 +68,7 @@ export class Rom {
   /** Frames are taken one at a time. */
   async receive(frame: Buffer): Promise<void> {
     if (this.#reading)
-      return this.#continueRead(this.#reading, frame.length === 4 ? frame.readUInt32LE() : null);
+      return this.#continueRead(this.#reading, frame.length === ACK_SIZE ? frame.readUInt32LE() : null);
     if (frame.length < FRAME_HEADER_SIZE || frame[0] !== 0) return;
     const op = frame.readUInt8(1);
     const request = { op, checksum: frame.readUInt32LE(4), data: frame.subarray(FRAME_HEADER_SIZE) };

@@ -110,8 +110,8 @@ export class Loader {
     return this.#esp.flashMd5sum(offset, size);
   }
 
-  read(regions: Region[], flash: Buffer, onRead: (bytes: number) => void = () => undefined): Promise<void> {
-    return readRegions(this.#esp, this.#transport, regions, flash, onRead);
+  read(regions: Region[], flash: Buffer): Promise<void> {
+    return readRegions(this.#esp, this.#transport, regions, flash);
   }
 
   async erase({ offset, size }: Region): Promise<void> {

@@ -4,9 +4,10 @@ import { FRAME_HEADER_SIZE, LOADER_OP, loaderPacket, words } from '../../../form
 import type { PortTransport } from './transport.ts';
 
 const CHUNK_SIZE = 256 * 1024;
-const PACKETS_IN_FLIGHT = 1024;
+/** Espressif's stubs wait for each packet's acknowledgement, whatever is asked for. */
+const PACKETS_IN_FLIGHT = 1;
 const TIMEOUT_MS = 3000;
-const MAX_FAILURES_IN_A_ROW = 3;
+const ATTEMPTS = 4;
 
 export interface Region {
   offset: number;
@@ -19,32 +20,16 @@ export async function readRegions(
   transport: PortTransport,
   regions: Region[],
   flash: Buffer,
-  onRead: (bytes: number) => void,
 ): Promise<void> {
-  const chunks = regions.flatMap((region) => split(region, CHUNK_SIZE));
-  // A read ends with an acknowledgement and a digest. Asking for the next one along with that acknowledgement
-  // halves the round trips, which are most of the time that thousands of small reads take.
-  let askAhead = true;
-  let asked = false;
-  let failures = 0;
-  for (let index = 0, chunk = chunks[0]; chunk; chunk = chunks[index]) {
-    const next = askAhead ? chunks[index + 1] : undefined;
-    try {
-      if (!asked) await transport.write(request(chunk));
-      const data = await receive(transport, chunk.size);
-      await transport.write(words(chunk.size), ...(next ? [request(next)] : []));
-      if (!md5(data).equals(await transport.read(TIMEOUT_MS)))
-        throw new Error('A read did not match its MD5');
-      flash.set(data, chunk.offset);
-      onRead(chunk.size);
-      [asked, failures] = [next !== undefined, 0];
-      index++;
-    } catch (error) {
-      // The stub may be waiting for the end of either read. Its answer to a command shows that all has drained.
-      await transport.write(words(CHUNK_SIZE));
-      await esp.readReg(esp.CHIP_DETECT_MAGIC_REG_ADDR);
-      if (++failures > MAX_FAILURES_IN_A_ROW) throw error;
-      askAhead = asked = false;
+  for (const chunk of regions.flatMap((region) => split(region, CHUNK_SIZE))) {
+    for (let attempt = 1; ; attempt++) {
+      try {
+        flash.set(await readChunk(transport, chunk), chunk.offset);
+        break;
+      } catch (error) {
+        await abandonRead(esp, transport);
+        if (attempt === ATTEMPTS) throw error;
+      }
     }
   }
 }
@@ -59,21 +44,31 @@ export function split({ offset, size }: Region, unit: number): Region[] {
   return pieces;
 }
 
-function request({ offset, size }: Region): Buffer {
-  return loaderPacket('request', LOADER_OP.read, 0, words(offset, size, SECTOR_SIZE, PACKETS_IN_FLIGHT));
-}
-
-/** Acknowledges all packets but the last. */
-async function receive(transport: PortTransport, size: number): Promise<Buffer> {
+/** Each frame waits for the answer to the one before: the stub drops what arrives until it has taken that one up. */
+async function readChunk(transport: PortTransport, { offset, size }: Region): Promise<Buffer> {
+  const request = words(offset, size, SECTOR_SIZE, PACKETS_IN_FLIGHT);
+  await transport.write(loaderPacket('request', LOADER_OP.read, 0, request));
   const reply = await transport.read(TIMEOUT_MS);
   if (reply[1] !== LOADER_OP.read || reply[FRAME_HEADER_SIZE] !== 0) throw new Error('A read was refused');
-  const packets: Buffer[] = [];
+  // Having replied, the stub sends its first packet before any answer can reach it. So the acknowledgement of a
+  // lone packet may travel while that does, which saves much of the time that thousands of small reads take.
+  const lone = size <= SECTOR_SIZE;
+  if (lone) await transport.write(words(size));
+  const data = Buffer.alloc(size);
   for (let received = 0; received < size;) {
-    if (received > 0) await transport.write(words(received));
     const packet = await transport.read(TIMEOUT_MS);
     if (packet.length !== Math.min(SECTOR_SIZE, size - received)) throw new Error('A read came up short');
-    packets.push(packet);
-    received += packet.length;
+    received += packet.copy(data, received);
+    if (!lone) await transport.write(words(received));
   }
-  return Buffer.concat(packets);
+  if (!md5(data).equals(await transport.read(TIMEOUT_MS))) throw new Error('A read did not match its MD5');
+  return data;
+}
+
+/** A command ends a read, and is answered by that read's digest alone. The answer to another shows that all has drained. */
+async function abandonRead(esp: ESPLoader, transport: PortTransport): Promise<void> {
+  transport.flushInput();
+  await transport.write(loaderPacket('request', LOADER_OP.securityInfo, 0, words()));
+  await transport.read(TIMEOUT_MS);
+  await esp.readReg(esp.CHIP_DETECT_MAGIC_REG_ADDR);
 }

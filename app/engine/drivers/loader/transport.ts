@@ -39,8 +39,8 @@ export class PortTransport extends Transport {
     throw this.#port.closed ? unplugged(this.#port.path) : new Error('The loader did not answer');
   }
 
-  override write(...packets: Uint8Array[]): Promise<void> {
-    return this.#port.write(Buffer.concat(packets.map(encodeFrame)));
+  override write(packet: Uint8Array): Promise<void> {
+    return this.#port.write(encodeFrame(packet));
   }
 
   override flushInput(): void {
