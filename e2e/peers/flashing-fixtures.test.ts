@@ -60,7 +60,8 @@ test.each([
     const settings = builtIn === BUILT_IN ? { 'llm.apiKey': 'sk-compiled-in' } : {};
 
     const report = await app.call('flash.migrate', { port, source: releaseOf(smallApp('2.0.0')), settings });
-    expect(report).toMatchObject({ result: 'migrated', files: Object.keys(expected).length, notes: [] });
+    const notes = builtIn === BUILT_IN ? [expect.stringContaining('no Feishu credentials')] : [];
+    expect(report).toMatchObject({ result: 'migrated', files: Object.keys(expected).length, notes });
     if (filesOf === 'stock-board')
       expect(
         report.chats

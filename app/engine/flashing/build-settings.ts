@@ -1,10 +1,4 @@
-import { BoardError } from '../../../firmware/protocol/errors.ts';
-import {
-  effectiveValue,
-  normaliseSettings,
-  SETTINGS,
-  type SettingValues,
-} from '../../../firmware/protocol/settings.ts';
+import { effectiveValue, SETTINGS, type SettingValues } from '../../../firmware/protocol/settings.ts';
 import { FleetError } from '../../api/errors.ts';
 import type { BuildSecret } from '../../api/flashing.ts';
 import type { StockSetting } from '../drivers/stock/settings.ts';
@@ -27,14 +21,6 @@ export function secretsAmong(settings: StockSetting[]): BuildSecret[] {
   return settings
     .filter(({ masked }) => masked)
     .map(({ key, value }) => ({ key, start: value.replace(/\*{4}$/, '') }));
-}
-
-export function checkTyped(typed: Record<string, string>): SettingValues {
-  try {
-    return normaliseSettings(typed);
-  } catch (error) {
-    throw error instanceof BoardError ? new FleetError('invalid', error.message) : error;
-  }
 }
 
 /** What must go into NVS for nothing to be lost. Refuses while a secret is missing. */

@@ -3,9 +3,10 @@ import type { FlashAction, FlashResults, FlashSource, PortFailure } from '../../
 import type { Params } from '../../api/methods.ts';
 import type { Feature, Services } from '../feature.ts';
 import type { SecretStore } from '../secrets/secret-store.ts';
+import { cleanValues } from '../setup/values.ts';
 import { Library } from '../updates/library.ts';
 import { Backups } from './backups.ts';
-import { checkTyped, readBuildSettings, secretsAmong } from './build-settings.ts';
+import { readBuildSettings, secretsAmong } from './build-settings.ts';
 import { allowChats } from './compare.ts';
 import { flash } from './flash.ts';
 import { assembleImage, type FlashImage } from './image.ts';
@@ -106,7 +107,7 @@ export function startFlashing(
         return Array.isArray(compiled) ? secretsAmong(compiled) : [];
       },
       'flash.migrate': async ({ port, source, settings }) => {
-        const [typed, image] = [checkTyped(settings), await load(source)];
+        const [typed, image] = [cleanValues(settings), await load(source)];
         return run('migrate', port, (job) => migrate(job, image, typed));
       },
       'flash.allowChats': async ({ boardId, chats }) => {

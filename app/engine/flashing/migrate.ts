@@ -4,6 +4,7 @@ import type { MigrationReport } from '../../api/flashing.ts';
 import { isBridge } from '../drivers/serial/chips.ts';
 import { noConsole } from '../drivers/serial/port-errors.ts';
 import type { StockSetting } from '../drivers/stock/settings.ts';
+import { zoneToGive } from '../setup/values.ts';
 import { kindOfApp, nameLengthOf } from './apps.ts';
 import { confirmBoot, peekAfterReset, rejoin } from './boot-check.ts';
 import { readBuildSettings, toCarry } from './build-settings.ts';
@@ -17,6 +18,9 @@ import { findStock } from './restore.ts';
 import { convertedPart, filesPart, firmwareOf, rewrite, settingsPart } from './rewrite.ts';
 import { findUnfinished, runsStock, secure, type Secured } from './secure.ts';
 import { ownersFiles, readLayout, readSnapshot } from './snapshot.ts';
+
+const NO_FEISHU =
+  'The board has Feishu chats but no Feishu credentials. Stock does not show those that are compiled in: set feishu.appId and feishu.appSecret.';
 
 type Console = StockSetting[] | 'managed' | 'silent';
 
@@ -52,6 +56,14 @@ export async function migrate(
   } catch (error) {
     throw await undo(job, secured, settings, error);
   }
+  // Stock has its zone compiled in. The firmware stores the new one, so that NVS need not be built anew for it.
+  const member = job.services.fleet.get(idOf(job));
+  const timezone = await zoneToGive(member);
+  if (timezone) await member.linkFor('settings').call('settings.set', { values: { timezone } });
+
+  const chats = unlistedChats(files, settings);
+  if (chats.some(({ channel }) => channel === 'feishu') && !settings['feishu.appId'])
+    job.notes.add(NO_FEISHU);
   const { version } = image.descriptor;
   return {
     id: idOf(job),
@@ -59,7 +71,7 @@ export async function migrate(
     version,
     backupId,
     files: files.length,
-    chats: unlistedChats(files, settings),
+    chats,
   };
 }
 

@@ -8,8 +8,7 @@ import { diagnose } from './doctor.ts';
 import type { Parts } from './parts.ts';
 import { newestBuild, prepare } from './prepare.ts';
 import { type Assignment, describe } from './roster-plan.ts';
-import { computerZone, toPosixZone } from './time-zone.ts';
-import { overlay } from './values.ts';
+import { overlay, zoneToGive } from './values.ts';
 
 /** What one hub carries without slowing each board. */
 const AT_ONCE = 8;
@@ -111,9 +110,6 @@ async function setUp(
 }
 
 async function giveComputerZone({ changes }: Parts, member: Member): Promise<void> {
-  const { settings } = await member.linkFor('settings').call('settings.get', {});
-  const timezone = toPosixZone(computerZone());
-  if (timezone && settings.some(({ key, isDefault }) => key === 'timezone' && isDefault)) {
-    await changes.send(member, { timezone });
-  }
+  const timezone = await zoneToGive(member);
+  if (timezone) await changes.send(member, { timezone });
 }

@@ -11,7 +11,8 @@ import {
 } from '../../../firmware/protocol/settings.ts';
 import { FleetError } from '../../api/errors.ts';
 import type { Setting } from '../../api/records.ts';
-import { toPosixZone } from './time-zone.ts';
+import type { Member } from '../fleet/member.ts';
+import { computerZone, toPosixZone } from './time-zone.ts';
 
 const THIS_MACHINE = /^(?:(?:.*\.)?localhost\.?|127(?:\.\d+){1,3}|0\.0\.0\.0|\[::1?\])$/i;
 
@@ -60,4 +61,11 @@ export function localhostProblem(values: SettingValues): string | null {
     [...hosts, ['proxy.host', values['proxy.host']]].find(([, name]) => THIS_MACHINE.test(name ?? '')) ?? [];
   if (!key || !host) return null;
   return `${key} points at ${host}, which on a board is the board itself. Give the server's address on your network, such as 192.168.1.20, and have the server listen on it.`;
+}
+
+/** The computer's time zone, unless the board has been given one. */
+export async function zoneToGive(member: Member): Promise<string | null> {
+  const { settings } = await member.linkFor('settings').call('settings.get', {});
+  const unset = settings.some(({ key, isDefault }) => key === 'timezone' && isDefault);
+  return unset ? toPosixZone(computerZone()) : null;
 }
