@@ -63,6 +63,8 @@ test('a merged image keeps memory and settings; erasing takes them, and the back
   expect(board.readFlash().includes('sk-kept')).toBe(false);
   expect(board.files.paths()).not.toContain('memory/记忆.md');
 
+  // The backup that a second erasing takes has the firmware's first files, and must not be the one to come back.
+  await flashOne(app, board.serial, releaseOf(smallApp('2.0.0')), true);
   await app.call('flash.restore', { port: board.serial, boardId: board.id });
   expect(dataOf(board).files).toEqual(before.files);
   expect(board.settings.get('llm_config', 'api_key')).toBe('sk-kept');

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { startBoard } from '../support/board.ts';
 import { startApp } from '../support/engine.ts';
 import { atPhase, dataOf, flashOne, releaseOf, smallApp } from '../support/flashing.ts';
@@ -7,6 +7,7 @@ const FILES = {
   'memory/记忆.md': '猫叫豆豆'.repeat(3000),
   'sessions/tg_4711.jsonl': '{"role":"user","content":"hi","ts":1}\n',
   'sessions/tg_ws_54.jsonl': '',
+  'sessions/tg_ou_7d8a.jsonl': '',
 };
 const BUILT_IN = {
   'wifi_config/ssid': 'Attic',
@@ -15,6 +16,8 @@ const BUILT_IN = {
 };
 
 test('a 0.1.0 board with compiled-in settings is moved despite a pulled cable, and can go back', async () => {
+  vi.stubEnv('TZ', 'Asia/Shanghai');
+  onTestFinished(() => void vi.unstubAllEnvs());
   const app = await startApp();
   const board = await startBoard({ light: true, stock: '0.1.0', files: FILES, buildSettings: BUILT_IN });
   const { files } = dataOf(board);
@@ -39,11 +42,21 @@ test('a 0.1.0 board with compiled-in settings is moved despite a pulled cable, a
   await expect(app.call('flash.backup', { port })).rejects.toThrow('cut off');
 
   const chats = [{ channel: 'telegram', chatId: '4711' }];
-  expect(await migrate({})).toMatchObject({ id: boardId, result: 'migrated', files: 3, chats });
+  expect(await migrate({})).toMatchObject({
+    id: boardId,
+    result: 'migrated',
+    files: 4,
+    chats: expect.arrayContaining(chats),
+    notes: [expect.stringContaining('feishu.appId')],
+  });
+  expect(Object.values(dataOf(board).settings)).toContain('<+08>-8');
   expect(dataOf(board)).toMatchObject({ files, settings: BUILT_IN });
   expect(await app.call('fleet.list', {})).toMatchObject([
     { id: boardId, kind: 'managed', status: 'online', problem: null },
   ]);
+  // That backup has none of the settings that were compiled in.
+  await app.call('flash.restore', { port, boardId });
+  expect(dataOf(board)).toMatchObject({ files, settings: BUILT_IN });
   await app.call('flash.allowChats', { boardId, chats });
   expect(board.settings.get('tg_config', 'allow')).toBe('4711');
 

@@ -7,6 +7,7 @@ import { FleetError, toErrorData } from '../../api/errors.ts';
 import type { Backup, FlashAction } from '../../api/flashing.ts';
 import type { SecretStore } from '../secrets/secret-store.ts';
 import { kindOfApp } from './apps.ts';
+import { ownersSettings } from './nvs-settings.ts';
 import { ownersFiles, runningApp, type Snapshot, toSnapshot, wholeApp } from './snapshot.ts';
 
 const UNFINISHED = 'unfinished.sealed';
@@ -58,7 +59,7 @@ export class Backups {
       version: app?.version ?? null,
       hasFirmware: wholeApp(snapshot) !== undefined,
       files: ownersFiles(snapshot).length,
-      settings: nvs.entries.length,
+      settings: Object.keys(ownersSettings(nvs.entries)).length,
       problems: [...nvs.problems, ...spiffs.problems],
     };
     await this.#write(boardId, `${id}.json`, JSON.stringify(backup));

@@ -32,12 +32,18 @@ export async function restore(job: Job, sourceId: string, from: string | undefin
     throw new FleetError('not-found', 'That board has no backup and no stored files.');
 
   const { app, ...report } = await inLoader(job, (session) => {
-    // The board itself mostly holds what was last synced. A replacement is best served by just that.
-    const useSynced = from === SYNCED || (!from && session.boardId !== sourceId && synced.length > 0);
+    const sameBoard = session.boardId === sourceId;
+    // The board itself mostly holds what was last synced. A replacement is best served by just that, and so is
+    // a board whose backup is damaged, as the history has the last whole version of each file.
+    const preferSynced = !sameBoard || Boolean(saved?.spiffs.problems.length);
+    const useSynced = from === SYNCED || (!from && preferSynced && synced.length > 0);
     const files = saved && !useSynced ? ownersFiles(saved) : synced;
     if (saved && !useSynced) for (const problem of saved.spiffs.problems) job.notes.add(problem);
+    for (const problem of saved?.nvs.problems ?? []) job.notes.add(problem);
+    // What a backup lacks may have been damaged, or compiled into stock and since carried over.
+    const keepsRest = sameBoard && (backup?.kind === 'stock' || Boolean(saved?.nvs.problems.length));
     const settings = saved && {
-      ...Object.fromEntries(SETTING_KEYS.map((key) => [key, ''])),
+      ...Object.fromEntries(keepsRest ? [] : SETTING_KEYS.map((key) => [key, ''])),
       ...ownersSettings(saved.nvs.entries),
     };
     return putBack(session, { files, settings, from: backup?.id ?? null });
@@ -71,8 +77,13 @@ async function chooseBackup(
   from: string | undefined,
 ): Promise<Backup | undefined> {
   const all = await backups.list(boardId);
-  if (!from || from === SYNCED)
-    return all.find(({ reason, files, settings }) => reason !== 'restore' && files + settings > 0);
+  if (!from || from === SYNCED) {
+    const usable = all.filter(({ reason, files, settings }) => reason !== 'restore' && files + settings > 0);
+    // An erasing that is run again backs up the emptied board, on which the firmware has put its first files.
+    const emptied = ({ reason, kind, settings }: Backup): boolean =>
+      reason === 'flash' && kind === 'managed' && settings === 0;
+    return usable.find((backup) => !emptied(backup)) ?? usable[0];
+  }
   const named = all.find(({ id }) => id === from);
   if (!named) throw new FleetError('not-found', `That board has no backup ${from}.`);
   return named;
