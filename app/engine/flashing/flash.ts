@@ -14,10 +14,12 @@ import { movedData, place } from './placement.ts';
 import { type Change, convertedPart, type Firmware, rewrite } from './rewrite.ts';
 import { findUnfinished, runsStock, secure } from './secure.ts';
 import { appSlots, readLayout, runningApp, type Snapshot } from './snapshot.ts';
-import { erasedPart, type Part, writeParts } from './write-parts.ts';
+import { erasedPart, md5Hex, type Part, writeParts } from './write-parts.ts';
 
 const IMAGE_KEPT =
   'Any settings that were compiled into the old image went with it. The backup holds that image.';
+const OTHER_DATA_KEPT =
+  "Another project's data was not erased. If the file system does not mount, flash again and erase.";
 
 type Written = Pick<FlashReport, 'writtenBytes' | 'backupId'> & { mayFormat: boolean };
 
@@ -47,8 +49,8 @@ export async function flash(
 /** The table is written last, so a first flashing that was cut short leaves a board that counts as blank. */
 async function requireBlank(session: Session): Promise<void> {
   const { hasTable, apps } = await readLayout(session);
-  if (!hasTable && !(await findUnfinished(session))) return;
   const app = apps[0]?.descriptor;
+  if (!hasTable && (!app || kindOfApp(app) === 'managed') && !(await findUnfinished(session))) return;
   const firmware = app ? `${app.project} ${app.version}` : 'other firmware';
   throw new FleetError(
     'not-blank',
@@ -104,15 +106,19 @@ async function write(
   const secured = await secure(session, kindOfApp(old) !== 'managed');
   const { snapshot, backupId } = secured;
   const { firmware, partitions } = firmwareFor(session, image, snapshot, erase);
-  const change = erase
-    ? erasing(image, firmware, partitions)
-    : keeping(session, image, snapshot, firmware, partitions);
-  if (kindOfApp(runningApp(snapshot)) === 'stock' && !erase && !asksStock(session, image))
-    session.notes.add(IMAGE_KEPT);
+  // Only another project's board gets this far with data that lies elsewhere, and that means nothing to MimiClaw.
+  const elsewhere = movedData(snapshot.partitions, partitions) ?? movedData(partitions, snapshot.partitions);
+  let change: Change;
+  if (erase) change = erasing(image, firmware, partitions);
+  else if (elsewhere) change = await overOtherLayout(session, image, firmware, partitions);
+  else change = keeping(session, image, snapshot, firmware, partitions);
+  if (elsewhere && !erase && snapshot.hasTable) session.notes.add(OTHER_DATA_KEPT);
+  const asked = asksStock(session, image) && snapshot.hasTable;
+  if (kindOfApp(runningApp(snapshot)) === 'stock' && !erase && !asked) session.notes.add(IMAGE_KEPT);
   return {
     writtenBytes: await rewrite(session, secured, { ...change, settings }),
     backupId,
-    mayFormat: erase || snapshot.spiffs.state !== 'formatted',
+    mayFormat: change.ignoresData ?? snapshot.spiffs.state !== 'formatted',
   };
 }
 
@@ -150,13 +156,6 @@ function keeping(
   const hasSettings = nvs.entries.length > 0 || nvs.problems.length > 0;
   if (image.spiffs && hasFiles)
     session.notes.add("The board's files were kept, and the image's own left out.");
-  // Only another project's board gets this far with data that lies elsewhere, and that means nothing to MimiClaw.
-  if (snapshot.hasTable && movedData(snapshot.partitions, partitions)) {
-    session.notes.add(
-      "Another project's data was not erased. If the file system does not mount, flash again and erase.",
-    );
-    return { firmware, ignoresData: true };
-  }
   return {
     firmware,
     nvs: hasSettings ? undefined : dataPart(image, 'nvs', partitions),
@@ -164,15 +163,33 @@ function keeping(
   };
 }
 
+/** The backup goes by the old table, and misses what lies outside it, such as the files of an earlier MimiClaw. */
+async function overOtherLayout(
+  { loader }: Session,
+  image: FlashImage,
+  { boot, parts }: Firmware,
+  partitions: readonly Partition[],
+): Promise<Change> {
+  const fresh: Part[] = [];
+  for (const part of dataParts(image, partitions)) {
+    const region = { offset: part.offset, size: part.data.length };
+    if ((await loader.md5(region)) === md5Hex(erasedPart(region).data)) fresh.push(part);
+  }
+  return { firmware: { boot, parts: [...parts, ...fresh] }, ignoresData: true };
+}
+
 /** All of the flash, as old secrets linger in a spare slot and in a core dump too. */
 function erasing(image: FlashImage, { boot, parts }: Firmware, partitions: readonly Partition[]): Change {
   const whole = erasedPart({ offset: 0, size: FLASH_SIZE }).data;
-  const data = [dataPart(image, 'nvs', partitions), dataPart(image, 'spiffs', partitions)];
-  for (const part of [...parts, ...data]) if (part) whole.set(part.data, part.offset);
+  for (const part of [...parts, ...dataParts(image, partitions)]) whole.set(part.data, part.offset);
   return {
     firmware: { boot, parts: [{ offset: BOOT_REGION.size, data: whole.subarray(BOOT_REGION.size) }] },
     ignoresData: true,
   };
+}
+
+function dataParts(image: FlashImage, partitions: readonly Partition[]): Part[] {
+  return (['nvs', 'spiffs'] as const).flatMap((kind) => dataPart(image, kind, partitions) ?? []);
 }
 
 function dataPart(

@@ -28,10 +28,11 @@ export async function findUnfinished({ backups, boardId, loader }: Session): Pro
   return whole ? null : unfinished;
 }
 
+/** Without a table nothing starts, so there is no console to wait for. */
 export async function runsStock(session: Session): Promise<boolean> {
-  return (
-    !(await findUnfinished(session)) && kindOfApp((await readLayout(session)).apps[0]?.descriptor) === 'stock'
-  );
+  if (await findUnfinished(session)) return false;
+  const { hasTable, apps } = await readLayout(session);
+  return hasTable && kindOfApp(apps[0]?.descriptor) === 'stock';
 }
 
 export async function secure(session: Session, withApp: boolean): Promise<Secured> {

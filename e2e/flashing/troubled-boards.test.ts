@@ -1,0 +1,75 @@
+import { expect, test } from 'vitest';
+import { buildAppImage } from '../../app/formats/app-image.ts';
+import { buildPartitionTable, STOCK_PARTITIONS, stockPartition } from '../../app/formats/partition-table.ts';
+import { buildSpiffs } from '../../app/formats/spiffs-writer.ts';
+import { Loader } from '../../app/engine/drivers/loader/loader.ts';
+import { startBoard } from '../support/board.ts';
+import { startApp } from '../support/engine.ts';
+import { dataOf, flashOne, releaseOf, smallApp, sourceOf } from '../support/flashing.ts';
+import { createHub } from '../support/usb.ts';
+
+const MEMORY = { 'memory/MEMORY.md': 'likes tea' };
+
+/** As another tool would write them. */
+async function overwrite(board, parts: [offset: number, bytes: Buffer][]) {
+  const hub = createHub();
+  hub.plug('/dev/ttyACM0', board);
+  const port = await hub.system.open((await hub.system.list())[0]);
+  const loader = new Loader(port);
+  await loader.enter(false);
+  for (const [offset, bytes] of parts) await loader.write(offset, bytes, () => undefined);
+  await loader.leave().catch(() => undefined);
+  await port.close();
+}
+
+test("files that outlived another project's firmware are not written over by an image's own", async () => {
+  const [app, board] = [await startApp(), await startBoard({ light: true, files: MEMORY })];
+  const blink = { ...stockPartition('ota_0'), name: 'factory', subtype: 0, offset: 0x10000, size: 0x100000 };
+  await overwrite(board, [
+    [0x8000, buildPartitionTable([stockPartition('nvs'), blink])],
+    [blink.offset, buildAppImage({ project: 'blink', version: '1' })],
+  ]);
+  const first = [{ path: 'factory.md', data: Buffer.from('new'), mtime: 0 }];
+  const { files } = sourceOf({ 'spiffs.bin': buildSpiffs(first, stockPartition('spiffs').size, 64) });
+  const source = { files: [...releaseOf(smallApp('2.0.0')).files, ...files] };
+
+  expect(await flashOne(app, board.serial, source)).toMatchObject({ result: 'flashed', booted: true });
+  expect(dataOf(board).files).toMatchObject(MEMORY);
+  expect(board.files.paths()).not.toContain('factory.md');
+  expect(await app.call('flash.backups', { boardId: board.id })).toMatchObject([
+    { kind: 'blank', version: '1', hasFirmware: true },
+  ]);
+});
+
+test('a stock board with a damaged table is backed up, and keeps its memory under a build from the library', async () => {
+  const [app, board] = [await startApp(), await startBoard({ light: true, stock: '0.1.0', files: MEMORY })];
+  const { files } = dataOf(board);
+  await overwrite(board, [[0x8000, buildPartitionTable(STOCK_PARTITIONS).fill(0, 40, 44)]]);
+  const [bootloader, partitionTable, image] = releaseOf(smallApp('2.0.0')).files.map(({ data }, index) => ({
+    offset: [0, 0x8000, 0x20000][index],
+    data,
+  }));
+  const { sha256 } = await app.call('updates.addBuild', {
+    build: { app: image, bootloader, partitionTable },
+  });
+
+  expect(await flashOne(app, board.serial, { sha256 })).toMatchObject({ result: 'flashed', booted: true });
+  expect(dataOf(board).files).toMatchObject(files);
+  expect(await app.call('flash.backups', { boardId: board.id })).toMatchObject([
+    { kind: 'stock', hasFirmware: true, files: Object.keys(files).length },
+  ]);
+});
+
+test('a file that is damaged in the newest backup is restored from its history', async () => {
+  const [app, board] = [await startApp(), await startBoard({ light: true, stock: 'latest', files: MEMORY })];
+  const port = board.serial;
+  await app.call('flash.backup', { port });
+  const flash = board.readFlash();
+  const at = flash.indexOf('likes tea', stockPartition('spiffs').offset);
+  const sector = at - (at % 4096);
+  await overwrite(board, [[sector, flash.fill(0, at - 1, at).subarray(sector, sector + 4096)]]);
+
+  expect(await app.call('flash.backup', { port })).toMatchObject({ result: 'damaged' });
+  await app.call('flash.restore', { port, boardId: board.id });
+  expect(dataOf(board).files).toMatchObject(MEMORY);
+});
