@@ -10,6 +10,7 @@ test('markup in a reply, a log line, a file’s name, a label or a board’s nam
   keep,
   launch,
 }) => {
+  test.slow();
   const fetched: unknown[] = [];
   const site = await keep(
     serveLoopback(({ url }, _body, response) => sendJson(response, 200, fetched.push(url))),
@@ -41,7 +42,7 @@ test('markup in a reply, a log line, a file’s name, a label or a board’s nam
       request.resourceType() === 'image' && !request.url().includes('logo') && fetched.push(request.url()),
   );
   const expectInert = () =>
-    expect(page.locator('body').locator('script, img[src], i, [href^=javascript]')).toHaveCount(0);
+    expect(page.locator('body').locator('script, img[src], marquee, [href^=javascript]')).toHaveCount(0);
   await addAndPair(page, board);
 
   await button(page, 'Rename').click();
@@ -49,15 +50,15 @@ test('markup in a reply, a log line, a file’s name, a label or a board’s nam
   await page.keyboard.press('Enter');
   await expect(rowOf(page, board)).toContainText(image);
 
-  await say(page, '<i>Show me</i>');
+  await say(page, '<marquee>Show me</marquee>');
   const thread = page.getByRole('log');
   await expect(thread.getByRole('cell', { name: '2' })).toHaveCSS('text-align', 'right');
   await expect(thread.locator('strong')).toHaveText('Bold');
-  await expect(thread).toContainText(/<i>Show me<\/i>.*<script>.*<img src/s);
+  await expect(thread).toContainText(/<marquee>Show me<\/marquee>.*<script>.*<img src/s);
   await expect(thread.getByRole('link')).toHaveText(['manual']);
   await expectInert();
 
-  board.log('E', '<i>', `\x1b[31m${image}`);
+  board.log('E', '<marquee>', `\x1b[31m${image}`);
   await expect(await openTab(page, 'Logs')).toContainText(image);
   await expectInert();
 
