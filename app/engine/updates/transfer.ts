@@ -5,6 +5,8 @@ import { planWrites, type Write } from './plan.ts';
 
 /** Whole 64 KB chunks, and few enough that hashing them does not hold up the board's chat. */
 const SEGMENT_BLOCKS = 64;
+/** About two chunks of machine code, deflated, so that a third write makes chat wait no longer for the air. */
+const MOST_BYTES_OF_THREE = 96 * 1024;
 
 export interface TransferOptions {
   /** Gives a write that carries bytes its turn on the network. */
@@ -18,22 +20,34 @@ export interface TransferOptions {
 /** Makes the board's spare slot hold the image. After a break, running it again sends only what is missing. */
 export async function transfer(link: Connection, image: BlockImage, options: TransferOptions): Promise<void> {
   const { inTurn, signal, onPlanned, onWritten } = options;
-  const writes = plannedWrites(link, image, onPlanned);
-  const work = async (): Promise<void> => {
-    for await (const write of writes) {
+  /** With the bytes that each carries. One that fails stays here, and so ends the transfer. */
+  const unanswered = new Map<Promise<void>, number>();
+  try {
+    for await (const write of plannedWrites(link, image, onPlanned)) {
       const attachment = write.from === 'attachment' ? await image.deflated(write) : undefined;
+      const bytes = attachment?.length ?? 0;
+      while (!mayTravelTogether([...unanswered.values(), bytes])) await Promise.race(unanswered.keys());
       const send = (): Promise<unknown> => {
         signal.throwIfAborted();
         return link.call('update.write', write, { attachment });
       };
-      await (attachment ? inTurn(send) : send());
-      onWritten(write.length, attachment?.length ?? 0);
+      const answered: Promise<void> = (attachment ? inTurn(send) : send()).then(() => {
+        unanswered.delete(answered);
+        onWritten(write.length, bytes);
+      });
+      void Promise.allSettled([answered]);
+      unanswered.set(answered, bytes);
     }
-  };
-  // Two at a time, so that one travels while the other goes to flash.
-  for (const outcome of await Promise.allSettled([work(), work()])) {
-    if (outcome.status === 'rejected') throw outcome.reason;
+    await Promise.all(unanswered.keys());
+  } finally {
+    await Promise.allSettled(unanswered.keys());
   }
+}
+
+/** One write travels while another goes to flash. A third keeps a slow link busy behind small ones and copies. */
+function mayTravelTogether(sizes: number[]): boolean {
+  const bytes = sizes.reduce((sum, size) => sum + size, 0);
+  return sizes.length <= 2 || (sizes.length === 3 && bytes <= MOST_BYTES_OF_THREE);
 }
 
 /** The first segment is on its way while the board hashes the rest. */
@@ -52,7 +66,10 @@ async function* plannedWrites(
       needed > 0 ? await readHashes(link, 'running', first, needed) : [],
     );
     onPlanned(writes.reduce((sum, { length }) => sum + length, 0));
-    return writes.map((write) => ({ ...write, offset: write.offset + first * BLOCK_SIZE }));
+    // Copies come last, when the next segment's bytes can travel while they are made.
+    return writes
+      .map((write) => ({ ...write, offset: write.offset + first * BLOCK_SIZE }))
+      .sort((a, b) => Number(a.from === 'running') - Number(b.from === 'running'));
   };
   const head = await plan(0);
   const rest: Promise<Write[]>[] = [];

@@ -18,6 +18,8 @@ interface Update {
 
 const SLOT_BLOCKS = SLOT_SIZE / BLOCK_SIZE;
 const BLOCKS_BETWEEN_YIELDS = 64;
+/** Erasing 64 KB in one go takes as long as erasing this much block by block. */
+const WORTH_A_WHOLE_ERASE = 5 * BLOCK_SIZE;
 
 const wholeBlocks = (bytes: number): number => Math.ceil(bytes / BLOCK_SIZE) * BLOCK_SIZE;
 const short = (hash: string): string => hash.slice(0, 12);
@@ -120,7 +122,9 @@ export class Updates {
             codec.inflate(attachment, length),
           );
     if (offset === 0) this.#requireOurs(bytes);
-    slots.erase(offset, wholeBlocks(length));
+    // Nothing of use lies beyond the image's end.
+    const isLastChunk = end >= update.size && offset % MAX_CHUNK_BYTES === 0;
+    slots.erase(offset, isLastChunk && length > WORTH_A_WHOLE_ERASE ? MAX_CHUNK_BYTES : wholeBlocks(length));
     slots.write(offset, bytes);
     update.bytesFrom[from] += length;
   }
