@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { followRollout } from '../../app/api/follow-rollout.ts';
 import { codeLikeFiller } from '../../app/simulator/filler.ts';
+import { TRIAL_MS } from '../../firmware/protocol/constants.ts';
 import { addImage, pollStandings, rollOut, standings, startPairedFleet } from '../support/rollout.ts';
 
 test('with 5 of 30 offline, 25 are updated in waves and 5 are queued until they return', async () => {
@@ -81,6 +82,31 @@ test('a retry takes only the failures, and a newer rollout takes over the boards
   ]);
   const listed = await (await app.restart()).call('rollouts.list', {});
   expect(listed.map(({ state }) => state)).toEqual(['finished', 'finished', 'cancelled']);
+});
+
+test('once a board has rolled back, a retry and a last wave are watched too', async () => {
+  const { app, boards, boardIds } = await startPairedFleet(2);
+  const { id } = await app.call('rollouts.start', {
+    sha256: await addImage(app, { version: '1.1.0' }),
+    boardIds,
+  });
+  await pollStandings(app, id).toEqual(['watching', 'waiting']);
+  await boards[0].advance(TRIAL_MS + 1000);
+  await pollStandings(app, id).toEqual(['rolled-back', 'halted']);
+
+  await app.call('rollouts.act', { id, action: 'resume' });
+  await pollStandings(app, id).toEqual(['rolled-back', 'watching']);
+  const retry = await app.call('rollouts.act', { id, action: 'retry' });
+  await pollStandings(app, retry.id).toEqual(['watching']);
+});
+
+test('erasing the last queued board ends its rollout', async () => {
+  const { app, boardIds } = await startPairedFleet(1);
+  const from = ((new Date().getHours() + 2) % 24) * 60;
+  const sha256 = await addImage(app, { version: '1.1.0' });
+  await rollOut(app, { sha256, boardIds, hours: { from, to: from + 1 } });
+  await app.call('memory.erase', { boardId: boardIds[0] });
+  expect(await (await app.restart()).call('rollouts.list', {})).toMatchObject([{ state: 'finished' }]);
 });
 
 test('a rollout that is held to chosen hours begins when they do', async () => {

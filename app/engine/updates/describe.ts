@@ -5,6 +5,7 @@ import type { Member } from '../fleet/member.ts';
 import type { BoardUpdate } from './board-update.ts';
 import type { RolloutRun } from './rollout-run.ts';
 import { isUnderWay, type Step, type Target } from './target.ts';
+import { NOT_MANAGED } from './targets.ts';
 import { estimateMs, watchMsOf } from './waves.ts';
 
 /** From the last write until the board is linked again. */
@@ -78,7 +79,9 @@ function describeBoard(run: RolloutRun, board: BoardUpdate, member: Member | und
 function whyNotDue(run: RolloutRun, member: Member | undefined): Pick<RolloutBoard, 'result' | 'reason'> {
   const { state } = run.record;
   if (state !== 'running') return { result: 'halted', reason: `Left untouched, as the rollout is ${state}.` };
-  const problem = member?.describe().problem?.message;
+  // It may have been flashed with other firmware since it was queued.
+  const problem =
+    member?.record.kind === 'managed' ? member.describe().problem?.message : member && NOT_MANAGED;
   return {
     result: 'queued',
     reason: heldReason(run) ?? problem ?? 'Offline. It is updated when it returns.',

@@ -1,4 +1,4 @@
-import type { RolloutState } from '../../api/rollouts.ts';
+import { DEFAULT_WATCH_SECONDS, type RolloutState } from '../../api/rollouts.ts';
 import type { Link } from '../drivers/link.ts';
 import type { Services } from '../feature.ts';
 import type { Member } from '../fleet/member.ts';
@@ -67,8 +67,14 @@ export class RolloutRun {
     return this.record.state === 'running' && isWithin(this.record.hours, new Date());
   }
 
+  /** Once a board has come back from the image, no wave goes unwatched by default. */
+  get watchSeconds(): number | null {
+    const isSuspect = this.boards.some(({ target }) => target.step === 'rolled-back');
+    return this.record.watchSeconds ?? (isSuspect ? DEFAULT_WATCH_SECONDS : null);
+  }
+
   get standing(): Standing {
-    const { watchSeconds } = this.record;
+    const { watchSeconds } = this;
     const waiting = this.boards.filter(({ target }) => target.step === 'waiting');
     const ready = waiting.filter((board) => this.#readyLink(board)).length;
     return { proven: countProven(this.targets, watchSeconds), ready, waiting: waiting.length, watchSeconds };
@@ -87,6 +93,13 @@ export class RolloutRun {
       board.apply({ type: 'put-off' });
       board.apply({ type: 'app-away' });
     }
+  }
+
+  /** A later engine would not know of a board whose rows are erased, and would wait for nothing. */
+  dropErased(boardId: string): void {
+    const board = this.boards.find(({ target }) => target.boardId === boardId);
+    if (board?.target.step === 'waiting' || board?.target.step === 'missing')
+      board.apply({ type: 'dropped', reason: "The board's data was erased." });
   }
 
   setState(state: RolloutState, reason: string | null = null): void {

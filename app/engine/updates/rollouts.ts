@@ -38,6 +38,10 @@ export class Rollouts {
     this.#services = services;
     this.#context = { ...services, library, airtime: new Airtime(), wake: () => this.#wake() };
     services.fleet.on('link', () => this.#wake());
+    services.fleet.on('erasing', ({ id }) => {
+      for (const run of this.#runs.values()) run.dropErased(id);
+      this.round();
+    });
   }
 
   /** Call it once the fleet has its boards. */

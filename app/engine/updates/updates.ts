@@ -57,7 +57,7 @@ export async function startUpdates(services: Services): Promise<Updates> {
       const lack = action === 'retry' ? 'has no failures' : 'has left no board on its image';
       throw new FleetError('conflict', `Rollout ${id} ${lack}.`);
     }
-    if (action === 'retry') return start(wishes, run.record);
+    if (action === 'retry') return start(wishes, { ...run.record, watchSeconds: run.watchSeconds });
     if (state !== 'finished') await steer(run, 'cancel');
     // The boards have run these images before, and whoever goes back is in a hurry.
     return start(wishes, { version: null, watchSeconds: 0, hours: null });
