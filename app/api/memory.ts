@@ -30,7 +30,7 @@ export const MEMORY_PARAMS = {
   'files.resolve': file.extend({ keep: z.enum(['mine', 'board']) }),
   /** Newest first. */
   'files.history': file,
-  'files.restore': file.extend({ version: z.int() }),
+  'files.restore': file.extend({ version: z.int(), dryRun }),
   'files.compare': z.object({ path }),
   'files.send': z.object({ boardIds, path, data, dryRun }),
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { base64, startApp } from '../support/engine.ts';
-import { adoptRelayed, sessionLine } from '../support/memory.ts';
+import { adoptRelayed, sessionLine, writeText } from '../support/memory.ts';
 
 const JOB = {
   id: 'a1',
@@ -58,12 +58,16 @@ test('skills, schedules and whole boards pass from board to board', async () => 
   await app.call('fleet.tag', { boardIds: [fromId], add: ['home'], remove: [] });
   await app.call('settings.set', {
     boardId: fromId,
-    values: { timezone: 'CST-8', 'llm.apiKey': 'old', 'search.braveKey': 'b' },
+    values: { timezone: 'CST-8', 'heartbeat.minutes': '5', 'llm.apiKey': 'old', 'search.braveKey': 'b' },
   });
   const missing = async () =>
     (await app.call('memory.move', { fromId, toId, secrets: {}, dryRun: true })).missingSecrets;
   await expect.poll(missing).toEqual(['llm.apiKey', 'search.braveKey']);
   await old.cutOff();
+  await writeText(app, fromId, 'HEARTBEAT.md', '- [ ] Water\n');
+  expect(await app.call('memory.move', { fromId, toId, secrets: {}, dryRun: true })).toMatchObject({
+    turnsPerDay: 24 + 288,
+  });
   const moved = await app.call('memory.move', { fromId, toId, secrets: { 'llm.apiKey': ' new\n' } });
   expect(moved.missingSecrets).toEqual(['search.braveKey']);
   expect([await app.board(toId), await app.board(fromId)]).toMatchObject([

@@ -1,4 +1,4 @@
-import { mkdir, readdir, rm, writeFile } from 'node:fs/promises';
+import { lstat, mkdir, readdir, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Command } from 'commander';
 import { FleetError } from '../../api/errors.ts';
@@ -32,6 +32,7 @@ export function addFolderCommands(files: Command): void {
         !(await agrees(files, `${folder} is not empty, and files of the same name will be replaced.`))
       )
         return;
+      await refuseLinkedFolders(folder, plain);
       await writeFolder(folder, plain).catch((error: unknown) => {
         throw explainFailure(error, 'write', folder);
       });
@@ -55,6 +56,18 @@ export function addFolderCommands(files: Command): void {
         client.call('memory.import', { boardId: board.id, files: plain, dryRun }),
       );
     });
+}
+
+/** A link to a folder would lead the files, whose names the agent chooses, out of the export. */
+async function refuseLinkedFolders(root: string, plain: PlainFile[]): Promise<void> {
+  const folders = new Set(plain.map(({ name }) => dirname(name)));
+  for (const folder of folders) {
+    if (folder === '.') continue;
+    folders.add(dirname(folder));
+    if ((await lstat(join(root, folder)).catch(() => null))?.isSymbolicLink()) {
+      throw new FleetError('invalid', `${join(root, folder)} is a link, not a folder. Nothing was saved.`);
+    }
+  }
 }
 
 async function writeFolder(folder: string, plain: PlainFile[]): Promise<void> {

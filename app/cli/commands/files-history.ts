@@ -6,7 +6,7 @@ import type { FileVersion } from '../../api/memory-records.ts';
 import type { Results } from '../../api/methods.ts';
 import type { Board } from '../../api/records.ts';
 import { BOARD_HELP } from '../boards.ts';
-import { answerPlans, DRY_RUN_HELP, openBoard, PATH_HELP, runPlan } from '../changes.ts';
+import { DRY_RUN_HELP, openBoard, PATH_HELP, runPlan } from '../changes.ts';
 import { answer, connect } from '../session.ts';
 import { counted, formatSize, formatTime, MISSING, table } from '../text.ts';
 import { parseSpan } from '../time.ts';
@@ -60,16 +60,19 @@ export function addHistoryCommands(files: Command): void {
       answer(files, changes, lines);
     });
 
-  files
+  const restore = files
     .command('restore')
     .description('Put an earlier version of a file back')
     .argument('<board>', BOARD_HELP)
     .argument('<path>', PATH_HELP)
     .argument('<version>', VERSION_HELP)
+    .option('--dry-run', DRY_RUN_HELP)
     .action(async (selector: string, path: string, typed: string) => {
       const [client, board] = await openBoard(files, selector);
       const { version } = await findVersion(client, board, path, typed);
-      answerPlans(files, [board], await client.call('files.restore', { boardId: board.id, path, version }));
+      await runPlan(restore, [board], (dryRun) =>
+        client.call('files.restore', { boardId: board.id, path, version, dryRun }),
+      );
     });
 
   const rewind = files

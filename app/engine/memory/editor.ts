@@ -1,6 +1,7 @@
 import { CRON_PATH, HEARTBEAT_PATH } from '../../../firmware/protocol/job.ts';
 import { FleetError, toErrorData } from '../../api/errors.ts';
 import type { Author, EditOutcome, FileListing, Plan } from '../../api/memory-records.ts';
+import type { Setting } from '../../api/records.ts';
 import type { Services } from '../feature.ts';
 import type { Member } from '../fleet/member.ts';
 import { pauseArrivals } from '../schedule/cron-document.ts';
@@ -18,6 +19,8 @@ export interface PlanOptions {
   keepJobsRunning?: boolean;
   /** A name that the board cannot take refuses the plan, where it would otherwise be left out. */
   whole?: boolean;
+  /** The settings that the board will have by then, as they bear on the schedule's cost. */
+  settings?: Setting[];
 }
 
 /** Changes boards' files: checks, queues, and sends at once if it can. */
@@ -109,7 +112,9 @@ export class Editor {
         const edit = edits.find((each) => each.path === path);
         return edit ? edit.data : this.latest(boardId, path);
       };
-      plan.turnsPerDay = (await describeSchedule(this.#services, member, after)).turnsPerDay;
+      plan.turnsPerDay = (
+        await describeSchedule(this.#services, member, after, options.settings)
+      ).turnsPerDay;
     }
     if (!options.dryRun && edits.length > 0) plan.outcomes = await this.#send(member, edits, options.author);
     return plan;

@@ -62,12 +62,12 @@ export function fileHandlers(
       const versions = await store.history.versions(boardId, relativeToMount(path));
       return versions.length > 0 ? versions : Promise.reject(missing(boardId, `file ${path}, and never had`));
     },
-    'files.restore': async ({ boardId, path: typed, version }) => {
+    'files.restore': async ({ boardId, path: typed, version, dryRun }) => {
       const path = relativeToMount(typed);
       const found = (await store.history.versions(boardId, path)).find((each) => each.version === version);
       if (!found) throw missing(boardId, `version ${version} of ${path}`);
       const data = found.sha256 === null ? null : await content(boardId, path, found.sha256);
-      return editor.apply(await editor.open(boardId), [{ path, data }], { author: 'restore', dryRun: false });
+      return editor.apply(await editor.open(boardId), [{ path, data }], { author: 'restore', dryRun });
     },
     'files.send': ({ boardIds, path, data, dryRun }) => {
       const file = { path: relativeToMount(path), data: Buffer.from(data, 'base64') };

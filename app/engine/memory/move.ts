@@ -34,13 +34,13 @@ export async function move(
       .map(({ key }) => key),
     settingsKnown: known !== undefined,
   };
-  const plan = await editor.apply(next, files, { author: 'copy', dryRun: true });
+  const plan = await editor.apply(next, files, { author: 'copy', dryRun: true, settings: known });
   if (dryRun) return { ...plan, ...about };
 
   const tags = changeTags(next.record.tags, old.record.tags, []);
   const values = Object.fromEntries(plain.map(({ key, value, isDefault }) => [key, isDefault ? '' : value]));
   await link.call('settings.set', { values: { ...values, ...given } });
-  const done = await editor.apply(next, files, { author: 'copy', dryRun: false });
+  const done = await editor.apply(next, files, { author: 'copy', dryRun: false, settings: known });
   const { name } = old.record;
   Object.assign(old.record, { name: retiredName(fleet, old), tags: [] });
   Object.assign(next.record, { name, tags });

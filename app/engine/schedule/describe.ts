@@ -13,6 +13,7 @@ import { sessionPath } from '../../../firmware/protocol/sessions.ts';
 import { effectiveValue } from '../../../firmware/protocol/settings.ts';
 import { DAY, dueAt, intervalOf, type Zone } from '../../../firmware/protocol/timing.ts';
 import type { Schedule, ScheduledJob } from '../../api/memory-records.ts';
+import type { Setting } from '../../api/records.ts';
 import type { Services } from '../feature.ts';
 import type { Member } from '../fleet/member.ts';
 import { isJob, parseCron } from './cron-document.ts';
@@ -23,16 +24,17 @@ export function zoneOf(timezone: string | null): Zone {
   return (epoch) => utcOffset(timezone ?? '', epoch * 1000) * 60;
 }
 
-/** The schedule that a board would keep with the files that `read` gives. */
+/** The schedule that a board would keep with the files that `read` gives, and its own settings or the given ones. */
 export async function describeSchedule(
   { store }: Services,
   member: Member,
   read: (path: string) => Promise<Uint8Array | null>,
+  givenSettings?: Setting[],
 ): Promise<Schedule> {
   const [cron, checklist, settings, lastRun, written] = await Promise.all([
     read(CRON_PATH),
     read(HEARTBEAT_PATH),
-    store.settings.get(member.id),
+    givenSettings ?? store.settings.get(member.id),
     store.chat.lastAskedAt(member.id, HEARTBEAT_SESSION),
     store.files.head(member.id, CRON_PATH),
   ]);

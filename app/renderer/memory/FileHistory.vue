@@ -2,6 +2,7 @@
 import { Binary, RotateCcw } from '@lucide/vue';
 import { computed, shallowRef } from 'vue';
 import { FleetError } from '../../api/errors.ts';
+import type { Plan } from '../../api/memory-records.ts';
 import { call, useBoardEvent } from '../connection/engine.ts';
 import { useAction } from '../connection/use-action.ts';
 import { useQuery } from '../connection/use-query.ts';
@@ -11,6 +12,7 @@ import ErrorNotice from '../shared/ErrorNotice.vue';
 import { formatBytes, formatLogTime } from '../shared/format.ts';
 import NoticeBar from '../shared/NoticeBar.vue';
 import CodeView from './CodeView.vue';
+import PlanDialog from './PlanDialog.vue';
 import { readText } from './read-text.ts';
 import { toEditable } from './text-file.ts';
 
@@ -46,17 +48,36 @@ const texts = useQuery(
 const shown = computed(() => texts.data.value?.map((text) => (text === null ? null : toEditable(text))));
 
 const pausedJobs = shallowRef(0);
-const restore = useAction(async (version: number) => {
-  const plan = await call('files.restore', { boardId, path, version });
+/** A version that leaves a schedule which spends API credit waits for consent. */
+const costly = shallowRef<number | null>(null);
+
+async function putBack(version: number, dryRun: boolean): Promise<Plan> {
+  const plan = await call('files.restore', { boardId, path, version, dryRun });
   if (plan.skipped[0]) throw new FleetError('invalid', plan.skipped[0].reason);
-  pausedJobs.value = plan.pausedJobs;
-  chosen.value = undefined;
+  if (!dryRun) {
+    pausedJobs.value = plan.pausedJobs;
+    chosen.value = undefined;
+  }
+  return plan;
+}
+const restore = useAction(async (version: number) => {
+  if ((await putBack(version, true)).turnsPerDay) costly.value = version;
+  else await putBack(version, false);
 });
 </script>
 
 <template>
   <ErrorNotice :error="history.error.value ?? texts.error.value ?? restore.error" flush />
   <NoticeBar v-if="pausedJobs > 0" flush>{{ t('plan.paused', { count: pausedJobs }) }}</NoticeBar>
+  <PlanDialog
+    v-if="costly !== null"
+    :heading="t('memory.restoreVersion')"
+    :description="path"
+    :verb="t('memory.rewind.verb')"
+    :choice="String(costly)"
+    :run="putBack.bind(null, costly)"
+    @close="costly = null"
+  />
   <div v-if="current" class="split">
     <div class="pane">
       <EmptyState v-if="shown?.[0] === null" :icon="Binary" :heading="t('memory.binary')" />
