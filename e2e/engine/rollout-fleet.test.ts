@@ -100,13 +100,16 @@ test('once a board has rolled back, a retry and a last wave are watched too', as
   await pollStandings(app, retry.id).toEqual(['watching']);
 });
 
-test('erasing the last queued board ends its rollout', async () => {
-  const { app, boardIds } = await startPairedFleet(1);
-  const from = ((new Date().getHours() + 2) % 24) * 60;
-  const sha256 = await addImage(app, { version: '1.1.0' });
-  await rollOut(app, { sha256, boardIds, hours: { from, to: from + 1 } });
-  await app.call('memory.erase', { boardId: boardIds[0] });
-  expect(await (await app.restart()).call('rollouts.list', {})).toMatchObject([{ state: 'finished' }]);
+test('a queued board is not shown as updating, and to erase it ends its rollout', async () => {
+  const { app, boards, boardIds } = await startPairedFleet(1);
+  boards[0].cutPower();
+  const again = await app.restart();
+  await rollOut(again, { sha256: await addImage(again, { version: '1.1.0' }), boardIds });
+
+  const later = await again.restart();
+  expect(await later.board(boardIds[0])).toMatchObject({ update: null });
+  await later.call('memory.erase', { boardId: boardIds[0] });
+  expect(await (await later.restart()).call('rollouts.list', {})).toMatchObject([{ state: 'finished' }]);
 });
 
 test('a rollout that is held to chosen hours begins when they do', async () => {

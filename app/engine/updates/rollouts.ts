@@ -132,7 +132,9 @@ export class Rollouts {
     for (const [id, run] of this.#runs) {
       const detail = describeRollout(run, fleet);
       for (const { id: boardId, toVersion, phase, doneBytes, totalBytes } of detail.boards) {
-        if (phase && !shown.has(boardId))
+        // A new engine waits a moment for each queued board, which is no update of one that is off.
+        const isOnlyExpected = phase === 'waiting' && !fleet.find(boardId)?.liveLink;
+        if (phase && !isOnlyExpected && !shown.has(boardId))
           shown.set(boardId, { version: toVersion, phase, doneBytes, totalBytes });
       }
       if (!isDeepStrictEqual(detail, this.#published.get(id)))
