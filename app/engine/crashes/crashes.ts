@@ -109,7 +109,7 @@ export function startCrashes(
     recording.add(work);
     inBackground('Recording a boot', work);
   });
-  const recorded = async (): Promise<void> => void (await Promise.allSettled(recording));
+  const recorded = (): Promise<void> => Promise.allSettled(recording).then(() => undefined);
 
   return {
     handlers: {
