@@ -60,16 +60,24 @@ test('a stock board with a damaged table is backed up, and keeps its memory unde
   ]);
 });
 
-test('a file that is damaged in the newest backup is restored from its history', async () => {
+test('a damaged file is restored from its history, or else as far as it can be read', async () => {
   const [app, board] = [await startApp(), await startBoard({ light: true, stock: 'latest', files: MEMORY })];
   const port = board.serial;
   await app.call('flash.backup', { port });
+  // Two pages, of which the second is lost.
+  board.files.put('memory/new.md', `${'x'.repeat(251)}never backed up`);
   const flash = board.readFlash();
-  const at = flash.indexOf('likes tea', stockPartition('spiffs').offset);
-  const sector = at - (at % 4096);
-  await overwrite(board, [[sector, flash.fill(0, at - 1, at).subarray(sector, sector + 4096)]]);
+  const sectors = ['likes tea', 'never backed up'].map((text) => {
+    const at = flash.indexOf(text, stockPartition('spiffs').offset);
+    flash[at - 1] = 0;
+    return at - (at % 4096);
+  });
+  await overwrite(
+    board,
+    sectors.map((at) => [at, flash.subarray(at, at + 4096)]),
+  );
 
   expect(await app.call('flash.backup', { port })).toMatchObject({ result: 'damaged' });
   await app.call('flash.restore', { port, boardId: board.id });
-  expect(dataOf(board).files).toMatchObject(MEMORY);
+  expect(dataOf(board).files).toMatchObject({ ...MEMORY, 'memory/new.md': 'x'.repeat(251) });
 });

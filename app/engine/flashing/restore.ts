@@ -37,9 +37,9 @@ export async function restore(job: Job, sourceId: string, from: string | undefin
     // a board whose backup is damaged, as the history has the last whole version of each file.
     const preferSynced = !sameBoard || Boolean(saved?.spiffs.problems.length);
     const useSynced = from === SYNCED || (!from && preferSynced && synced.length > 0);
-    const files = saved && !useSynced ? ownersFiles(saved) : synced;
-    if (saved && !useSynced) for (const problem of saved.spiffs.problems) job.notes.add(problem);
-    for (const problem of saved?.nvs.problems ?? []) job.notes.add(problem);
+    const files = saved && !useSynced ? ownersFiles(saved) : withRemains(synced, saved);
+    for (const problem of saved ? [...saved.spiffs.problems, ...saved.nvs.problems] : [])
+      job.notes.add(problem);
     // What a backup lacks may have been damaged, or compiled into stock and since carried over.
     const keepsRest = sameBoard && (backup?.kind === 'stock' || Boolean(saved?.nvs.problems.length));
     const settings = saved && {
@@ -68,6 +68,13 @@ async function putBack(
   const restored = toSnapshot(snapshot.flash);
   await recordFiles(session, restored, { asCurrent: true });
   return { app, backupId, from, files: restored.spiffs.files.length };
+}
+
+/** Adds what can be read of the backup's damaged files, where the history never had them whole. */
+function withRemains(synced: SpiffsFile[], saved: Snapshot | undefined): SpiffsFile[] {
+  if (!saved) return synced;
+  const known = new Set([...synced, ...saved.spiffs.files].map(({ path }) => path));
+  return [...synced, ...ownersFiles(saved).filter(({ path }) => !known.has(path))];
 }
 
 /** Passes over what a restore took of the board before replacing it, and backups of a board with nothing on it. */
