@@ -20,7 +20,10 @@ export class ChangeLog {
     events.on('file-changed', ({ path, appended }) => {
       if (this.#paths.size >= MAX_PATHS) begin();
       const changed = ++this.#seq;
-      this.#paths.set(path, { changed, replaced: appended ? (this.#paths.get(path)?.replaced ?? 0) : changed });
+      this.#paths.set(path, {
+        changed,
+        replaced: appended ? (this.#paths.get(path)?.replaced ?? 0) : changed,
+      });
     });
   }
 
