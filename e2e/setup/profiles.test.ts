@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { pair } from '../support/board-client.ts';
 import { startBoard } from '../support/board.ts';
 import { base64, startApp, startPaired } from '../support/engine.ts';
-import { joinWifi, WIFI } from '../support/roster.ts';
+import { joinWifi, plugIn, WIFI } from '../support/roster.ts';
 
 const KEY = 'sk-never-in-clear';
 
@@ -83,6 +83,12 @@ test('a wrong Wi-Fi password pushed to the fleet strands no board, and a bot is 
   await change({ 'telegram.token': '1:a' }, boardIds.slice(0, 1));
   await expect(change({ 'telegram.token': ' 1:a\n' }, boardIds.slice(1))).rejects.toThrow('would share');
   await expect(change({ 'wifi.ssid': '' })).rejects.toThrow('out of reach');
+  await expect(
+    app.call('settings.set', { boardId: boardIds[0], values: { 'wifi.ssid': '' } }),
+  ).rejects.toThrow('out of reach');
+  await expect(app.call('profiles.save', { name: 'p', settings: { 'wifi.ssid': '\n' } })).rejects.toThrow(
+    'out of reach',
+  );
   await expect(change({ 'wifi.ssid': '班'.repeat(11) })).rejects.toThrow(
     '33 bytes long, and the limit is 32',
   );
@@ -101,4 +107,22 @@ test('a wrong Wi-Fi password pushed to the fleet strands no board, and a bot is 
       .poll(async () => (await app.call('inbox.list', { boardId }))[0]?.text)
       .toContain('password was refused');
   }
+});
+
+test.each([
+  ['pasted', 'Lab', 'open sesame'],
+  ['real', ' Lab ', 'open sesame '],
+])('a board joins with a profile whose Wi-Fi values have %s spaces', async (_kind, ssid, password) => {
+  const { app, board, boardId } = await plugIn({
+    joinWifi: (name, secret) =>
+      name !== ssid ? 'not-found' : secret === password ? 'connected' : 'wrong-password',
+  });
+  const settings = { 'wifi.ssid': ' Lab \r\n', 'wifi.password': '\nopen sesame \n ', 'llm.apiKey': ' k \n' };
+  await app.call('profiles.save', { name: 'p', settings });
+  await app.call('profiles.apply', { name: 'p', boardIds: [boardId] });
+  await expect
+    .poll(() => board.advance(500).then(() => board.settings.get('mimi_state', 'wifi_proven')))
+    .toContain('Lab');
+  expect(board.settings.get('llm_config', 'api_key')).toBe('k');
+  expect(await app.call('profiles.drift', { name: 'p' })).toEqual([]);
 });

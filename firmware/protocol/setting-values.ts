@@ -20,10 +20,13 @@ export const botToken: Normaliser = (value) =>
 
 export const wholeNumber =
   (min: number, max: number): Normaliser =>
-  (value) =>
-    /^\d+(\.0)?$/.test(value) && Number(value) >= min && Number(value) <= max
+  (typed) => {
+    // Chinese input methods type full-width digits.
+    const value = typed.replace(/[\uff10-\uff19]/g, (digit) => String(digit.charCodeAt(0) - 0xff10));
+    return /^\d+(\.0+)?$/.test(value) && Number(value) >= min && Number(value) <= max
       ? String(Number(value))
       : refuse(`must be a whole number from ${min} to ${max}`);
+  };
 
 export const hostName: Normaliser = (value) =>
   /^[\w.-]+$/.test(value) ? value : refuse('must be a host name or an IPv4 address, with no scheme or port');

@@ -20,7 +20,7 @@ export interface SettingDefinition {
   /** Empty unless given, or given by the provider. */
   default?: string;
   secret?: true;
-  /** Spaces at either end are part of the value, so only line ends are dropped. */
+  /** Spaces at either end are part of the value, so only line ends and tabs are dropped. */
   keepsSpaces?: true;
   choices?: readonly string[];
   maxBytes?: number;
@@ -29,6 +29,7 @@ export interface SettingDefinition {
 
 export const SECRET_MASK = '********';
 const DEFAULT_MAX_BYTES = 127;
+const PASTED_ENDS = /^\ufeff?(?:\s{0,16}[\t\r\n])?|[\t\r\n]\s{0,16}$/g;
 
 const PROVIDER_DEFAULTS = {
   anthropic: { 'llm.baseUrl': 'https://api.anthropic.com', 'llm.model': 'claude-opus-4-6' },
@@ -149,7 +150,7 @@ export function normaliseSettings(values: Readonly<Record<string, string>>): Set
 
 function normaliseValue(definition: SettingDefinition, given: string): string {
   const { secret, keepsSpaces, choices, normalise, maxBytes = DEFAULT_MAX_BYTES } = definition;
-  const value = keepsSpaces ? given.replace(/^\ufeff|(?:\r?\n){1,8}$/g, '') : given.trim();
+  const value = keepsSpaces ? given.replace(PASTED_ENDS, '') : given.trim();
   if (value === '') return value;
   const size = utf8Length(value);
   if (size > maxBytes) throw new BoardError('invalid', `is ${size} bytes long, and the limit is ${maxBytes}`);

@@ -32,7 +32,10 @@ export class Changes {
     this.#notes = notes;
   }
 
-  check(wanted: Wanted[]): Promise<void> {
+  async check(wanted: Wanted[]): Promise<void> {
+    if (wanted.some(({ member, values }) => values['wifi.ssid'] === '' && !member.liveLink?.port)) {
+      throw new FleetError('invalid', 'Without wifi.ssid a board is out of reach. Clear it only over USB.');
+    }
     const targets = wanted.map(({ member: { id, record }, values }) => ({ ...record, id, values }));
     return checkTargets(this.#services, this.#notes, targets);
   }

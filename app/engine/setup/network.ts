@@ -47,7 +47,6 @@ export class Network {
     return (await member.linkFor('setup').call('wifi.scan', {})).networks;
   }
 
-  /** Spaces around a name or password may be part of it or come from pasting, so both are tried. */
   async join(member: Member, ssid: string, password: string): Promise<void> {
     if (!ssid.trim()) throw new FleetError('invalid', 'Choose a network, or type its name.');
     if (!member.linkFor('setup').port) {
@@ -56,16 +55,8 @@ export class Network {
         `Connect ${member.record.name} by USB to watch it join, or change wifi.ssid and wifi.password in its settings.`,
       );
     }
-    const attempt = async (name: string, secret: string): Promise<JoinFailure | null> => {
-      await this.#changes.send(member, cleanValues({ 'wifi.ssid': name, 'wifi.password': secret }));
-      return this.#outcome(member);
-    };
-    let failure = await attempt(ssid, password);
-    if (failure === 'not-found' && ssid !== ssid.trim())
-      failure = await attempt((ssid = ssid.trim()), password);
-    if (failure === 'wrong-password' && /^\s|[^\S\r\n]\s*$/.test(password))
-      failure = await attempt(ssid, password.trim());
-    if (failure) throw await this.#explain(member, ssid, failure);
+    await this.#changes.send(member, cleanValues({ 'wifi.ssid': ssid, 'wifi.password': password }));
+    await this.awaitJoin(member, ssid);
   }
 
   /** Waits for the network in the board's settings, if there is one. */
@@ -120,7 +111,9 @@ export class Network {
 
   async #explain(member: Member, ssid: string, failure: JoinFailure): Promise<FleetError> {
     const networks = await this.scan(member).catch(() => []);
-    const isEnterprise = networks.some((one) => one.ssid === ssid && one.security === 'enterprise');
+    const isEnterprise = networks.some(
+      (one) => one.ssid.trim() === ssid.trim() && one.security === 'enterprise',
+    );
     const message = isEnterprise
       ? `"${ssid}" ${ENTERPRISE}`
       : `The board could not join "${ssid}". ${REMEDIES[failure]}`;

@@ -63,7 +63,7 @@ export class Profiles {
     const given = cleanValues(
       Object.fromEntries(Object.entries(settings).map(([key, value]) => [key, value ?? ''])),
     );
-    if (settings['wifi.ssid'] === '')
+    if (given['wifi.ssid'] === '' && settings['wifi.ssid'] !== null)
       throw new FleetError('invalid', 'An empty wifi.ssid would put boards out of reach.');
     const paths = skills && [...new Set(skills.map(skillPath))];
     await this.#filesOf({ personality: null, skills: paths ?? [] });

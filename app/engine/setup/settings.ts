@@ -1,5 +1,4 @@
 import { isSettingKey } from '../../../firmware/protocol/settings.ts';
-import { FleetError } from '../../api/errors.ts';
 import { inBackground } from '../background.ts';
 import type { Handlers, Services } from '../feature.ts';
 import type { Changes } from './changes.ts';
@@ -45,9 +44,6 @@ export function settingHandlers(
     'settings.change': async ({ boardIds, values: given, dryRun }) => {
       const values = cleanValues(given);
       const wanted = [...new Set(boardIds)].map((id) => ({ member: fleet.get(id), values }));
-      if (values['wifi.ssid'] === '' && wanted.some(({ member }) => !member.liveLink?.port)) {
-        throw new FleetError('invalid', 'Without wifi.ssid a board is out of reach. Clear it only over USB.');
-      }
       await changes.check(wanted);
       return Promise.all(wanted.map((one) => changes.apply(one, dryRun)));
     },

@@ -24,6 +24,12 @@ const REASONS = {
 const same = (a: Credentials, b: Credentials | null): boolean =>
   a.ssid === b?.ssid && a.password === b.password;
 
+/** Spaces around a name or password may be part of it or come from pasting, so each way is tried in turn. */
+function spellingsOf({ ssid, password }: Credentials): Credentials[] {
+  const ways = (text: string): string[] => [...new Set([text, text.trim() || text])];
+  return ways(ssid).flatMap((name) => ways(password).map((secret) => ({ ssid: name, password: secret })));
+}
+
 /**
  * Credentials are on trial whenever they differ from the last that worked. Those are saved apart, so a
  * power cut at any point only starts the trial again.
@@ -32,7 +38,8 @@ export class Wifi {
   readonly #board: Board;
   readonly #proven: Saved<Credentials>;
   #joining: Credentials | null = null;
-  #trial: { fallback: Credentials; failures: number; stop: Stop } | null = null;
+  #failures = 0;
+  #trial: { fallback: Credentials; stop: Stop } | null = null;
   #stopSwitch?: Stop;
   #state: WifiStatus['state'] = 'unset';
   #givenUp: WifiStatus['givenUp'] = null;
@@ -43,9 +50,9 @@ export class Wifi {
     board.events.on('network-up', () => this.#joined());
     board.events.on('network-down', ({ reason }) => {
       board.log.warn('wifi', `Not connected: ${REASONS[reason]}`);
-      if (this.#joining) this.#state = reason === 'lost' ? 'joining' : reason;
-      if (this.#trial && reason !== 'lost' && ++this.#trial.failures >= TRIAL_ATTEMPTS)
-        this.#fallBack(reason);
+      if (!this.#joining) return;
+      if (reason === 'lost') this.#state = 'joining';
+      else this.#failed(this.#joining, reason);
     });
     board.settings.watch(['wifi.'], () => {
       this.#endTrial();
@@ -69,31 +76,50 @@ export class Wifi {
   }
 
   #join(): void {
-    const { host, log, settings, timers } = this.#board;
+    const { log, settings, timers } = this.#board;
     const wanted = { ssid: settings.get('wifi.ssid'), password: settings.get('wifi.password') };
     this.#joining = wanted.ssid ? wanted : null;
+    this.#failures = 0;
     this.#state = wanted.ssid ? 'joining' : 'unset';
     // Without a network set, no copy of a password may stay behind.
     if (!wanted.ssid) return this.#proven.write(null);
     const fallback = this.#proven.read();
     if (fallback && !same(wanted, fallback)) {
       const stop = timers.after(TRIAL_MS, () => this.#fallBack('no-answer'));
-      this.#trial = { fallback, failures: 0, stop };
+      this.#trial = { fallback, stop };
     }
     log.info('wifi', `Joining ${wanted.ssid}${this.#trial ? ' on trial' : ''}`);
+    this.#attempt(wanted);
+  }
+
+  #failed(wanted: Credentials, failure: JoinFailure): void {
+    const spellings = spellingsOf(wanted);
+    const failures = ++this.#failures;
+    this.#state = failures < spellings.length ? 'joining' : failure;
+    if (this.#trial && failures >= TRIAL_ATTEMPTS * spellings.length) return this.#fallBack(failure);
+    // With one spelling, the host's own retries do.
+    if (spellings.length === 1) return;
+    const next = spellings[failures % spellings.length] ?? wanted;
+    this.#stopSwitch?.();
+    this.#stopSwitch = this.#board.timers.after(SWITCH_DELAY_MS, () => this.#attempt(next));
+  }
+
+  #attempt({ ssid, password }: Credentials): void {
     try {
-      host.network.join(wanted.ssid, wanted.password);
+      this.#board.host.network.join(ssid, password);
     } catch (error) {
       // Stock stored whatever was typed, and that must not crash every boot.
-      log.fault('wifi', error);
+      this.#board.log.fault('wifi', error);
     }
   }
 
   #joined(): void {
     this.#board.log.info('wifi', `Connected! IP: ${this.#board.host.network.status().address}`);
     this.#endTrial();
-    if (this.#joining) this.#state = 'connected';
-    if (this.#joining && !same(this.#joining, this.#proven.read())) this.#proven.write(this.#joining);
+    if (!this.#joining) return;
+    this.#stopSwitch?.();
+    this.#state = 'connected';
+    if (!same(this.#joining, this.#proven.read())) this.#proven.write(this.#joining);
   }
 
   #fallBack(failure: JoinFailure): void {
