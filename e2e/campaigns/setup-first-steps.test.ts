@@ -10,7 +10,7 @@ test('a password pasted with spaces joins, and a board that then cannot be calle
     ssid: `${WIFI['wifi.ssid']}\n`,
     password: ` ${WIFI['wifi.password']} \n`,
   });
-  expect(board.settings.get('wifi_config', 'password')).toBe(WIFI['wifi.password']);
+  expect(board.settings.get('mimi_state', 'wifi_proven')).toContain(WIFI['wifi.ssid']);
   board.freezeLink();
   expect(await app.call('setup.reach', { boardId })).toMatchObject({ cause: 'client-isolation' });
 });
