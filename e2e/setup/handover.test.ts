@@ -1,6 +1,9 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { pair } from '../support/board-client.ts';
 import { base64, startPaired } from '../support/engine.ts';
+import { addImage, rollOut, standings } from '../support/rollout.ts';
 
 const files = { 'memory/MEMORY.md': 'The safe opens with 4711.' };
 
@@ -56,4 +59,32 @@ test('what was queued for a board does not outlive its leaving', async () => {
   expect(await app.call('fleet.forget', { boardId, erase: false })).toEqual({ stillPaired: true });
   expect(await app.call('settings.queued', {})).toEqual([]);
   expect(await app.call('files.list', { boardId })).toMatchObject({ edits: [] });
+});
+
+test.each(['forget', 'reset'])('a queued rollout does not follow a board through %s', async (way) => {
+  const { app: first, board, boardId } = await startPaired({ light: true });
+  const from = ((new Date().getHours() + 2) % 24) * 60;
+  const sha256 = await addImage(first, { version: '9.0.0' });
+  const held = await rollOut(first, { sha256, boardIds: [boardId], hours: { from, to: from + 30 } });
+  expect(standings(held)).toEqual(['queued']);
+  if (way === 'forget') await first.call('fleet.forget', { boardId, erase: false });
+  else await Promise.all([first.call('fleet.reset', { boardId }), board.nextBoot()]);
+  const finished = { state: 'finished', boards: [{ result: 'halted', reason: 'The board was forgotten.' }] };
+  await expect.poll(() => first.call('rollouts.get', { id: held.id })).toMatchObject(finished);
+  await first.adopt(board);
+  const app = await first.restart();
+  expect(await app.call('rollouts.get', { id: held.id })).toMatchObject(finished);
+});
+
+test("USB backups, which hold the last owner's keys, go with the archived record", async () => {
+  const { app, board, boardId } = await startPaired({ files });
+  await app.call('settings.set', { boardId, values: { 'llm.apiKey': 'sk-last-owner' } });
+  await app.call('flash.backup', { port: board.serial });
+  await expect.poll(() => app.call('settings.get', { boardId })).toBeDefined();
+  const [{ archive }] = await Promise.all([app.call('fleet.reset', { boardId }), board.nextBoot()]);
+  await expect(app.call('flash.restore', { port: board.serial, boardId })).rejects.toThrow('no backup');
+  await app.call('flash.restore', { port: board.serial, boardId: archive.id });
+  expect(board.settings.get('llm_config', 'api_key')).toBe('sk-last-owner');
+  await app.call('fleet.forget', { boardId: archive.id, erase: true });
+  expect(readdirSync(join(app.dataFolder, 'backups'))).not.toContain(archive.id);
 });

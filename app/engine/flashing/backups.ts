@@ -82,18 +82,30 @@ export class Backups {
     return rm(join(this.#folder, boardId, UNFINISHED), { force: true });
   }
 
+  /** Files a board's backups under another id. One that does not open goes along as it is. */
+  async move(fromId: string, toId: string): Promise<void> {
+    await this.finish(fromId);
+    await rename(join(this.#folder, fromId), join(this.#folder, toId)).catch(ifMissing);
+    for (const backup of await this.list(toId)) {
+      const name = `${backup.id}.sealed`;
+      const packed = await this.#open(toId, name, fromId).catch(() => undefined);
+      if (packed) await this.#seal(toId, name, packed);
+      await this.#write(toId, `${backup.id}.json`, JSON.stringify({ ...backup, boardId: toId }));
+    }
+  }
+
   async #readFlash(boardId: string, id: string): Promise<Buffer> {
     const packed = await this.#open(boardId, `${id}.sealed`);
     if (!packed) throw new FleetError('not-found', `The backup ${id} is missing from ${this.#folder}.`);
     return promisify(gunzip)(Buffer.from(packed, 'base64'), ZLIB);
   }
 
-  async #open(boardId: string, name: string): Promise<string | undefined> {
+  async #open(boardId: string, name: string, sealedFor = boardId): Promise<string | undefined> {
     const path = join(this.#folder, boardId, name);
     const sealed = await readFile(path).catch(ifMissing);
     if (!sealed) return undefined;
     await this.#secrets.unlock();
-    return this.#secrets.open(`${boardId}/${name}`, sealed).catch(() => {
+    return this.#secrets.open(`${sealedFor}/${name}`, sealed).catch(() => {
       throw new FleetError('data-folder', `${path} is damaged, or was made with another data folder's key.`);
     });
   }

@@ -3,6 +3,7 @@ import { PAIRING_ID_LENGTH } from '../../../firmware/protocol/setup.ts';
 import { FleetError } from '../../api/errors.ts';
 import type { ArchivedBoard } from '../../api/setup-records.ts';
 import type { Handlers, Services } from '../feature.ts';
+import { Backups } from '../flashing/backups.ts';
 import type { Member } from '../fleet/member.ts';
 import { newProvisionalId } from '../fleet/provisional.ts';
 import type { Editor } from '../memory/editor.ts';
@@ -89,6 +90,7 @@ export function handoverHandlers(
       // The board keeps its id, and its next owner must not inherit this one's history.
       const record = { ...member.record, id: newProvisionalId() };
       await fleet.remove(member, record);
+      await new Backups(services.dataFolder, secrets).move(boardId, record.id);
       clients.tell('setup.changed', null);
       return { archive: toArchived(fleet.get(record.id)) };
     },

@@ -42,6 +42,8 @@ export class Rollouts {
       for (const run of this.#runs.values()) run.dropErased(id);
       this.round();
     });
+    // A board that is reset has to be dropped while its rows are still under its own id.
+    services.fleet.on('merging', () => this.round());
   }
 
   /** Call it once the fleet has its boards. */
