@@ -23,6 +23,10 @@ test.each(
     clean: Papa.unparse(TABLE),
     'semicolons and a BOM': `\ufeff${Papa.unparse(TABLE, { delimiter: ';' })}`,
     'tabs and empty rows': Papa.unparse([[], TABLE[0], [], ['', ''], ...TABLE.slice(1)], { delimiter: '\t' }),
+    "UTF-16, as Excel's Unicode Text": Buffer.from(
+      `\ufeff${Papa.unparse(TABLE, { delimiter: '\t' })}`,
+      'utf16le',
+    ),
     'a total': `${Papa.unparse(TABLE)}\r\nTotal,2,,\r\n`,
     'a title': `sep=,\nName, class and boards\n\n${Papa.unparse(TABLE)}`,
     'other letter case and decomposed accents': Papa.unparse([
@@ -41,7 +45,31 @@ test('so does a workbook, whichever sheet holds it', async () => {
   expect(await read(await writeXlsx(sheets).toBuffer())).toEqual(EXPECTED);
 });
 
+test('a number keeps the zeros that its format shows, or is refused', async () => {
+  const workbook = (format: string) =>
+    writeXlsx([
+      ['name', 'wifi.password', 'heartbeat.minutes'],
+      [{ value: 7, format }, { value: 12345678, format: '0000000000' }, 60],
+    ]).toBuffer();
+  expect(await read(await workbook('000'))).toMatchObject([
+    { name: '007', settings: { 'wifi.password': '0012345678', 'heartbeat.minutes': '60' } },
+  ]);
+  await expect(read(await workbook('"Desk "00'))).rejects.toThrow('Format the column as text');
+});
+
+test('of two sheets that could each be the roster, neither is guessed', async () => {
+  const sheets = ['3a', '3b'].map((sheet) => ({ sheet, data: TABLE }));
+  await expect(read(await writeXlsx(sheets).toBuffer())).rejects.toThrow('"3a" and "3b"');
+});
+
+test('a name wrapped in its cell and full-width digits read as plain ones', async () => {
+  expect(await read('name,heartbeat.minutes\n"desk\n12",６０')).toMatchObject([
+    { name: 'desk 12', settings: { 'heartbeat.minutes': '60' } },
+  ]);
+});
+
 test.each([
+  ['name,wifi.password\nAda,#N/A', "Row 2: wifi.password holds the spreadsheet's error #N/A"],
   ['pupil\nAda', 'no header row'],
   ['name,tags\nAda,a\nada,b', 'Row 3: "ada" is also the name in row 2'],
   ['name,tags\n,a', 'Row 2: It has no name'],

@@ -36,15 +36,24 @@ const GROUPS = new RegExp(
 /** The line with which a spreadsheet sums a table up, or a chat ends one. */
 const FOOTER = /^((grand )?total|sum|合计|总计)[:：]?$|^```/i;
 
+const SHEET_ERROR = /^#(N\/A|NAME\?|(REF|VALUE|NUM|NULL|SPILL|DIV\/0)!)$/;
+
 export interface Row extends RosterRow {
   settings: SettingValues;
 }
 
 /** Reads a CSV or xlsx file with a row for each board. Throws `invalid`, naming the row. */
 export async function readRoster(bytes: Buffer): Promise<{ rows: Row[]; remarks: string[] }> {
-  const [table] = (await readGrids(bytes)).flatMap(findHeader).sort((a, b) => b.known - a.known);
+  const [table, ...others] = (await readGrids(bytes)).flatMap(findHeader).sort((a, b) => b.known - a.known);
   if (!table) refuse('It has no header row with a column called "name".');
   const { grid, at } = table;
+  const elsewhere = others.filter((other) => other.grid.sheet !== grid.sheet);
+  const rival = elsewhere.find(({ known }) => Math.floor(known) === Math.floor(table.known));
+  if (rival) {
+    refuse(
+      `The sheets "${grid.sheet ?? ''}" and "${rival.grid.sheet ?? ''}" both look like a roster. Save the one that you mean by itself.`,
+    );
+  }
   if (grid.openQuoteAt)
     refuse(`Row ${grid.openQuoteAt} has a quote that is not closed, or that is not doubled inside quotes.`);
   const titles = (grid.rows[at] ?? []).map(titleOf);
@@ -58,6 +67,8 @@ export async function readRoster(bytes: Buffer): Promise<{ rows: Row[]; remarks:
   if (twice) refuse(`It has two columns for ${twice}.`);
 
   const remarks = unknown.map((title) => `The column "${title}" is not used.`);
+  for (const sheet of new Set(elsewhere.map((other) => other.grid.sheet)))
+    remarks.push(`The sheet "${sheet ?? ''}" is not used.`);
   const last = grid.rows.findLastIndex((cells) => cells.some(titleOf));
   if (last > at && FOOTER.test(grid.rows[last]?.map(titleOf).find(Boolean) ?? '')) {
     remarks.push(`Row ${last + 1} is taken for the end of the table, and not for a board.`);
@@ -113,12 +124,14 @@ function readRow(line: number, columns: (Column | undefined)[], cells: Cell[]): 
         `The spreadsheet has turned ${column} into a date or a number. Format the column as text, and type it again.`,
       );
     }
+    if (column && SHEET_ERROR.test(titleOf(cell)))
+      throw new Error(`${column} holds the spreadsheet's error ${titleOf(cell)}.`);
     if (column && titleOf(cell)) given[column] = titleOf(cell);
   });
   const { name = '', tags = '', profile, overrides = '', ...settings } = given;
   const problem = name ? nameProblem(label(name), []) : 'It has no name.';
   if (problem) throw new Error(problem);
-  const listed = label(tags).split(/[,;|，；、\n]/);
+  const listed = tags.split(/[,;|，；、\n]/).map(label);
   return {
     line,
     name: label(name),
@@ -137,7 +150,7 @@ function label(text: string): string {
   return text
     .normalize()
     .replace(/^'(?=[=+@-])/, '')
-    .replace(/[^\S\n]+/g, ' ');
+    .replace(/\s+/g, ' ');
 }
 
 /** `KEY=VALUE`, parted by line breaks or semicolons. A value may hold one, unless a key and `=` follow it. */

@@ -3,9 +3,12 @@ import { FleetError } from '../../api/errors.ts';
 /** Some forty times a roster of a thousand boards. */
 const MAX_FILE_BYTES = 4 * 1024 ** 2;
 const MAX_UNPACKED_BYTES = 32 * 1024 ** 2;
+const STYLES = 'xl/styles.xml';
 const SEPARATORS = [',', ';', '\t', '|'];
 /** A spreadsheet keeps no more digits of a number. */
 const EXACT_DIGITS = 15;
+/** Each takes another reading of the workbook. */
+const MAX_PADDING_FORMATS = 8;
 
 /** A cell whose text the spreadsheet has lost, by taking it for a date or a long number. */
 export const MANGLED = Symbol('mangled');
@@ -13,6 +16,8 @@ export type Cell = string | typeof MANGLED;
 
 export interface Grid {
   rows: Cell[][];
+  /** Its name in a workbook. */
+  sheet?: string;
   /** The row, from 1, in which a quote opens that is never closed. */
   openQuoteAt?: number;
 }
@@ -28,8 +33,9 @@ export function refuse(reason: string): never {
 }
 
 async function readText(bytes: Buffer): Promise<Grid[]> {
-  const text = new TextDecoder().decode(bytes).replace(/\r\n?/g, '\n');
-  if (/[\0\ufffd]/.test(text)) refuse('It is not UTF-8 text. Save it as "CSV UTF-8" or as .xlsx.');
+  const { legacyHookDecode } = await import('@exodus/bytes/encoding-lite.js');
+  const text = legacyHookDecode(bytes).replace(/\r\n?/g, '\n');
+  if (/[\0\ufffd]/.test(text)) refuse('It is not Unicode text. Save it as "CSV UTF-8" or as .xlsx.');
   const { default: Papa } = await import('papaparse');
   return SEPARATORS.map((delimiter) => {
     // People put a space after the separator, and a quote counts only at the start of a cell.
@@ -49,15 +55,47 @@ async function readWorkbook(bytes: Buffer): Promise<Grid[]> {
   ]);
   try {
     let unpacked = 0;
-    unzipSync(bytes, { filter: ({ originalSize }) => (unpacked += originalSize) < 0 });
+    const { [STYLES]: styles } = unzipSync(bytes, {
+      filter: ({ name, originalSize }) => (unpacked += originalSize) <= MAX_UNPACKED_BYTES && name === STYLES,
+    });
     if (unpacked > MAX_UNPACKED_BYTES)
       refuse(`It unpacks to more than ${MAX_UNPACKED_BYTES / 1024 ** 2} MB.`);
-    const sheets = await readXlsx<Cell>(bytes, { parseNumber: numberText });
-    return sheets.map(({ data }) => ({ rows: data.map((row) => row.map(cellText)) }));
+    const read = async (dateFormat?: string): Promise<Grid[]> =>
+      (await readXlsx<Cell>(bytes, { parseNumber: numberText, dateFormat })).map(({ sheet, data }) => ({
+        sheet,
+        rows: data.map((row) => row.map(cellText)),
+      }));
+    const grids = await read();
+    // The library tells no cell's format, but takes the cells of one given format for dates.
+    for (const format of paddingFormats(new TextDecoder().decode(styles))) {
+      const marked = await read(format);
+      for (const [index, grid] of grids.entries()) {
+        grid.rows = grid.rows.map((row, y) =>
+          row.map((cell, x) => (marked[index]?.rows[y]?.[x] === MANGLED ? padded(cell, format) : cell)),
+        );
+      }
+    }
+    return grids;
   } catch (error) {
     if (error instanceof FleetError) throw error;
     return refuse('It is a damaged workbook, or one of another kind. Save it as .xlsx or as "CSV UTF-8".');
   }
+}
+
+/** The number formats that show leading zeros, such as 000 or "Desk "00. */
+function paddingFormats(styles: string): Set<string> {
+  const codes = [...styles.matchAll(/ formatCode="([^"]{1,255})"/g)].map(([, code = '']) =>
+    code.replaceAll('&quot;', '"').replaceAll('&amp;', '&'),
+  );
+  const formats = new Set(codes.filter((code) => /(^|[^.0])00/.test(code.replace(/\[.*?]|".*?"/g, ''))));
+  if (formats.size > MAX_PADDING_FORMATS)
+    refuse(`It has more than ${MAX_PADDING_FORMATS} number formats that add zeros. Save it as "CSV UTF-8".`);
+  return formats;
+}
+
+function padded(cell: Cell, format: string): Cell {
+  const isPlain = cell !== MANGLED && /^\d+$/.test(cell) && /^0+$/.test(format);
+  return isPlain ? cell.padStart(format.length, '0') : MANGLED;
 }
 
 function numberText(stored: string): Cell {

@@ -64,6 +64,7 @@ export async function walkWizard(
   await atStep('model');
   await goTo('Extras');
   await field('Name').fill('kitchen');
+  await atStep('extras');
   await goTo('Hello');
   await expect(wizard).toContainText('can move to any power supply');
   await expect(wizard.getByRole('img', { name: 'Failed' })).toHaveCount(0);
