@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import { UsbBoards } from '../../app/engine/fleet/usb-boards.ts';
 import { startModel } from '../stand-ins/model.ts';
 import { startBoard } from '../support/board.ts';
 import { base64, startApp, startPaired } from '../support/engine.ts';
@@ -71,4 +72,14 @@ test('an export holds no formula, keeps its token, and reads again as the same r
   expect((await exported(true)).csv).toBe(csv);
   expect((await exported(false)).csv).not.toContain(token);
   expect(await runRoster(app, csv, [])).toMatchObject([{ id: boardId, result: 'unchanged' }]);
+});
+
+test('a board that is slow to answer keeps its row, even with consent to overwrite', async () => {
+  const { app, board, boardId } = await startPaired();
+  await app.call('fleet.rename', { boardId, name: 'Ada' });
+  await addBuild(app);
+  vi.spyOn(UsbBoards.prototype, 'peek').mockResolvedValueOnce({ kind: 'silent' });
+  const [, bo] = await runRoster(app, 'name\nAda\nBo', [board], [board.serial]);
+  expect(bo).toMatchObject({ result: 'failed', problem: expect.stringContaining('keeps its own row') });
+  expect(await app.board(boardId)).toMatchObject({ name: 'Ada' });
 });

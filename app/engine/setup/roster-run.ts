@@ -37,7 +37,15 @@ export async function runRoster(
       if (planned.warning && !mayOverwrite) return { ...planned, result: 'unconfirmed', problem: null };
       let member: Member | undefined;
       try {
-        member = await boardFor(parts, assignment, mayOverwrite, tell);
+        const found = await boardFor(parts, assignment, mayOverwrite, tell);
+        // A board that was silent when the plan was made may turn out to have a row already.
+        if (assignments.some((other) => other !== assignment && other.member?.id === found.id)) {
+          throw new FleetError(
+            'conflict',
+            `${port ?? ''} has ${found.record.name}, which keeps its own row. Run the roster again.`,
+          );
+        }
+        member = found;
         const outcome = await setUp(parts, assignment, member, tell);
         tell('done');
         return { ...planned, id: member.id, ...outcome };
