@@ -1,6 +1,7 @@
 import { defineConfig } from 'vitest/config';
 
-const FIRMWARE_TESTS = '{firmware,e2e/firmware}/**/*.test.ts';
+/** Those that may replace a module, and so need a worker to themselves. */
+const ISOLATED = ['{app,scripts}/**/*.test.ts', 'e2e/simulator/confinement.test.ts'];
 
 const common = {
   globalSetup: ['e2e/support/build-bundles.ts'],
@@ -15,16 +16,17 @@ export default defineConfig({
   test: {
     maxWorkers: 4,
     projects: [
+      { test: { ...common, name: 'unit', include: ISOLATED } },
       {
         test: {
           ...common,
-          name: 'main',
-          include: ['{app,firmware,scripts,e2e}/**/*.test.ts'],
-          exclude: ['e2e/{peers,campaigns}/**', FIRMWARE_TESTS],
+          name: 'e2e',
+          include: ['{firmware,e2e}/**/*.test.ts'],
+          exclude: ['e2e/{peers,campaigns}/**', ...ISOLATED],
+          // Loading the engine and the simulator costs more than most of these files do.
+          isolate: false,
         },
       },
-      // Loading the simulator costs more than most of these files do, so they share their workers.
-      { test: { ...common, name: 'firmware', include: [FIRMWARE_TESTS], isolate: false } },
       { test: { ...common, name: 'peers', include: ['e2e/peers/**/*.test.ts'] } },
       {
         test: { ...common, name: 'campaigns', include: ['e2e/campaigns/**/*.test.ts'], testTimeout: 600_000 },
