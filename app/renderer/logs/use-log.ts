@@ -11,6 +11,8 @@ const PAGE_LINES = 500;
 /** Older lines leave the window, and can be loaded again. */
 const KEPT_LINES = 5000;
 const REFRESH_MS = 250;
+/** Longer than the gap between keys, so that redrawing the list does not hold up typing. */
+const TYPING_PAUSE_MS = 180;
 
 export interface LogFilter {
   search: string;
@@ -48,7 +50,7 @@ export function useLog(boardId: string | null): Log {
     at: useLogFocus().take(),
   });
   const following = shallowRef(filter.at === null);
-  const search = refDebounced(toRef(filter, 'search'), 80);
+  const search = refDebounced(toRef(filter, 'search'), TYPING_PAUSE_MS);
   const conditions = computed(() => ({
     boardIds: filter.boardId ? [filter.boardId] : undefined,
     search: search.value.trim() || undefined,
