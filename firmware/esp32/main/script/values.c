@@ -53,7 +53,16 @@ static void free_bytes(JSRuntime *runtime, void *unused, void *bytes) {
 }
 
 JSValue value_of_bytes(JSContext *js, uint8_t *bytes, size_t length) {
-    return JS_NewUint8Array(js, bytes, length, free_bytes, NULL, false);
+    // In two steps: when JS_NewUint8Array fails, it may or may not have freed the bytes.
+    JSValue args[] = {JS_NewArrayBuffer(js, bytes, length, free_bytes, NULL, false), JS_UNDEFINED,
+                      JS_UNDEFINED};
+    if (JS_IsException(args[0])) {
+        js_free(js, bytes);
+        return JS_EXCEPTION;
+    }
+    const JSValue array = JS_NewTypedArray(js, 3, args, JS_TYPED_ARRAY_UINT8);
+    JS_FreeValue(js, args[0]);
+    return array;
 }
 
 const char *text_of_value(JSContext *js, JSValueConst value, size_t *length) {
