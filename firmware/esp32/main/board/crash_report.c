@@ -33,7 +33,8 @@ bool crash_report_keep(const char *summary, const char *stack, bool is_runaway) 
 }
 
 static cJSON *take_core_dump(const char *fallback_summary) {
-    esp_core_dump_summary_t dump;
+    // The SDK fills in only what it finds in the dump, and reports success either way.
+    esp_core_dump_summary_t dump = {0};
     if (esp_core_dump_image_check() != ESP_OK || esp_core_dump_get_summary(&dump) != ESP_OK) {
         return new_report(fallback_summary, "");
     }
