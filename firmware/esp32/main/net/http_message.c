@@ -57,6 +57,8 @@ static int on_head(http_parser *parser) {
     http_message_t *message = parser->data;
     if (keep_header(message)) return -1;
     message->has_head = true;
+    // Apache offers HTTP/2 in any answer. The parser takes that for a switch, and drops a body of no length.
+    if (parser->type == HTTP_RESPONSE && parser->status_code != 101) parser->upgrade = false;
     // These have no body, whatever their headers say.
     return parser->status_code == 204 || parser->status_code == 304;
 }
