@@ -1,5 +1,6 @@
 #include "wifi.h"
 
+#include "board/clock.h"
 #include "esp_event.h"
 #include "esp_log.h"
 #include "esp_netif_sntp.h"
@@ -24,6 +25,7 @@ enum { JOIN, SCAN, TIME_UP };
 static _Atomic enum { RESTING, JOINING, UP, LEAVING } state;
 static wifi_config_t wanted;
 static bool is_scan_wanted, is_scanning;
+static int64_t scan_deadline_ms;
 static int retry_ms = FIRST_RETRY_MS;
 static esp_timer_handle_t timer;
 
@@ -54,6 +56,7 @@ static void scan_if_wanted(void) {
     if (!is_scan_wanted || is_scanning || state == JOINING || state == LEAVING) return;
     is_scan_wanted = false;
     is_scanning = true;
+    scan_deadline_ms = uptime_ms() + STEP_TIMEOUT_MS;
     if (esp_wifi_scan_start(NULL, false) != ESP_OK) report_scan();
 }
 
@@ -138,6 +141,8 @@ static void on_address(void) {
 }
 
 static void on_event(void *unused, esp_event_base_t base, int32_t id, void *data) {
+    // Joining waits for a scan, and the driver does not promise to end one that a disconnection cuts short.
+    if (is_scanning && uptime_ms() >= scan_deadline_ms) report_scan();
     if (base == COMMAND) {
         on_command(id, data);
     } else if (base == WIFI_EVENT && id == WIFI_EVENT_STA_DISCONNECTED) {
