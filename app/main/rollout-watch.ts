@@ -1,8 +1,9 @@
 import { Notification, powerSaveBlocker } from 'electron';
 import { EventEmitter } from 'node:events';
 import type { FleetClient } from '../api/client.ts';
-import { describeCounts, type Rollout } from '../api/rollouts.ts';
+import type { Rollout } from '../api/rollouts.ts';
 import { inBackground } from '../engine/background.ts';
+import { rolloutWording } from './rollout-text.ts';
 
 /** Follows the engine's rollouts: keeps the computer awake for them, and says how they end. */
 export class RolloutWatch extends EventEmitter<{ change: [] }> {
@@ -37,10 +38,8 @@ export class RolloutWatch extends EventEmitter<{ change: [] }> {
     const before = this.#rollouts.get(id)?.state ?? state;
     this.#rollouts.set(id, rollout);
     if (before !== state && (state === 'halted' || state === 'finished')) {
-      new Notification({
-        title: `Rollout ${id} has ${state}`,
-        body: reason ?? describeCounts(rollout),
-      }).show();
+      const words = rolloutWording();
+      new Notification({ title: words.ended(id, state), body: reason ?? words.counts(rollout) }).show();
     }
     this.#stayAwake();
     this.emit('change');

@@ -1,6 +1,6 @@
 import { app, Menu, nativeImage, Tray } from 'electron';
 import { fileURLToPath } from 'node:url';
-import { describeCounts } from '../api/rollouts.ts';
+import { rolloutWording } from './rollout-text.ts';
 import type { RolloutWatch } from './rollout-watch.ts';
 
 const ICON = new URL('../../resources/tray@2x.png', import.meta.url);
@@ -22,10 +22,9 @@ export async function stayInTray(watch: RolloutWatch, showWindow: () => void): P
 
   const refresh = (): void => {
     if (!isNeeded()) return end();
-    const lines = watch.unfinished.map((rollout) => `Rollout ${rollout.id}: ${describeCounts(rollout)}`);
-    const quit = watch.isWorking
-      ? 'Quit once the boards in reach are done'
-      : 'Quit, and go on at the next start';
+    const words = rolloutWording();
+    const lines = watch.unfinished.map(words.progress);
+    const quit = watch.isWorking ? words.quitWhenDone : words.quitNow;
     // Replacing a menu closes it.
     if (shown === [...lines, quit].join()) return;
     shown = [...lines, quit].join();
@@ -34,7 +33,7 @@ export async function stayInTray(watch: RolloutWatch, showWindow: () => void): P
       Menu.buildFromTemplate([
         ...lines.map((label) => ({ label, enabled: false })),
         { type: 'separator' },
-        { label: 'Open Mimi Fleet', click: showWindow },
+        { label: words.open, click: showWindow },
         { label: quit, click: () => app.quit() },
       ]),
     );
