@@ -15,7 +15,14 @@ test('conversations keep their own context, and a reply is unread, once, until i
     'sessions/tg_42.jsonl': session('Hi', 'Hello'),
     'sessions/tg_heartbeat.jsonl': session('Check', 'OK'),
   };
-  const [{ app, boardId }, model] = await Promise.all([startPaired({ files }), startModel()]);
+  const [{ app, board, boardId }, model] = await Promise.all([startPaired({ files }), startModel()]);
+  await app.call('files.sync', { boardId });
+  expect(await app.call('chat.unread', {}), 'history is no news').toEqual([]);
+  for (const [path, text] of Object.entries(files))
+    board.files.put(path, Buffer.from(text + session('And?', 'More')));
+  await board.reset();
+  await expect.poll(() => app.call('chat.unread', {})).toEqual([boardId]);
+
   await app.call('settings.set', { boardId, values: { 'llm.baseUrl': model.url } });
   const main = await app.call('chat.send', { boardId, text: 'About the cat' });
   const garden = await app.call('chat.send', { boardId, text: 'About tomatoes', chatId: 'garden' });

@@ -12,10 +12,17 @@ test('a reply streams, stops and is sent again; drafts and conversations stay ap
   keep,
   launch,
 }) => {
+  const lookedAway = Promise.withResolvers();
+  const late = {
+    text: 'Those too.',
+    send: (response, events) => void lookedAway.promise.then(() => response.end(events.join(''))),
+  };
   const model = await keep(
-    serveModel(() =>
+    serveModel(({ userText }) =>
       model.requests.length > 1
-        ? { text: 'The end.' }
+        ? userText.includes('peppers')
+          ? late
+          : { text: 'The end.' }
         : {
             text: 'Once upon a time',
             send: (response, events) => void response.write(events.slice(0, -3).join('')),
@@ -63,9 +70,12 @@ test('a reply streams, stops and is sent again; drafts and conversations stay ap
   await audit(page);
 
   const mark = rowOf(page, board).getByRole('img', { name: 'Has an unread reply' });
-  await expect(mark).toBeVisible();
-  await chat.getByRole('button', { name: /Telegram.*1 unread/ }).click();
+  await say(page, 'And peppers?');
+  await chat.getByRole('button', { name: /Telegram/ }).click();
   await expect(chat).toContainText(/Hello.*can only be read here/s);
+  lookedAway.resolve(null);
+  await expect(mark).toBeVisible();
+  await chat.getByRole('button', { name: /About tomatoes.*1 unread/ }).click();
   await expect(mark).toBeHidden();
   await chat.getByRole('button', { name: 'Main' }).click();
   await expect(message).toHaveValue('A draft');

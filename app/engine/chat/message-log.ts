@@ -8,8 +8,8 @@ export type StoredLine = Omit<SessionLine, 'turn'> & { turn: string | null };
 
 /** Every line that a session file has ever held, once, in the order in which they were first seen. */
 export interface MessageLog {
-  /** `hasGrown` says that the version taken before is the start of this one. */
-  take(boardId: string, path: string, data: Uint8Array, hasGrown: boolean): void;
+  /** `hasGrown` says that the version taken before is the start of this one. A new file that is no news starts as read. */
+  take(boardId: string, path: string, data: Uint8Array, how: { hasGrown: boolean; isNews: boolean }): void;
 }
 
 export function messageLog(db: Database): MessageLog {
@@ -17,6 +17,9 @@ export function messageLog(db: Database): MessageLog {
     INSERT INTO conversations VALUES (NULL, ?, ?, 0, 0) ON CONFLICT DO UPDATE SET path = path
     RETURNING id, parsed_bytes AS parsed`);
   const setParsed = db.prepare('UPDATE conversations SET parsed_bytes = ? WHERE id = ?');
+  const setRead = db.prepare(`
+    UPDATE conversations AS c SET read_id = ifnull((SELECT max(id) FROM messages WHERE conversation_id = c.id), 0)
+    WHERE id = ?`);
   const selectAll = db.prepare<[number], StoredLine>(
     'SELECT role, content, ts, turn FROM messages WHERE conversation_id = ?',
   );
@@ -38,7 +41,7 @@ export function messageLog(db: Database): MessageLog {
   };
 
   return {
-    take(boardId, path, data, hasGrown) {
+    take(boardId, path, data, { hasGrown, isNews }) {
       const { id = 0, parsed = 0 } = open.get(boardId, path) ?? {};
       const from = hasGrown ? parsed : 0;
       const lines = parseLines(data.subarray(from));
@@ -46,6 +49,7 @@ export function messageLog(db: Database): MessageLog {
         const { lastInsertRowid } = insert.run(id, role, ts, turn ?? null, content);
         insertTerms.run(lastInsertRowid, indexedText(boardId, content));
       }
+      if (!isNews && parsed === 0) setRead.run(id);
       // An unfinished last line is read again once the rest of it has come.
       const end = Math.max(from, data.lastIndexOf(NEWLINE) + 1);
       setParsed.run(parseLines(data.subarray(end)).length > 0 ? data.length : end, id);

@@ -54,6 +54,8 @@ export function fileQueries(db: Database, { contents, edits, messages, index }: 
   const setSync = db.prepare('REPLACE INTO syncs VALUES (?, ?, @totalBytes, @usedBytes, ?)');
 
   const record: FileQueries['record'] = (boardId, files, author, at) => {
+    // What a board said before its first sync, or what is imported, is history.
+    const isNews = author === 'agent' && selectSync.get(boardId) !== undefined;
     for (const { path, data } of files) {
       const sha256 = data && sha256Of(data);
       const old = selectOne.get(boardId, path);
@@ -65,7 +67,7 @@ export function fileQueries(db: Database, { contents, edits, messages, index }: 
       const version = Number(row.lastInsertRowid);
       setLatest.run(boardId, path, version);
       if (!parseSessionPath(path)) index.update(boardId, path, version, data);
-      else if (data) messages.take(boardId, path, data, grownFrom !== null);
+      else if (data) messages.take(boardId, path, data, { hasGrown: grownFrom !== null, isNews });
     }
   };
 

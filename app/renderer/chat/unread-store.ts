@@ -1,7 +1,7 @@
 import { useDocumentVisibility, useIntervalFn } from '@vueuse/core';
 import { defineStore } from 'pinia';
 import { computed } from 'vue';
-import { call } from '../connection/engine.ts';
+import { call, useEvent } from '../connection/engine.ts';
 import { useQuery } from '../connection/use-query.ts';
 
 /** Chat events come only from the open board, so the others are asked after. */
@@ -14,5 +14,8 @@ export const useUnread = defineStore('unread', () => {
     () => visibility.value === 'visible',
   );
   useIntervalFn(reload, POLL_MS);
+  useEvent('chat.turn', ({ turn }) => {
+    if (turn.state !== 'running') reload();
+  });
   return { boardIds: computed(() => new Set(data.value)), reload };
 });
