@@ -20,6 +20,7 @@ test('markup in a reply, a log line, a file’s name, a label or a board’s nam
     '**Bold** <script>document.title = "ran"</script> \x1b]0;ran\x07 \x1b[31mred',
     `<img src="${site.url}/tag" onerror="document.title = 'ran'">`,
     `![picture](${site.url}/picture) [script](javascript:document.title='ran') [manual](${site.url}/manual)`,
+    `\`\`\`\n${'a long line of code '.repeat(12)}\n\`\`\``,
     '| left | right |\n|---|--:|\n| 1 | 2 |',
   ].join('\n\n');
   const calls = [{ name: `${image}\x1b[2J`, input: { [image]: image } }];
@@ -77,17 +78,19 @@ test('markup in a reply, a log line, a file’s name, a label or a board’s nam
   await page.keyboard.press('Escape');
   await expect(page.getByRole('dialog')).toBeHidden();
 
-  // Every tab and page there is, with all that text on it.
+  // The frame once, then every tab and page there is, with all that text on it.
+  await audit(page);
   const tabs = await page.getByRole('tab').all();
   const pages = await page.getByRole('navigation', { name: 'Pages' }).locator('.place').all();
   expect(Math.min(tabs.length, pages.length)).toBeGreaterThan(3);
   for (const place of [...tabs, ...pages]) {
     await place.click();
-    const view = tabs.includes(place) ? page.getByRole('tabpanel') : page.getByRole('main');
+    const region = tabs.includes(place) ? '[role=tabpanel][data-state=active]' : 'main';
+    const view = page.locator(region);
     await expect(view).toContainText(/\w/);
     await expect(view.getByText('Loading…')).toHaveCount(0);
     await expectInert();
-    await audit(page);
+    await audit(page, region);
   }
   await expect(page).toHaveTitle('Mimi Fleet');
   expect(fetched).toEqual([]);
