@@ -90,6 +90,7 @@ test("a failure is followed from its alert to the crash's source line, the log a
   });
 
   await test.step('the full flash is an alert until dismissed', async () => {
+    await expect(rowOf(page, board).getByRole('img', { name: 'almost out of flash' })).toBeVisible();
     const alerts = await goTo('Alerts');
     await expect(alerts.getByRole('region', { name: 'Needs attention' })).toContainText(
       'almost out of flash',

@@ -1,5 +1,6 @@
 import { defineStore } from 'pinia';
 import { computed } from 'vue';
+import type { Alert } from '../../api/telemetry-records.ts';
 import { call, useEvent } from '../connection/engine.ts';
 import { useAction } from '../connection/use-action.ts';
 import { useQuery } from '../connection/use-query.ts';
@@ -11,6 +12,19 @@ export const useAlerts = defineStore('alerts', () => {
   const open = computed(
     () => all.value?.filter(({ endedAt, dismissed }) => endedAt === null && !dismissed) ?? [],
   );
+  /** What still ails each board. That one is offline is its status. */
+  const byBoard = computed(
+    () =>
+      new Map(
+        open.value
+          .filter(({ kind }) => kind !== 'offline')
+          .flatMap((alert) =>
+            alert.boards
+              .filter(({ endedAt }) => endedAt === null)
+              .map((board): [string, Alert] => [board.boardId, { ...alert, boards: [board] }]),
+          ),
+      ),
+  );
   const dismiss = useAction((ids: number[]) => call('alerts.dismiss', { ids }));
-  return { all, open, error, reload, dismiss };
+  return { all, open, byBoard, error, reload, dismiss };
 });

@@ -75,15 +75,14 @@ const { error, reload } = useWatching(props.board.id);
   display: flex;
   flex: none;
   flex-wrap: wrap;
-  gap: 0 2px;
-  padding: 0 var(--space-2);
+  padding: 0 10px;
   border-bottom: var(--border);
 }
 .tab {
   position: relative;
   gap: 6px;
   height: 34px;
-  padding: 0 var(--space-2);
+  padding: 0 6px;
   border-radius: var(--radius);
   color: var(--muted);
   font-weight: 500;
@@ -95,7 +94,7 @@ const { error, reload } = useWatching(props.board.id);
 .tab[aria-selected='true']::after {
   content: '';
   position: absolute;
-  inset: auto var(--space-2) -1px;
+  inset: auto 6px -1px;
   border-bottom: 2px solid var(--accent);
 }
 .content {

@@ -8,7 +8,7 @@ import NoticeBar from '../shared/NoticeBar.vue';
 import ChatMessage from './ChatMessage.vue';
 import ToolCallRow from './ToolCallRow.vue';
 
-const props = defineProps<{ turn: Turn }>();
+const props = defineProps<{ turn: Turn; isOutOfReach?: boolean }>();
 const { copy, copied } = useClipboard();
 
 /** A board that counts no tokens tells nothing of its tools either, so their absence would prove nothing. */
@@ -28,7 +28,8 @@ const facts = computed(() => {
         <ToolCallRow v-for="(tool, index) in turn.tools" :key="index" :tool />
       </div>
     </template>
-    <p v-if="turn.state === 'running'" class="row small muted">
+    <p v-if="turn.state === 'running' && isOutOfReach" class="small muted">{{ t('chat.outOfReach') }}</p>
+    <p v-else-if="turn.state === 'running'" class="row small muted">
       <LoaderCircle class="spin" />{{ turn.status ?? t('chat.working') }}
     </p>
     <NoticeBar v-else-if="turn.state === 'failed'" tone="danger">

@@ -43,7 +43,7 @@ const composer = useTemplateRef('composer');
         <template v-for="(item, index) in items" :key="item.kind === 'turn' ? item.turn.id : index">
           <template v-if="item.kind === 'turn'">
             <ChatMessage from="user" :text="item.turn.text" :at="item.turn.at" />
-            <ChatReply :turn="item.turn">
+            <ChatReply :turn="item.turn" :is-out-of-reach="board.status !== 'online'">
               <button
                 v-if="index === items.length - 1 && item.turn.state !== 'done'"
                 class="button compact"

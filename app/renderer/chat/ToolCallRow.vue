@@ -17,9 +17,9 @@ defineProps<{ tool: ToolCall }>();
     </summary>
     <dl>
       <dt class="small muted">{{ t('chat.arguments') }}</dt>
-      <dd class="mono verbatim">{{ JSON.stringify(tool.input, null, 2) }}</dd>
+      <dd class="mono verbatim" tabindex="0">{{ JSON.stringify(tool.input, null, 2) }}</dd>
       <dt class="small muted">{{ t('chat.result') }}</dt>
-      <dd class="mono verbatim">{{ tool.result }}</dd>
+      <dd class="mono verbatim" tabindex="0">{{ tool.result }}</dd>
     </dl>
   </details>
 </template>

@@ -1,8 +1,10 @@
 <script setup lang="ts">
-import { Inbox, MessageSquare } from '@lucide/vue';
+import { Bell, Inbox, MessageSquare } from '@lucide/vue';
 import { computed } from 'vue';
+import { alertTitle } from '../../api/alert-text.ts';
+import { useAlerts } from '../alerts/alerts-store.ts';
 import { useUnread } from '../chat/unread-store.ts';
-import { t } from '../locales/i18n.ts';
+import { locale, t } from '../locales/i18n.ts';
 import { MISSING } from '../shared/format.ts';
 import { describeActivity } from './activity.ts';
 import { canPair, type ShownBoard } from './board-state.ts';
@@ -16,6 +18,8 @@ import SignalStrength from './SignalStrength.vue';
 const props = defineProps<{ board: ShownBoard; columns: Column[]; narrow: boolean }>();
 const list = useList();
 const unread = useUnread();
+const alerts = useAlerts();
+const alert = computed(() => alerts.byBoard.get(props.board.id));
 const vitals = computed(() => (props.board.status === 'online' ? list.vitals[props.board.id] : undefined));
 </script>
 
@@ -34,6 +38,7 @@ const vitals = computed(() => (props.board.status === 'online' ? list.vitals[pro
       ><MessageSquare
     /></span>
     <span v-if="board.virtual" class="badge virtual">{{ t('fleet.virtual') }}</span>
+    <span v-if="alert" class="badge warning" role="img" :title="alertTitle(alert, locale())"><Bell /></span>
     <span
       v-if="board.inboxSize > 0"
       class="badge warning"

@@ -17,7 +17,27 @@ test.each([
   ['signal', false, ['desk 2', 'Desk 10', '温室']],
   ['status', false, ['温室', 'desk 2', 'Desk 10']],
 ])('sorts by %s as a person would', (column, descending, expected) => {
-  expect(names(sortBoards(boards, { column, descending }, (id) => vitals[id]))).toEqual(expected);
+  expect(
+    names(
+      sortBoards(
+        boards,
+        { column, descending },
+        (id) => vitals[id],
+        () => false,
+      ),
+    ),
+  ).toEqual(expected);
+});
+
+test('a board with an alert rises above the healthy ones', () => {
+  const online = ['a', 'b'].map((id) => ({ ...healthy, id, name: id }));
+  const sorted = sortBoards(
+    online,
+    { column: 'status', descending: false },
+    () => undefined,
+    (id) => id === 'b',
+  );
+  expect(names(sorted)).toEqual(['b', 'a']);
 });
 
 test.each([

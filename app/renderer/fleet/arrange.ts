@@ -12,14 +12,16 @@ const collator = new Intl.Collator(undefined, { numeric: true });
 
 const URGENCY = { 'not-responding': 0, unpaired: 1, offline: 2, unknown: 3, online: 6 };
 
-function urgency(board: ShownBoard): number {
-  if (board.status === 'online' && (board.problem || board.inboxSize > 0)) return 4;
+function urgency(board: ShownBoard, hasAlert: boolean): number {
+  if (board.status === 'online' && (hasAlert || board.problem || board.inboxSize > 0)) return 4;
   return board.update ? 5 : URGENCY[board.status];
 }
 
-const COMPARE: Record<Exclude<Column, 'heap' | 'signal'>, (a: ShownBoard, b: ShownBoard) => number> = {
+const COMPARE: Record<
+  Exclude<Column, 'heap' | 'signal' | 'status'>,
+  (a: ShownBoard, b: ShownBoard) => number
+> = {
   name: (a, b) => collator.compare(a.name, b.name),
-  status: (a, b) => urgency(a) - urgency(b),
   version: (a, b) => collator.compare(a.version ?? '', b.version ?? ''),
   address: (a, b) => collator.compare(a.address ?? '', b.address ?? ''),
   id: (a, b) => Number.parseInt(a.id, 16) - Number.parseInt(b.id, 16),
@@ -30,13 +32,16 @@ export function sortBoards(
   boards: ShownBoard[],
   { column, descending }: Sorting,
   vitalsOf: (id: string) => Vitals | undefined,
+  hasAlert: (id: string) => boolean,
 ): ShownBoard[] {
   const sign = descending ? -1 : 1;
   // A board with no figure comes last, either way.
-  const figure = ({ id }: ShownBoard): number =>
-    vitalsOf(id)?.[column === 'heap' ? 'freeKb' : 'rssi'] ?? sign * Number.MAX_SAFE_INTEGER;
+  const figure = (board: ShownBoard): number =>
+    column === 'status'
+      ? urgency(board, hasAlert(board.id))
+      : (vitalsOf(board.id)?.[column === 'heap' ? 'freeKb' : 'rssi'] ?? sign * Number.MAX_SAFE_INTEGER);
   const compare =
-    column === 'heap' || column === 'signal'
+    column === 'heap' || column === 'signal' || column === 'status'
       ? (a: ShownBoard, b: ShownBoard) => figure(a) - figure(b)
       : COMPARE[column];
   return boards.toSorted((a, b) => sign * compare(a, b) || COMPARE.name(a, b) || COMPARE.id(a, b));

@@ -2,6 +2,7 @@ import { clamp, useLocalStorage } from '@vueuse/core';
 import { defineStore } from 'pinia';
 import { computed, shallowReactive, shallowRef } from 'vue';
 import type { Results } from '../../api/methods.ts';
+import { useAlerts } from '../alerts/alerts-store.ts';
 import { t } from '../locales/i18n.ts';
 import { filterBoards, sortBoards, type Sorting } from './arrange.ts';
 import type { ShownBoard } from './board-state.ts';
@@ -14,11 +15,19 @@ const labelsOf = (board: ShownBoard): string =>
 /** The fleet as the list shows it: filtered, sorted and ticked. */
 export const useList = defineStore('list', () => {
   const fleet = useFleet();
+  const alerts = useAlerts();
   const filter = shallowRef('');
   const wantsFilter = shallowRef(false);
   const sorting = useLocalStorage<Sorting>('fleetSorting', { column: 'status', descending: false });
   const vitals = shallowRef<Results['fleet.vitals']>({});
-  const sorted = computed(() => sortBoards(fleet.boards, sorting.value, (id) => vitals.value[id]));
+  const sorted = computed(() =>
+    sortBoards(
+      fleet.boards,
+      sorting.value,
+      (id) => vitals.value[id],
+      (id) => alerts.byBoard.has(id),
+    ),
+  );
   const shown = computed(() => filterBoards(sorted.value, filter.value, labelsOf));
 
   const ticked = shallowReactive(new Set<string>());

@@ -67,6 +67,7 @@ function describe(pin: Pin): string {
 
 <style scoped>
 .picture {
+  container-type: inline-size;
   position: relative;
   display: grid;
   grid-template-columns: repeat(2, minmax(0, 1fr));
@@ -165,6 +166,12 @@ label.place {
 }
 .level {
   flex: none;
+}
+/* In a narrow picture the label needs the room, and the pad shows the level. */
+@container (width < 400px) {
+  .level:has(+ .label:not(:empty)) {
+    display: none;
+  }
 }
 .label {
   font-weight: 600;

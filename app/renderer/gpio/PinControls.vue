@@ -4,7 +4,7 @@ import { MAX_PULSE_MS, MIN_PULSE_MS } from '../../api/limits.ts';
 import type { Pin } from '../../api/records.ts';
 import { t } from '../locales/i18n.ts';
 import { formatLogTime } from '../shared/format.ts';
-import { levelWord, modeWord } from './pin-words.ts';
+import { levelWord, modeWord, whoWord } from './pin-words.ts';
 import PinSetup from './PinSetup.vue';
 import type { ChangePin } from './use-pins.ts';
 
@@ -84,7 +84,7 @@ const pulseMs = ref(500);
           <button class="button" :title="t('gpio.pulseHelp')">{{ t('gpio.pulse') }}</button>
         </form>
         <p v-if="pin.changed" class="small muted">
-          {{ t('gpio.changed', { by: pin.changed.by, when: formatLogTime(pin.changed.at) }) }}
+          {{ t('gpio.changed', { by: whoWord(pin.changed.by), when: formatLogTime(pin.changed.at) }) }}
         </p>
       </template>
     </div>

@@ -11,3 +11,9 @@ export function modeWord({ blocked, level, mode, pulsing }: Pin): string {
   if (pulsing) return t('gpio.pulsing');
   return t(level === null ? 'gpio.unknown' : `gpio.mode.${mode}`);
 }
+
+/** The board names its agent in English, and a client by the name that it gave. */
+export function whoWord(by: string): string {
+  const channel = /^the agent \((\w+)\)$/.exec(by)?.[1];
+  return channel ? t('gpio.byAgent', { channel }) : by;
+}

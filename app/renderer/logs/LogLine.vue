@@ -50,10 +50,10 @@ time,
   text-align: left;
 }
 .board {
-  width: 14ch;
+  width: clamp(14ch, 14vw, 28ch);
 }
 .tag {
-  width: 9ch;
+  width: clamp(9ch, 7vw, 16ch);
 }
 .facet:hover {
   text-decoration: underline;

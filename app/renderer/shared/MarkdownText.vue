@@ -37,7 +37,8 @@ const html = computed(() => renderMarkdown(props.text));
   }
   pre {
     padding: var(--space-2) var(--space-3);
-    overflow-x: auto;
+    overflow-wrap: anywhere;
+    white-space: pre-wrap;
     border-radius: var(--radius);
     background: var(--sunken);
   }

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { renderMarkdown } from './markdown.ts';
 
 const HARMLESS_TAG =
-  /^<(\/?(p|br|hr|em|s|strong|code|pre|blockquote|[ou]l|li|h\d|table|thead|tbody|tr|t[hd]|a)|ol start="\d+"|code class="[^"]*"|a href="https?:\/\/[^"]*" title="[^"]*" target="_blank" rel="noopener noreferrer")>$/;
+  /^<(\/?(p|br|hr|em|s|strong|code|pre|blockquote|[ou]l|li|h\d|table|thead|tbody|tr|t[hd]|a)|table tabindex="0"|ol start="\d+"|code class="[^"]*"|a href="https?:\/\/[^"]*" title="[^"]*" target="_blank" rel="noopener noreferrer")>$/;
 
 test('no text yields a tag or attribute that could run or fetch anything', async () => {
   const fragment = fc.constantFrom(

@@ -19,6 +19,9 @@ rules.image = (tokens, index) => {
   return escapeHtml(`![${image?.content ?? ''}](${String(image?.attrGet('src'))})`);
 };
 
+// What scrolls sideways must be within the keyboard's reach.
+rules.table_open = () => '<table tabindex="0">';
+
 // Alignment comes as a style attribute, which the content security policy forbids.
 rules.th_open = rules.td_open = (tokens, index) => {
   const cell = tokens[index];
