@@ -37,8 +37,6 @@ export interface Host {
     /** Epoch milliseconds, or 0 until SNTP or `set` has given the time. */
     now(): number;
     set(epochMs: number): void;
-    /** Minutes east of UTC at that instant, in a POSIX TZ zone such as `CET-1CEST,M3.5.0,M10.5.0/3`. */
-    utcOffset(zone: string, epochMs: number): number;
   };
   timer: {
     /** Asks for one `timer` event after this long, in place of any earlier request. */

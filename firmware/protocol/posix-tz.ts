@@ -6,7 +6,7 @@ const ZONE = new RegExp(`^${NAME}(${TIME})(?:(${NAME})(${TIME})?(?:${RULE}${RULE
 const HOUR_MS = 3_600_000;
 const DAY_MS = 24 * HOUR_MS;
 
-/** Minutes east of UTC. As in the C library, a zone that cannot be read is UTC. */
+/** Minutes east of UTC. A zone that cannot be read is UTC. */
 export function utcOffset(zone: string, epochMs: number): number {
   const match = ZONE.exec(zone);
   if (!match) return 0;

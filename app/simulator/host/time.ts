@@ -1,6 +1,5 @@
 import type { Host } from '../../../firmware/core/host.ts';
 import type { Hardware } from '../hardware/hardware.ts';
-import { utcOffset } from '../../../firmware/protocol/posix-tz.ts';
 import type { ScriptLoop } from './script-loop.ts';
 
 export function createClock({ time, options }: Hardware, hasNetwork: () => boolean): Host['clock'] {
@@ -14,7 +13,6 @@ export function createClock({ time, options }: Hardware, hasNetwork: () => boole
     set(epochMs) {
       error = Math.floor(epochMs) - time.epochMs();
     },
-    utcOffset,
   };
 }
 

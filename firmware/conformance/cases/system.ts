@@ -2,7 +2,6 @@ import type { Case } from '../rig.ts';
 import { equal, fails, holds } from '../check.ts';
 
 const MB = 1024 * 1024;
-const HOUR_MS = 3_600_000;
 
 export const systemCases: Case[] = [
   {
@@ -111,22 +110,6 @@ export const systemCases: Case[] = [
       const passed = clock.now() - target;
       if (was > 0) clock.set(was + system.uptimeMs() - start);
       holds(passed >= 20 && passed < 30_000, `about 30 ms passed, not ${passed}`);
-    },
-  },
-  {
-    name: 'POSIX zones change over at the right instant',
-    run({ host }) {
-      const around = (zone: string, instant: number): number[] =>
-        [instant - 1000, instant].map((time) => host.clock.utcOffset(zone, time));
-      equal(around('CET-1CEST,M3.5.0,M10.5.0/3', Date.UTC(2027, 2, 28, 1)), [60, 120]);
-      equal(around('CET-1CEST,M3.5.0,M10.5.0/3', Date.UTC(2027, 9, 31, 1)), [120, 60]);
-      equal(around('PST8PDT,M3.2.0,M11.1.0', Date.UTC(2040, 2, 11, 10)), [-480, -420]);
-      equal(around('AEST-10AEDT,M10.1.0,M4.1.0/3', Date.UTC(2027, 3, 4) - 8 * HOUR_MS), [660, 600]);
-      const fixed = ['UTC0', 'CST-8', '<+0545>-5:45', '<-0330>3:30'];
-      equal(
-        fixed.map((zone) => host.clock.utcOffset(zone, Date.UTC(2027, 6))),
-        [0, 480, 345, -210],
-      );
     },
   },
   {

@@ -1,3 +1,4 @@
+import { utcOffset } from '../../protocol/posix-tz.ts';
 import type { Host } from '../host.ts';
 import type { Settings } from './settings.ts';
 
@@ -31,7 +32,7 @@ export class Clock {
 
   /** Minutes east of UTC at that instant, in the `timezone` setting. */
   utcOffset(epochMs: number): number {
-    return this.#host.clock.utcOffset(this.#settings.get('timezone'), epochMs);
+    return utcOffset(this.#settings.get('timezone'), epochMs);
   }
 
   local(epochMs: number): LocalTime {
@@ -50,7 +51,7 @@ export class Clock {
   #zoneName(minutes: number): string {
     const [, standard = '', offset = '', summer = standard] =
       /^(<.+?>|[a-z]+)([-+\d:]+)(<.+?>|[a-z]+)?/i.exec(this.#settings.get('timezone')) ?? [];
-    const isStandard = this.#host.clock.utcOffset(standard + offset, 0) === minutes;
+    const isStandard = utcOffset(standard + offset, 0) === minutes;
     return (isStandard ? standard : summer).replace(/[<>]/g, '');
   }
 }
