@@ -19,7 +19,7 @@ import { md5Hex } from './write-parts.ts';
 
 const WINDOW_SIZE = 32 * BLOCK_SIZE;
 /** A gap this small crosses USB in less time than asking for the next piece takes. */
-const CHEAP_GAP = 2 * PAGE_SIZE;
+const CHEAP_GAP = 3 * PAGE_SIZE;
 const UNWRITTEN = 0xffff;
 
 /**

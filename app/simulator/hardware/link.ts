@@ -23,12 +23,13 @@ export interface LinkPace {
 
 /** One direction of a link. What it carries arrives in order. */
 export class Lane {
-  readonly #queue = new DelayQueue();
+  readonly #queue: DelayQueue;
   readonly #pace: LinkPace | null;
   #freeAt = 0;
 
   constructor(pace: LinkPace | null) {
     this.#pace = pace;
+    this.#queue = new DelayQueue(pace === PACE.usb);
   }
 
   carry(bytes: number, arrive: () => void): void {
