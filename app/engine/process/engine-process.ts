@@ -8,6 +8,7 @@ import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { Writable } from 'node:stream';
+import { setFlagsFromString } from 'node:v8';
 import { answerCalls } from '../answer-calls.ts';
 import { type Engine, startEngine } from '../engine.ts';
 import { LOG_FILE } from './data-folder.ts';
@@ -34,6 +35,8 @@ const engine = await startEngine({
   dataFolder,
   interfaces: interfaceAddress ? [interfaceAddress] : undefined,
 }).catch(refusing);
+// Left to itself, V8 lets a heap grow fourfold between collections, and the engine runs for weeks.
+setFlagsFromString('--heap-growing-percent=30');
 
 // In a new folder that only the user can enter. The data folder's own path may be too long for a socket.
 const isWindows = process.platform === 'win32';

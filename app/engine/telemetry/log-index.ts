@@ -1,4 +1,4 @@
-import type { Database } from 'better-sqlite3';
+import type { Database, Statement } from 'better-sqlite3';
 import { crc32 } from 'node:zlib';
 import type { LogLevel } from '../../api/records.ts';
 
@@ -91,13 +91,22 @@ export function logIndex(db: Database): LogIndex {
   const selectSpan = db.prepare<Bounds, Pick<Bounds, 'low' | 'high'>>(`
     SELECT coalesce(min(block), 0) AS low, coalesce(max(block), -1) AS high
     FROM log_blocks WHERE block BETWEEN @low AND @high AND ${inTime}`);
-  const selectCandidates = (order: string, expression: string): string =>
-    expression
-      ? `SELECT block FROM log_index CROSS JOIN log_blocks ON block = log_index.rowid
+  const prepareCandidates = (order: string): Record<'matching' | 'all', Statement<object, number>> => ({
+    matching: db
+      .prepare<object, number>(
+        `SELECT block FROM log_index CROSS JOIN log_blocks ON block = log_index.rowid
          WHERE log_index MATCH @expression AND ${inTime}
            AND log_index.rowid BETWEEN CAST(@low AS INTEGER) AND CAST(@high AS INTEGER)
-         ORDER BY log_index.rowid ${order}`
-      : `SELECT block FROM log_blocks WHERE block BETWEEN @low AND @high AND ${inTime} ORDER BY block ${order}`;
+         ORDER BY log_index.rowid ${order}`,
+      )
+      .pluck(),
+    all: db
+      .prepare<object, number>(
+        `SELECT block FROM log_blocks WHERE block BETWEEN @low AND @high AND ${inTime} ORDER BY block ${order}`,
+      )
+      .pluck(),
+  });
+  const selectCandidates = { ASC: prepareCandidates('ASC'), DESC: prepareCandidates('DESC') };
   const nextBlock = (): number => selectNext.get() ?? 0;
 
   return {
@@ -119,10 +128,11 @@ export function logIndex(db: Database): LogIndex {
     candidates(filter, bounds, order) {
       const expression = toExpression(filter);
       const span = expression && bounds.to < Number.MAX_SAFE_INTEGER ? selectSpan.get(bounds) : {};
-      return db
-        .prepare<object, number>(selectCandidates(order, expression))
-        .pluck()
-        .iterate({ ...bounds, ...span, expression });
+      return selectCandidates[order][expression ? 'matching' : 'all'].iterate({
+        ...bounds,
+        ...span,
+        expression,
+      });
     },
   };
 }
