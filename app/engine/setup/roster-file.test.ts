@@ -1,4 +1,5 @@
 import * as fc from 'fast-check';
+import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import Papa from 'papaparse';
 import { expect, test } from 'vitest';
 import writeXlsx from 'write-excel-file/node';
@@ -55,6 +56,14 @@ test('a number keeps the zeros that its format shows, or is refused', async () =
     { name: '007', settings: { 'wifi.password': '0012345678', 'heartbeat.minutes': '60' } },
   ]);
   await expect(read(await workbook('"Desk "00'))).rejects.toThrow('Format the column as text');
+});
+
+test("a formula's error in a workbook is refused, not read as empty", async () => {
+  const parts = unzipSync(await writeXlsx(TABLE).toBuffer());
+  const sheet = 'xl/worksheets/sheet1.xml';
+  const failed = '<c r="D2" t="e"><f>VLOOKUP(A2,F:G,2)</f><v>#N/A</v></c>';
+  parts[sheet] = strToU8(strFromU8(parts[sheet]).replace(/<c r="D2".*?<\/c>/, failed));
+  await expect(read(Buffer.from(zipSync(parts)))).rejects.toThrow("Cell D2 holds a formula's error");
 });
 
 test('of two sheets that could each be the roster, neither is guessed', async () => {

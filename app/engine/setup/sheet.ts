@@ -4,6 +4,7 @@ import { FleetError } from '../../api/errors.ts';
 const MAX_FILE_BYTES = 4 * 1024 ** 2;
 const MAX_UNPACKED_BYTES = 32 * 1024 ** 2;
 const STYLES = 'xl/styles.xml';
+const SHEETS = 'xl/worksheets/';
 const SEPARATORS = [',', ';', '\t', '|'];
 /** A spreadsheet keeps no more digits of a number. */
 const EXACT_DIGITS = 15;
@@ -55,11 +56,13 @@ async function readWorkbook(bytes: Buffer): Promise<Grid[]> {
   ]);
   try {
     let unpacked = 0;
-    const { [STYLES]: styles } = unzipSync(bytes, {
-      filter: ({ name, originalSize }) => (unpacked += originalSize) <= MAX_UNPACKED_BYTES && name === STYLES,
+    const { [STYLES]: styles, ...sheets } = unzipSync(bytes, {
+      filter: ({ name, originalSize }) =>
+        (unpacked += originalSize) <= MAX_UNPACKED_BYTES && (name === STYLES || name.startsWith(SHEETS)),
     });
     if (unpacked > MAX_UNPACKED_BYTES)
       refuse(`It unpacks to more than ${MAX_UNPACKED_BYTES / 1024 ** 2} MB.`);
+    Object.values(sheets).forEach(refuseErrorCells);
     const read = async (dateFormat?: string): Promise<Grid[]> =>
       (await readXlsx<Cell>(bytes, { parseNumber: numberText, dateFormat })).map(({ sheet, data }) => ({
         sheet,
@@ -80,6 +83,14 @@ async function readWorkbook(bytes: Buffer): Promise<Grid[]> {
     if (error instanceof FleetError) throw error;
     return refuse('It is a damaged workbook, or one of another kind. Save it as .xlsx or as "CSV UTF-8".');
   }
+}
+
+/** The library reads a formula's error as an empty cell, which would set a board up without that value. */
+function refuseErrorCells(sheet: Uint8Array): void {
+  const [cell] = /<c [^<>]*\bt="e"[^<>]*>/.exec(new TextDecoder().decode(sheet)) ?? [];
+  if (!cell) return;
+  const place = /\br="(\w+)"/.exec(cell)?.[1];
+  refuse(`${place ? `Cell ${place}` : 'A cell'} holds a formula's error, such as #N/A. Mend or clear it.`);
 }
 
 /** The number formats that show leading zeros, such as 000 or "Desk "00. */
