@@ -4,7 +4,7 @@ import { MAX_FLASH_FILES } from './limits.ts';
 export const FLASHER_ARGS = 'flasher_args.json';
 export const SOURCE_MAP = 'bundle.js.map';
 
-export interface BuildPart {
+interface BuildPart {
   offset: number;
   /** In base64. */
   data: string;

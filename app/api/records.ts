@@ -9,7 +9,7 @@ export interface AppInfo {
   demo: boolean;
 }
 
-export interface NetworkInterface {
+interface NetworkInterface {
   name: string;
   address: string;
   enabled: boolean;
@@ -107,7 +107,7 @@ export interface BoardNotice {
   message: string;
 }
 
-export type BoardProblem =
+type BoardProblem =
   | 'port'
   | 'certificate-changed'
   | 'pairing-revoked'
@@ -197,7 +197,7 @@ export interface Setting {
   revision?: string;
 }
 
-export type Channel = 'app' | 'telegram' | 'feishu' | 'websocket' | 'console' | 'system';
+type Channel = 'app' | 'telegram' | 'feishu' | 'websocket' | 'console' | 'system';
 
 export interface Conversation {
   /** The session file, which also identifies the conversation. */

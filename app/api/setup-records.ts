@@ -38,7 +38,7 @@ export interface Profile {
   boardIds: string[];
 }
 
-export interface Check {
+interface Check {
   step: string;
   /** `unused`: it does not apply to the board's settings. `untested`: an earlier step failed, or a test costs tokens. */
   outcome: 'passed' | 'failed' | 'unused' | 'untested';

@@ -12,7 +12,7 @@ import {
 } from './partition-table.ts';
 import { readSpiffs, type Spiffs } from './spiffs.ts';
 
-export interface FlashApp {
+interface FlashApp {
   partition: Partition;
   /** Null if the slot is erased, or lies beyond the end of the bytes. */
   image: AppImage | null;

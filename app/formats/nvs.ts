@@ -1,7 +1,7 @@
 import { countOf, hex, readText } from './bytes.ts';
 import { ITEM_TYPE, type NvsItem, readNvsItems } from './nvs-pages.ts';
 
-export type NvsValue =
+type NvsValue =
   | { type: 'u8' | 'i8' | 'u16' | 'i16' | 'u32' | 'i32'; value: number }
   | { type: 'u64' | 'i64'; value: bigint }
   | { type: 'string'; value: string }

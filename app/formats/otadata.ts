@@ -12,7 +12,7 @@ export const OTA_STATE = {
 
 const RECORD_SIZE = 32;
 
-export interface OtaCopy {
+interface OtaCopy {
   seq: number;
   state: number;
   crcOk: boolean;

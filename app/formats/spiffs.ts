@@ -32,12 +32,12 @@ export interface SpiffsFile {
   mtime: number;
 }
 
-export interface FileCopy extends SpiffsFile {
+interface FileCopy extends SpiffsFile {
   /** More than `data` holds, if the rest cannot be read. */
   listedSize: number;
 }
 
-export interface DamagedFile {
+interface DamagedFile {
   path: string;
   damage: 'unreadable' | 'listed-twice';
   /** What can be read under each listing of the name. A board that has just started opens the first. */

@@ -4,7 +4,7 @@ import type { SettingSeed } from './hardware/settings-store.ts';
 import type { StockVersion } from './stock/image.ts';
 import type { ChipName } from './loader/registers.ts';
 
-export type JoinOutcome = 'connected' | 'wrong-password' | 'not-found';
+type JoinOutcome = 'connected' | 'wrong-password' | 'not-found';
 
 /** In a fleet, these hold for every board. */
 export interface BoardOptions {

@@ -10,7 +10,7 @@ import type { FleetClient } from '../../app/api/client.ts';
 import { connectToEngine } from '../../app/engine/process/connect.ts';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
-export const LOOPBACK = '127.0.0.1';
+const LOOPBACK = '127.0.0.1';
 const CLI = join(ROOT, 'bin/mimifleet.js');
 const GIVE_UP_MS = 120_000;
 

@@ -11,4 +11,5 @@ export function start(host: Host): HostEventHandler {
   };
 }
 
+/** @alias */
 export const startManagementOnly = start;

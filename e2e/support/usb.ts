@@ -24,7 +24,7 @@ export async function startWiredStock(options: BoardOptions = {}) {
 export const untilCapable = (app: Awaited<ReturnType<typeof startApp>>, id: string, ...wanted: string[]) =>
   expect.poll(async () => (await app.board(id))?.capabilities).toEqual(expect.arrayContaining(wanted));
 
-export const nativeUsb = ({ id }: { id: string }): UsbIds => ({
+const nativeUsb = ({ id }: { id: string }): UsbIds => ({
   vendorId: 0x303a,
   productId: 0x1001,
   serialNumber: id.toUpperCase().replace(/..(?!$)/g, '$&:'),

@@ -88,4 +88,5 @@ function joinStoredNetwork({ network, settings }: Host): void {
   if (ssid && !network.status().connected) network.join(ssid, password ?? '');
 }
 
+/** @alias */
 export const startManagementOnly = start;

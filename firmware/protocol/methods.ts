@@ -20,7 +20,7 @@ import type { SetupMethods } from './setup.ts';
 type None = Record<string, never>;
 
 /** What a board answers. Only `hello`, `pair` and `auth` are open to a client that has not authenticated. */
-export interface BoardMethods extends SetupMethods {
+interface BoardMethods extends SetupMethods {
   hello: { params: None; result: Hello };
   /** Needs the console or an open pairing window. Authenticates the connection. */
   pair: { params: { name: string }; result: { credential: string } };

@@ -76,7 +76,7 @@ export function firmwareOf(snapshot: Snapshot): Firmware {
   return { boot, parts: otadata ? [app, rawPart(snapshot, otadata)] : [app] };
 }
 
-export function rawPart({ flash }: Snapshot, partition: Partition): Part {
+function rawPart({ flash }: Snapshot, partition: Partition): Part {
   return { offset: partition.offset, data: contentOf(flash, partition) };
 }
 
@@ -117,7 +117,7 @@ export function filesPart(
 }
 
 /** The snapshot's own file system. Only a damaged one was read byte for byte. */
-export function sameFilesPart(session: Session, snapshot: Snapshot): Part | undefined {
+function sameFilesPart(session: Session, snapshot: Snapshot): Part | undefined {
   const { spiffs, partitions } = snapshot;
   const partition = findData(partitions, 'spiffs');
   if (!partition) return undefined;

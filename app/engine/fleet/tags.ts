@@ -11,12 +11,12 @@ export function tagIn(term: string): string | null {
 }
 
 /** Tags that look alike when typed are one tag, with or without the `tag:` that selects it. */
-export function foldTag(text: string): string {
+function foldTag(text: string): string {
   return foldName(text).trim().replace(PREFIX, '').trim();
 }
 
 /** Why this cannot be a tag, or null if it can. */
-export function tagProblem(text: string): string | null {
+function tagProblem(text: string): string | null {
   const tag = foldTag(text);
   if (tag === '' || tag.length > MAX_TAG_LENGTH) return `A tag has 1 to ${MAX_TAG_LENGTH} characters.`;
   return /[,\p{Cc}]/u.test(tag) ? 'A tag cannot hold a comma or a control character.' : null;

@@ -1,6 +1,6 @@
 import type { Database } from 'better-sqlite3';
 
-export interface SealedRow {
+interface SealedRow {
   key: string;
   sealed: Uint8Array;
 }

@@ -11,7 +11,7 @@ export interface HeapDelivery {
   marks: HeapMark[];
 }
 
-export type ExportedSample = HeapFigures & { at: number; spanMs: number };
+type ExportedSample = HeapFigures & { at: number; spanMs: number };
 
 export interface HeapQueries {
   add(deliveries: HeapDelivery[]): void;

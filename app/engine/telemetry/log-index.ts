@@ -14,7 +14,7 @@ const MAX_TRIGRAMS = 24;
 const MAX_BOARD_TERMS = 64;
 const NON_ASCII = /[^\0-\x7f]/gu;
 
-export interface LineFilter {
+interface LineFilter {
   boardIds?: string[];
   search?: string;
   levels?: LogLevel[];

@@ -9,7 +9,7 @@ export const RETURN_WAIT_MS = TRIAL_MS + 60_000;
 const LATEST_CONFIRMATION_MS = TRIAL_MS - 2 * 60_000;
 export const MAX_BREAKS = 8;
 
-export type Sighting = Pick<
+type Sighting = Pick<
   Status,
   'bootId' | 'imageSha256' | 'version' | 'onTrial' | 'rollback' | 'crash' | 'storage'
 >;

@@ -2,7 +2,7 @@ import { DEFAULT_WATCH_SECONDS, type Hours } from '../../api/rollouts.ts';
 import type { Target } from './target.ts';
 
 /** Waves of 1, 4, 16, 64, 256: each costs a reboot and a watch, and risks three boards for each that has done well. */
-export function waveSize(proven: number): number {
+function waveSize(proven: number): number {
   return 3 * proven + 1;
 }
 

@@ -5,7 +5,7 @@ import { TURNS_AT_ONCE } from '../../api/limits.ts';
 import type { Turn } from '../../api/records.ts';
 import { call } from '../connection/engine.ts';
 
-export type Answer =
+type Answer =
   | { state: 'waiting' | 'unsent' }
   | { state: 'running'; turnId: string }
   | { state: 'ended'; turn: Turn }

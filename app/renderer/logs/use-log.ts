@@ -14,7 +14,7 @@ const REFRESH_MS = 250;
 /** Longer than the gap between keys, so that redrawing the list does not hold up typing. */
 const TYPING_PAUSE_MS = 180;
 
-export interface LogFilter {
+interface LogFilter {
   search: string;
   level: LogLevel;
   tag: string | null;

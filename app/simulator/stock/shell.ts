@@ -11,7 +11,7 @@ export interface StockCommand {
   run(words: string[]): boolean;
 }
 
-export function splitWords(line: string): string[] {
+function splitWords(line: string): string[] {
   const words: string[] = [];
   let word: string | null = null;
   let quoted = false;
