@@ -12,7 +12,7 @@ import { connectMember, type Means } from './connect-member.ts';
 import { DialQueue } from './dial-queue.ts';
 import { LinkKeeper, type LinkKeeperOptions } from './link-keeper.ts';
 import { Member, recordContact } from './member.ts';
-import { newProvisionalId } from './provisional.ts';
+import { newProvisionalId } from './ids.ts';
 import type { BoardRecord } from './queries.ts';
 import { StockPresence } from './stock-presence.ts';
 import { acceptsConnections, StrangerProbe } from './stranger-probe.ts';

@@ -4,7 +4,7 @@ import { StockGatewayLink } from '../drivers/stock/gateway-link.ts';
 import { StockLink } from '../drivers/stock/stock-link.ts';
 import type { Fleet } from './fleet.ts';
 import type { Member } from './member.ts';
-import { isProvisional } from './provisional.ts';
+import { isProvisional } from './ids.ts';
 
 const RELINK_WAIT_MS = 10_000;
 

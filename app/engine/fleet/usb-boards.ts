@@ -13,7 +13,7 @@ import { pair } from './adoption.ts';
 import { kindOf, openWiredLink } from './connect-wired.ts';
 import { blankRecord, type Fleet } from './fleet.ts';
 import type { Member } from './member.ts';
-import { isProvisional, newProvisionalId } from './provisional.ts';
+import { isProvisional, newProvisionalId } from './ids.ts';
 import { joinTwin } from './stock-boards.ts';
 
 /** A board makes its key at its first boot. */

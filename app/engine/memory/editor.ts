@@ -8,7 +8,7 @@ import { pauseArrivals } from '../schedule/cron-document.ts';
 import { describeSchedule } from '../schedule/describe.ts';
 import { sha256Of } from '../sha256.ts';
 import type { NewEdit } from './edit-queries.ts';
-import { nameProblem, requireRoom } from './limits.ts';
+import { nameProblem, requireRoom } from './edit-checks.ts';
 import type { FileChange } from './queries.ts';
 import type { Syncer } from './syncer.ts';
 

@@ -5,7 +5,7 @@ import type { ArchivedBoard } from '../../api/setup-records.ts';
 import type { Handlers, Services } from '../feature.ts';
 import { Backups } from '../flashing/backups.ts';
 import type { Member } from '../fleet/member.ts';
-import { newProvisionalId } from '../fleet/provisional.ts';
+import { newProvisionalId } from '../fleet/ids.ts';
 import type { Editor } from '../memory/editor.ts';
 import { eraseData } from '../memory/erase.ts';
 import type { SecretStore } from '../secrets/secret-store.ts';

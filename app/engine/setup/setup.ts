@@ -8,14 +8,14 @@ import type { Editor } from '../memory/editor.ts';
 import type { SecretStore } from '../secrets/secret-store.ts';
 import { Changes } from './changes.ts';
 import { diagnose } from './doctor.ts';
-import { exportBoards } from './export.ts';
+import { exportBoards } from '../roster/export.ts';
 import { handoverHandlers } from './handover.ts';
 import { Network } from './network.ts';
 import type { BoardNote } from './notes.ts';
 import { identify, prepare } from './prepare.ts';
 import { Profiles, type StoredProfile } from './profiles.ts';
-import { describe, planRoster } from './roster-plan.ts';
-import { runRoster } from './roster-run.ts';
+import { describe, planRoster } from '../roster/plan.ts';
+import { runRoster } from '../roster/run.ts';
 import { SealedMap } from './sealed-map.ts';
 import { settingHandlers, type SettingMethod } from './settings.ts';
 

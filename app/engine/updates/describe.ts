@@ -5,7 +5,7 @@ import type { Member } from '../fleet/member.ts';
 import type { BoardUpdate } from './board-update.ts';
 import type { RolloutRun } from './rollout-run.ts';
 import { isUnderWay, type Step, type Target } from './target.ts';
-import { NOT_MANAGED } from './targets.ts';
+import { NOT_MANAGED } from './wishes.ts';
 import { estimateMs, watchMsOf } from './waves.ts';
 
 /** From the last write until the board is linked again. */

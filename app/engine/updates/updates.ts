@@ -8,7 +8,7 @@ import { Library } from './library.ts';
 import type { RolloutRecord } from './queries.ts';
 import type { RolloutRun } from './rollout-run.ts';
 import { Rollouts } from './rollouts.ts';
-import { failuresOf, targetFor, waysBack, type Wish } from './targets.ts';
+import { failuresOf, targetFor, waysBack, type Wish } from './wishes.ts';
 
 const STATE_AFTER = { pause: 'paused', resume: 'running', cancel: 'cancelled' } as const;
 

@@ -4,13 +4,13 @@ import { isLoopback } from '../drivers/stock/part.ts';
 import { isNamed } from '../fleet/fleet.ts';
 import type { Member } from '../fleet/member.ts';
 import { foldName } from '../fleet/names.ts';
-import { checkTargets } from './guards.ts';
+import { checkTargets } from '../setup/guards.ts';
 import type { Parts } from './parts.ts';
-import { identify } from './prepare.ts';
-import type { StoredProfile } from './profiles.ts';
+import { identify } from '../setup/prepare.ts';
+import type { StoredProfile } from '../setup/profiles.ts';
 import { readRoster, type Row } from './roster-file.ts';
 import { refuse } from './sheet.ts';
-import { localhostProblem, masked, overlay } from './values.ts';
+import { localhostProblem, masked, overlay } from '../setup/values.ts';
 
 export interface Assignment {
   row: Row;

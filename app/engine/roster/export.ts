@@ -3,7 +3,7 @@ import { GATEWAY_PORT } from '../../../firmware/protocol/constants.ts';
 import { toErrorData } from '../../api/errors.ts';
 import type { Results } from '../../api/methods.ts';
 import type { Member } from '../fleet/member.ts';
-import { holds } from './notes.ts';
+import { holds } from '../setup/notes.ts';
 import type { Parts } from './parts.ts';
 
 /** Papa Parse's own pattern misses a cell of several lines, and a sign after spaces. */

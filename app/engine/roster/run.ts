@@ -4,11 +4,11 @@ import type { RosterResult, SetupProgress } from '../../api/setup-records.ts';
 import { isNamed } from '../fleet/fleet.ts';
 import type { Member } from '../fleet/member.ts';
 import { changeTags } from '../fleet/tags.ts';
-import { diagnose } from './doctor.ts';
+import { diagnose } from '../setup/doctor.ts';
 import type { Parts } from './parts.ts';
-import { newestBuild, prepare } from './prepare.ts';
-import { type Assignment, describe } from './roster-plan.ts';
-import { overlay, zoneToGive } from './values.ts';
+import { newestBuild, prepare } from '../setup/prepare.ts';
+import { type Assignment, describe } from './plan.ts';
+import { overlay, zoneToGive } from '../setup/values.ts';
 
 /** What one hub carries without slowing each board. */
 const AT_ONCE = 8;

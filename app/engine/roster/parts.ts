@@ -1,9 +1,9 @@
 import type { Services } from '../feature.ts';
 import type { WriteFlash } from '../flashing/flashing.ts';
-import type { Changes } from './changes.ts';
-import type { Network } from './network.ts';
-import type { Notes } from './notes.ts';
-import type { Profiles } from './profiles.ts';
+import type { Changes } from '../setup/changes.ts';
+import type { Network } from '../setup/network.ts';
+import type { Notes } from '../setup/notes.ts';
+import type { Profiles } from '../setup/profiles.ts';
 
 /** What a roster is worked with. */
 export interface Parts {

@@ -4,7 +4,7 @@ import Papa from 'papaparse';
 import { expect, test } from 'vitest';
 import writeXlsx from 'write-excel-file/node';
 import { readRoster } from './roster-file.ts';
-import { localhostProblem } from './values.ts';
+import { localhostProblem } from '../setup/values.ts';
 
 const read = async (file: string | Buffer) =>
   (await readRoster(Buffer.from(file))).rows.map(({ line, ...row }) => row);

@@ -4,7 +4,7 @@ import type { RosterRow } from '../../api/setup-records.ts';
 import { foldName, nameProblem } from '../fleet/names.ts';
 import { changeTags } from '../fleet/tags.ts';
 import { type Cell, type Grid, MANGLED, readGrids, refuse } from './sheet.ts';
-import { cleanValues } from './values.ts';
+import { cleanValues } from '../setup/values.ts';
 
 const MAX_ROWS = 5000;
 const MAX_TITLE_ROWS = 100;
