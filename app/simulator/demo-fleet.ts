@@ -38,16 +38,17 @@ function seed(setting: SettingKey, value: string): SettingSeed {
   return { namespace, key, value };
 }
 
+/** Points a new board at the scripted model. */
+export function demoSettings(modelUrl: string): SettingSeed[] {
+  return [seed('llm.baseUrl', modelUrl), seed('llm.model', 'scripted-demo'), seed('llm.apiKey', 'demo')];
+}
+
 /** Five pairable virtual boards that talk to the scripted model. They are not advertised, and keep nothing. */
 export async function startDemoFleet(): Promise<DemoFleet> {
   const cleanups = new AsyncDisposableStack();
   try {
     const model = cleanups.adopt(await startDemoModel(), (server) => server.close());
-    const settings = [
-      seed('llm.baseUrl', model.url),
-      seed('llm.model', 'scripted-demo'),
-      seed('llm.apiKey', 'demo'),
-    ];
+    const settings = demoSettings(model.url);
     const addresses = [];
     for (const [name, facts] of Object.entries(MEMORIES)) {
       const files = {
