@@ -5,7 +5,8 @@ import type { Board } from '../api/records.ts';
 import { selectBoard } from './boards.ts';
 import { EXIT_FAILED } from './exit-status.ts';
 import { note } from './output.ts';
-import { answer, confirm, connect } from './session.ts';
+import { agrees } from './prompts.ts';
+import { answer, connect } from './session.ts';
 import { counted, indent, oneLine } from './text.ts';
 
 export const PATH_HELP = 'a path on the board, such as memory/MEMORY.md';
@@ -82,11 +83,4 @@ export async function runPlan(
   );
   if (needsConsent && !(await agrees(command, `${describePlans(boards, plans).join('\n')}\n`))) return;
   answerPlans(command, boards, await run(false));
-}
-
-export async function agrees(command: Command, warning: string): Promise<boolean> {
-  if (await confirm(command, warning, 'Go ahead?')) return true;
-  note('Nothing was changed.');
-  process.exitCode = EXIT_FAILED;
-  return false;
 }

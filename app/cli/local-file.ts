@@ -23,6 +23,14 @@ export async function readUpload(path: string): Promise<string> {
   return (await readLocalFile(path)).toString('base64');
 }
 
+export async function readText(path: string): Promise<string> {
+  // The decoder drops a BOM. UTF-16, which PowerShell's `>` writes, leaves NULs or replacement characters.
+  const text = new TextDecoder().decode(await readLocalFile(path));
+  if (/[\0\ufffd]/.test(text))
+    throw new FleetError('invalid', `${path} is not UTF-8 text. Save it as UTF-8.`);
+  return text;
+}
+
 /** Puts a failure of the file system, or of a path or value that the user gave, into plain words. */
 export function explainFailure(cause: unknown, action: 'read' | 'write' | 'use', given?: string): FleetError {
   const { errno, code, message, path = given } = cause as NodeJS.ErrnoException;

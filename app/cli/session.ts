@@ -1,8 +1,6 @@
-import { createInterface } from 'node:readline/promises';
 import type { Command } from 'commander';
 import type { FleetClient } from '../api/client.ts';
-import { FleetError } from '../api/errors.ts';
-import { inert, outputClosed, printAll, printJson } from './output.ts';
+import { outputClosed, printAll, printJson } from './output.ts';
 
 export interface GlobalOptions {
   data?: string;
@@ -37,19 +35,6 @@ export function disconnect(): void {
 export function answer(command: Command, document: unknown, lines: string[]): void {
   if (globalsOf(command).json) printJson(document);
   else printAll(lines);
-}
-
-export async function confirm(command: Command, warning: string, question: string): Promise<boolean> {
-  if (globalsOf(command).yes) return true;
-  if (!process.stdin.isTTY || !process.stderr.isTTY) {
-    throw new FleetError('usage', `${warning} To go ahead without a terminal, add --yes.`);
-  }
-  const prompt = createInterface({ input: process.stdin, output: process.stderr });
-  // Ctrl-C and Ctrl-D reject.
-  const reply = await prompt.question(inert(`${warning}\n${question} [y/N] `)).catch(() => null);
-  prompt.close();
-  if (reply === null) throw new FleetError('usage', 'Cancelled. Nothing was changed.');
-  return /^y(es)?$/i.test(reply.trim());
 }
 
 /** Resolves on Ctrl-C, a request to end, or the reader of the output leaving. The same signal again ends the process. */

@@ -1,7 +1,7 @@
 import { FleetError } from '../api/errors.ts';
 import type { Board } from '../api/records.ts';
 import type { BoardChange } from '../api/setup-records.ts';
-import { readLocalFile } from './local-file.ts';
+import { readText } from './local-file.ts';
 import { indent, MISSING, oneLine } from './text.ts';
 
 export const ASSIGNMENTS_HELP =
@@ -21,14 +21,6 @@ export function describeChanges(boards: Board[], changes: BoardChange[]): string
       ...files,
     ].map((line) => indent(oneLine(line))),
   ]);
-}
-
-export async function readText(path: string): Promise<string> {
-  // The decoder drops a BOM. UTF-16, which PowerShell's `>` writes, leaves NULs or replacement characters.
-  const text = new TextDecoder().decode(await readLocalFile(path));
-  if (/[\0\ufffd]/.test(text))
-    throw new FleetError('invalid', `${path} is not UTF-8 text. Save it as UTF-8.`);
-  return text;
 }
 
 export async function readAssignments(assignments: string[]): Promise<Map<string, string>> {

@@ -5,7 +5,8 @@ import { isPortName } from '../../api/port-name.ts';
 import type { Board } from '../../api/records.ts';
 import { onEachBoard, selectBoards } from '../boards.ts';
 import { note } from '../output.ts';
-import { answer, confirm, connect } from '../session.ts';
+import { confirm } from '../prompts.ts';
+import { answer, connect } from '../session.ts';
 
 /** A host with a dot, `localhost`, anything with a port, or an IPv6 address. */
 const ADDRESS = /^(?!tag:)(?:[^,]*\.[^,]*|localhost|[^,:]+:\d+|[^,]*::[^,]*|\[[^,]*)$/i;

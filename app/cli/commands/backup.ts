@@ -3,7 +3,8 @@ import { BOARD_HELP, selectBoard } from '../boards.ts';
 import { EXIT_FAILED } from '../exit-status.ts';
 import { describeReport, PORT_HELP, RESET_WARNING, showProgress } from '../flashing.ts';
 import { note } from '../output.ts';
-import { answer, confirm, connect } from '../session.ts';
+import { agrees } from '../prompts.ts';
+import { answer, connect } from '../session.ts';
 import { counted, formatTime, MISSING, table } from '../text.ts';
 
 export function addBackup(program: Command): void {
@@ -67,10 +68,7 @@ export function addRestore(program: Command): void {
       const client = await connect(command);
       const board = await selectBoard(client, selector, 'known');
       const warning = `What the board on ${port} holds is backed up, and replaced by ${board.name}'s. ${RESET_WARNING}`;
-      if (!(await confirm(command, warning, 'Restore?'))) {
-        process.exitCode = EXIT_FAILED;
-        return;
-      }
+      if (!(await agrees(command, warning, 'Restore?'))) return;
       showProgress(client, [port]);
       const report = await client.call('flash.restore', { port, boardId: board.id, from });
       const summary = `restored ${counted(report.files, 'file')}; what it held is in backup ${report.backupId}`;

@@ -9,7 +9,8 @@ import type { Board, ChatItem, ToolCall, Turn } from '../../api/records.ts';
 import { wholeNumber } from '../arguments.ts';
 import { BOARDS_HELP, onEachBoard, selectBoards } from '../boards.ts';
 import { note, print } from '../output.ts';
-import { answer, confirm, connect, globalsOf } from '../session.ts';
+import { confirm } from '../prompts.ts';
+import { answer, connect, globalsOf } from '../session.ts';
 import { formatTime, indent, oneLine, table } from '../text.ts';
 import { selectSynced } from './sync.ts';
 

@@ -2,8 +2,8 @@ import type { Command } from 'commander';
 import { wholeNumber } from '../arguments.ts';
 import { BOARD_HELP, selectBoard } from '../boards.ts';
 import { EXIT_FAILED } from '../exit-status.ts';
+import { readText } from '../local-file.ts';
 import { answer, connect } from '../session.ts';
-import { readText } from '../settings.ts';
 import { oneLine, table } from '../text.ts';
 
 export function addWifi(program: Command): void {

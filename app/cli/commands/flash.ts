@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
 import type { FlashReport } from '../../api/flashing.ts';
-import { EXIT_FAILED } from '../exit-status.ts';
 import {
   answerForPorts,
   describeReport,
@@ -10,8 +9,11 @@ import {
   showProgress,
 } from '../flashing.ts';
 import { note } from '../output.ts';
-import { confirm, connect } from '../session.ts';
+import { agrees } from '../prompts.ts';
+import { connect } from '../session.ts';
 import { formatSize } from '../text.ts';
+
+const ERASE_WARNING = 'All memory and settings are erased, after a backup.';
 
 export function addFlash(program: Command): void {
   const command = program
@@ -28,16 +30,7 @@ export function addFlash(program: Command): void {
       const client = await connect(command);
       const { source, ports } = await readSource(client, image, rest);
       if (!erase) note(RESET_WARNING);
-      else if (
-        !(await confirm(
-          command,
-          `All memory and settings are erased, after a backup. ${RESET_WARNING}`,
-          'Erase?',
-        ))
-      ) {
-        process.exitCode = EXIT_FAILED;
-        return;
-      }
+      else if (!(await agrees(command, `${ERASE_WARNING} ${RESET_WARNING}`, 'Erase?'))) return;
       showProgress(client, ports);
       answerForPorts<FlashReport>(
         command,

@@ -6,7 +6,8 @@ import type { Board, Pin } from '../../api/records.ts';
 import { wholeNumber } from '../arguments.ts';
 import { BOARD_HELP, selectBoard } from '../boards.ts';
 import { note } from '../output.ts';
-import { answer, confirm, connect } from '../session.ts';
+import { confirm } from '../prompts.ts';
+import { answer, connect } from '../session.ts';
 import { formatTime, MISSING, table } from '../text.ts';
 
 const LEVELS = { high: 1, low: 0, release: null } as const;

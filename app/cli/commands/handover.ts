@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { BOARD_HELP, BOARDS_HELP, onEachBoard, selectBoard, selectBoards } from '../boards.ts';
-import { agrees } from '../changes.ts';
+import { agrees } from '../prompts.ts';
 import { answer, connect } from '../session.ts';
 import { formatTime, table } from '../text.ts';
 

@@ -1,7 +1,6 @@
-import { createInterface } from 'node:readline/promises';
 import type { Command } from 'commander';
 import type { FleetClient } from '../../api/client.ts';
-import { FleetError, toErrorData } from '../../api/errors.ts';
+import { toErrorData } from '../../api/errors.ts';
 import type { MigrationReport, PortFailure } from '../../api/flashing.ts';
 import { BOARD_HELP, selectBoard } from '../boards.ts';
 import {
@@ -12,7 +11,8 @@ import {
   RESET_WARNING,
   showProgress,
 } from '../flashing.ts';
-import { inert, note } from '../output.ts';
+import { note } from '../output.ts';
+import { askSecret, hasTerminal } from '../prompts.ts';
 import { answer, connect } from '../session.ts';
 import { counted, indent } from '../text.ts';
 import { readAssignments } from '../settings.ts';
@@ -74,20 +74,13 @@ async function askForSecrets(
   given: Record<string, string>,
 ): Promise<Record<string, string>> {
   const answers: Record<string, string> = {};
-  if (!process.stdin.isTTY || !process.stderr.isTTY) return answers;
+  if (!hasTerminal()) return answers;
   // A port that fails here fails again in the move, where it does so alone.
   const secrets = await client.call('flash.buildSecrets', { port }).catch(() => []);
   for (const { key, start } of secrets.filter((secret) => !(secret.key in given))) {
-    process.stderr.write(
-      inert(`${port}: ${key} (${start}…) is compiled into stock. Type it, or nothing to drop it: `),
+    answers[key] = await askSecret(
+      `${port}: ${key} (${start}…) is compiled into stock. Type it, or nothing to drop it: `,
     );
-    // With no output, the terminal does not echo.
-    const prompt = createInterface({ input: process.stdin, terminal: true });
-    const typed = await prompt.question('').catch(() => undefined);
-    prompt.close();
-    note('');
-    if (typed === undefined) throw new FleetError('usage', 'Stopped. Nothing was changed.');
-    answers[key] = typed;
   }
   return answers;
 }

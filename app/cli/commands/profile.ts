@@ -1,10 +1,12 @@
 import type { Command } from 'commander';
 import type { Profile } from '../../api/setup-records.ts';
 import { BOARDS_HELP, selectBoards, WAIT_MS } from '../boards.ts';
-import { agrees, DRY_RUN_HELP } from '../changes.ts';
+import { DRY_RUN_HELP } from '../changes.ts';
 import { EXIT_FAILED } from '../exit-status.ts';
+import { readText } from '../local-file.ts';
+import { agrees } from '../prompts.ts';
 import { answer, connect } from '../session.ts';
-import { ASSIGNMENTS_HELP, describeChanges, readAssignments, readText } from '../settings.ts';
+import { ASSIGNMENTS_HELP, describeChanges, readAssignments } from '../settings.ts';
 import { counted, indent, MISSING, table } from '../text.ts';
 
 const NAME_HELP = "the profile's name";

@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import type { Retention } from '../../api/telemetry-records.ts';
 import { wholeNumber } from '../arguments.ts';
-import { answer, confirm, connect } from '../session.ts';
+import { confirm } from '../prompts.ts';
+import { answer, connect } from '../session.ts';
 import { counted, formatSize } from '../text.ts';
 
 export function addRetention(program: Command): void {

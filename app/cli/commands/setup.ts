@@ -10,7 +10,8 @@ import { PORT_HELP } from '../flashing.ts';
 import { addToLibrary } from '../library.ts';
 import { explainFailure, readUpload } from '../local-file.ts';
 import { note, printBytes } from '../output.ts';
-import { answer, confirm, connect, globalsOf } from '../session.ts';
+import { confirm } from '../prompts.ts';
+import { answer, connect, globalsOf } from '../session.ts';
 import { counted, MISSING, oneLine, table } from '../text.ts';
 
 export function addSetup(program: Command): void {

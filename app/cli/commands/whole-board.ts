@@ -1,11 +1,9 @@
-import { createInterface } from 'node:readline/promises';
-import { Writable } from 'node:stream';
 import type { Command } from 'commander';
-import { FleetError } from '../../api/errors.ts';
 import type { MovePlan } from '../../api/memory-records.ts';
 import { BOARD_HELP, selectBoard } from '../boards.ts';
-import { agrees, answerPlans, describePlans, DRY_RUN_HELP, openBoard, runPlan } from '../changes.ts';
+import { answerPlans, describePlans, DRY_RUN_HELP, openBoard, runPlan } from '../changes.ts';
 import { note } from '../output.ts';
+import { agrees, askSecret, hasTerminal } from '../prompts.ts';
 import { answer, connect, globalsOf } from '../session.ts';
 import { readAssignments } from '../settings.ts';
 
@@ -44,8 +42,9 @@ export function addMove(program: Command): void {
       if (!dryRun) {
         const warning = `${next.name} takes the name, tags and settings of ${old.name}.`;
         if (!(await agrees(command, [...describePlans([next], [plan]), warning].join('\n')))) return;
-        if (process.stdin.isTTY && !globalsOf(command).yes) {
-          for (const key of plan.missingSecrets) secrets[key] = await askSecret(key);
+        if (hasTerminal() && !globalsOf(command).yes) {
+          for (const key of plan.missingSecrets)
+            secrets[key] = await askSecret(`${key} (not shown; Enter leaves it for later): `);
         }
         plan = await client.call('memory.move', params);
       }
@@ -81,15 +80,4 @@ function noteGaps({ settingsKnown, missingSecrets }: MovePlan, name: string): vo
       `A board never gives its secrets back. Set these with \`mimifleet config\`: ${missingSecrets.join(', ')}`,
     );
   }
-}
-
-async function askSecret(key: string): Promise<string> {
-  const unseen = new Writable({ write: (_chunk, _encoding, done) => done() });
-  const prompt = createInterface({ input: process.stdin, output: unseen, terminal: true });
-  process.stderr.write(`${key} (not shown; Enter leaves it for later): `);
-  const reply = await prompt.question('').catch(() => null);
-  prompt.close();
-  process.stderr.write('\n');
-  if (reply === null) throw new FleetError('usage', 'Cancelled. Nothing was changed.');
-  return reply;
 }
