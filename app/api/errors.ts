@@ -42,6 +42,11 @@ export class FleetError extends Error {
   }
 }
 
+/** The board gave no answer, which says nothing about the request. */
+export function isOutOfReach(code: ErrorCode): boolean {
+  return code === 'offline' || code === 'timeout' || code === 'engine-gone';
+}
+
 export function toErrorData(error: unknown): ErrorData {
   if (error instanceof FleetError) return { code: error.code, message: error.message };
   return { code: 'internal', message: error instanceof Error ? error.message : String(error) };

@@ -20,32 +20,23 @@ export interface Demo {
 
 /** An engine of its own, with no mDNS and a data folder that is thrown away, paired with the demo's boards. */
 export async function openDemo(startDemoFleet: StartDemoFleet): Promise<Demo> {
-  const undo: (() => void | Promise<void>)[] = [];
-  const close = async (): Promise<void> => {
-    for (const step of undo.splice(0).reverse()) await step();
-  };
-  try {
-    const dataFolder = await mkdtemp(join(tmpdir(), 'mimifleet-demo-'));
-    undo.push(() => rm(dataFolder, { recursive: true, force: true }));
-    const boards = await startDemoFleet();
-    undo.push(() => boards.close());
-    const engine = await startEngine({ dataFolder, interfaces: [], demo: true });
-    const client = connectLocally(engine);
-    undo.push(
-      () => engine.stop(),
-      () => client.close(),
-    );
+  await using undo = new AsyncDisposableStack();
+  const dataFolder = await mkdtemp(join(tmpdir(), 'mimifleet-demo-'));
+  undo.defer(() => rm(dataFolder, { recursive: true, force: true }));
+  const boards = await startDemoFleet();
+  undo.defer(() => boards.close());
+  const engine = await startEngine({ dataFolder, interfaces: [], demo: true });
+  const client = connectLocally(engine);
+  undo.defer(() => engine.stop());
+  undo.defer(() => client.close());
 
-    const adoptions = boards.addresses.map(async (address, index) => {
-      const { id: boardId, name } = await client.call('fleet.addAddress', { address });
-      await client.call('fleet.adopt', { boardId });
-      await client.call('fleet.rename', { boardId, name: boards.names[index] ?? name });
-    });
-    await Promise.all(adoptions);
-    await client.call('updates.addImage', { data: Buffer.from(boards.image).toString('base64') });
-    return { client, close };
-  } catch (error) {
-    await close();
-    throw error;
-  }
+  const adoptions = boards.addresses.map(async (address, index) => {
+    const { id: boardId, name } = await client.call('fleet.addAddress', { address });
+    await client.call('fleet.adopt', { boardId });
+    await client.call('fleet.rename', { boardId, name: boards.names[index] ?? name });
+  });
+  await Promise.all(adoptions);
+  await client.call('updates.addImage', { data: Buffer.from(boards.image).toString('base64') });
+  const kept = undo.move();
+  return { client, close: () => kept.disposeAsync() };
 }

@@ -1,11 +1,11 @@
-import { randomUUID } from 'node:crypto';
-import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { SourceMap, type SourceMapPayload, type SourceMapping } from 'node:module';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { FleetError } from '../../api/errors.ts';
 import type { CrashDetail, StackFrame } from '../../api/telemetry-records.ts';
 import { BUNDLE_MAP_FILE } from '../bundle-map-file.ts';
+import { ifMissing, replaceFile } from '../disk.ts';
 
 const SCRIPT_FRAME = /bundle\.js:(\d+):(\d+)/;
 const MAX_FRAMES = 100;
@@ -29,10 +29,7 @@ export class SourceMaps {
 
   async add(text: string): Promise<string> {
     const { bundleHash } = parseMap(text);
-    const draft = join(this.#folder, `${randomUUID()}.tmp`);
-    await mkdir(this.#folder, { recursive: true });
-    await writeFile(draft, text, { flush: true });
-    await rename(draft, this.#pathOf(bundleHash));
+    await replaceFile(this.#pathOf(bundleHash), text);
     return bundleHash;
   }
 
@@ -91,9 +88,6 @@ function parseMap(text: string): BundleMap {
   }
 }
 
-function readIfThere(path: string | URL): Promise<string | null> {
-  return readFile(path, 'utf8').catch((error: unknown) => {
-    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return null;
-    throw error;
-  });
+function readIfThere(path: string | URL): Promise<string | undefined> {
+  return readFile(path, 'utf8').catch(ifMissing);
 }

@@ -1,10 +1,11 @@
-import { mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { readdir, readFile, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { gunzip, gzip } from 'node:zlib';
 import type { SettingValues } from '../../../firmware/protocol/settings.ts';
 import { FleetError, toErrorData } from '../../api/errors.ts';
 import type { Backup, FlashAction } from '../../api/flashing.ts';
+import { replaceFile } from '../disk.ts';
 import type { SecretStore } from '../secrets/secret-store.ts';
 import { kindOfApp } from './apps.ts';
 import { ownersSettings } from './nvs-settings.ts';
@@ -115,11 +116,8 @@ export class Backups {
   }
 
   async #write(boardId: string, name: string, content: string | Uint8Array): Promise<void> {
-    const path = join(this.#folder, boardId, name);
     try {
-      await mkdir(join(this.#folder, boardId), { recursive: true, mode: 0o700 });
-      await writeFile(`${path}.tmp`, content, { flush: true, mode: 0o600 });
-      await rename(`${path}.tmp`, path);
+      await replaceFile(join(this.#folder, boardId, name), content);
     } catch (cause) {
       throw new FleetError('data-folder', `The backup cannot be saved: ${toErrorData(cause).message}.`, {
         cause,

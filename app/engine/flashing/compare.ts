@@ -1,15 +1,12 @@
+import { CRON_PATH } from '../../../firmware/protocol/job.ts';
 import { parseSessionPath } from '../../../firmware/protocol/sessions.ts';
 import { effectiveValue, isSettingKey, type SettingValues } from '../../../firmware/protocol/settings.ts';
 import { FleetError } from '../../api/errors.ts';
 import type { FoundChat } from '../../api/flashing.ts';
 import type { SpiffsFile } from '../../formats/spiffs.ts';
 import type { Member } from '../fleet/member.ts';
+import { LISTING } from '../memory/pull.ts';
 import { sha256Of } from '../sha256.ts';
-
-/** The first listing after a boot hashes every file, at 80 ms or more each. */
-const LISTING_TIMEOUT_MS = 5 * 60_000;
-/** The firmware rewrites it as jobs fall due, which they may as soon as it starts. */
-const SCHEDULE = 'cron.json';
 
 /** Throws unless the running firmware itself sees each of these files and settings. */
 export async function compareWithBoard(
@@ -20,11 +17,12 @@ export async function compareWithBoard(
   const differing: string[] = [];
   if (files.length > 0) {
     const link = member.linkFor('files');
-    const listing = await link.call('files.list', {}, { timeoutMs: LISTING_TIMEOUT_MS });
+    const listing = await link.call('files.list', {}, LISTING);
     const listed = new Map(listing.files.map((file) => [file.path, file]));
     for (const { path, data } of files) {
       const file = listed.get(path);
-      if (file?.sha256 === sha256Of(data) || (file && path === SCHEDULE)) continue;
+      // The firmware rewrites its schedule as jobs fall due, which they may as soon as it starts.
+      if (file?.sha256 === sha256Of(data) || (file && path === CRON_PATH)) continue;
       // A job that was due may have added to a history or a note already. The bytes under it were verified.
       if (!file || file.size <= data.length) differing.push(path);
     }

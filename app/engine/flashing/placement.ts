@@ -1,12 +1,10 @@
 import { FleetError } from '../../api/errors.ts';
 import { findData, type Partition } from '../../formats/partition-table.ts';
+import { isVirtualId } from '../fleet/ids.ts';
 import { kindOfApp } from './apps.ts';
 import type { FlashImage } from './image.ts';
 import { appSlots, type Layout } from './snapshot.ts';
 import { erasedPart, type Part } from './write-parts.ts';
-
-/** Marks a MAC as locally administered, so that no real board has it. */
-const VIRTUAL_ID_PREFIX = '02';
 
 /** Where the image goes on this board: its app in the first slot, and then a boot selection that picks it. */
 export function place(
@@ -15,7 +13,7 @@ export function place(
   boardId: string,
   erase: boolean,
 ): { parts: Part[]; partitions: readonly Partition[] } {
-  if (image.virtualOnly && !boardId.startsWith(VIRTUAL_ID_PREFIX)) {
+  if (image.virtualOnly && !isVirtualId(boardId)) {
     throw refusal('The image is for virtual boards, and has no machine code.');
   }
   if (!image.boot && !layout.hasTable) {

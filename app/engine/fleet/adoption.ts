@@ -10,6 +10,7 @@ import { StockGatewayLink } from '../drivers/stock/gateway-link.ts';
 import type { SecretStore } from '../secrets/secret-store.ts';
 import { CERTIFICATE_CHANGED } from './connect-paired.ts';
 import type { Fleet } from './fleet.ts';
+import { isVirtualId } from './ids.ts';
 import type { Member } from './member.ts';
 import type { BoardRecord } from './queries.ts';
 
@@ -39,7 +40,7 @@ export async function findManaged(fleet: Fleet, address: string): Promise<Member
   const { connection, hello } = await dial(address, fleet.stopping);
   connection.close();
   // Before pairing a board tells only its id and version, but no real one has a locally administered MAC.
-  fleet.sighted({ id: hello.id, address, version: hello.version, virtual: hello.id.startsWith('02') });
+  fleet.sighted({ id: hello.id, address, version: hello.version, virtual: isVirtualId(hello.id) });
   return fleet.get(hello.id);
 }
 

@@ -11,9 +11,10 @@ import { AddressClaims } from './address-claims.ts';
 import { connectMember, type Means } from './connect-member.ts';
 import { DialQueue } from './dial-queue.ts';
 import { LinkKeeper, type LinkKeeperOptions } from './link-keeper.ts';
-import { Member, recordContact } from './member.ts';
+import { Member } from './member.ts';
 import { newProvisionalId } from './ids.ts';
 import type { BoardRecord } from './queries.ts';
+import { blankRecord, isNamed, recordContact } from './record.ts';
 import { StockPresence } from './stock-presence.ts';
 import { acceptsConnections, StrangerProbe } from './stranger-probe.ts';
 
@@ -148,7 +149,7 @@ export class Fleet extends EventEmitter<FleetEvents> {
     await from.queue(() => Promise.resolve());
     this.emit('merging', from, into);
     this.#members.delete(from.id);
-    if (isNamed(from) && !isNamed(into)) into.record.name = from.record.name;
+    if (isNamed(from.record) && !isNamed(into.record)) into.record.name = from.record.name;
     into.record.tags = [...new Set([...into.record.tags, ...from.record.tags])];
     if (into.record.kind === from.record.kind) into.record.address ??= from.record.address;
     await this.#store.boards.merge(from.id, into.record);
@@ -238,27 +239,4 @@ export class Fleet extends EventEmitter<FleetEvents> {
     this.lastFoundAt = performance.now();
     return member;
   }
-}
-
-export function blankRecord(id: string): BoardRecord {
-  return {
-    id,
-    name: `mimi-${id.slice(-6)}`,
-    tags: [],
-    kind: 'managed',
-    virtual: false,
-    version: null,
-    imageSha256: null,
-    address: null,
-    lastSeen: null,
-    certificate: null,
-    sealedCredential: null,
-    port: null,
-    archivedAt: null,
-  };
-}
-
-/** Whether it has been given a name of its own. */
-export function isNamed({ id, record }: Member): boolean {
-  return record.name !== blankRecord(id).name;
 }

@@ -1,13 +1,23 @@
 import { randomBytes } from 'node:crypto';
+import { sha256Of } from '../sha256.ts';
 
-/** A MAC that starts so is a multicast address, which no board has. */
-const PREFIX = 'ff';
+/** A real board's id is its MAC. These prefixes are multicast or locally administered, which none of those is. */
+const PREFIX = { virtual: '02', imported: '06', provisional: 'ff' };
+
+export function isVirtualId(id: string): boolean {
+  return id.startsWith(PREFIX.virtual);
+}
+
+/** A dump holds no MAC. */
+export function importedId(dump: Uint8Array): string {
+  return PREFIX.imported + sha256Of(dump).slice(0, 10);
+}
 
 /** Stands for a stock board until USB shows its MAC. */
 export function newProvisionalId(): string {
-  return PREFIX + randomBytes(5).toString('hex');
+  return PREFIX.provisional + randomBytes(5).toString('hex');
 }
 
 export function isProvisional(id: string): boolean {
-  return id.startsWith(PREFIX);
+  return id.startsWith(PREFIX.provisional);
 }

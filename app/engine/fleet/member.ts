@@ -131,16 +131,3 @@ function stockRemedy(capability: Capability, { port }: Link): string {
     ? 'Its stock firmware lacks that; managed firmware has it.'
     : 'Stock firmware does that over USB only: plug it in, and adopt its port.';
 }
-
-export function recordContact(record: BoardRecord, { status, address, port, heardAt }: Link): void {
-  const { version, imageSha256, virtual } = status;
-  const lastSeen = Math.round(Date.now() - (performance.now() - heardAt));
-  // A link says nothing of what it cannot see: stock's gateway has no version, and a cable may have no Wi-Fi.
-  Object.assign(
-    record,
-    { imageSha256: imageSha256 || null, virtual, lastSeen },
-    version && { version },
-    address && { address },
-  );
-  if (port && record.port) record.port.path = port;
-}

@@ -11,9 +11,10 @@ import { StockShell } from '../drivers/stock/shell.ts';
 import type { SecretStore } from '../secrets/secret-store.ts';
 import { pair } from './adoption.ts';
 import { kindOf, openWiredLink } from './connect-wired.ts';
-import { blankRecord, type Fleet } from './fleet.ts';
+import type { Fleet } from './fleet.ts';
 import type { Member } from './member.ts';
 import { isProvisional, newProvisionalId } from './ids.ts';
+import { blankRecord } from './record.ts';
 import { joinTwin } from './stock-boards.ts';
 
 /** A board makes its key at its first boot. */

@@ -2,15 +2,13 @@ import { SCRATCH_PREFIX } from '../../../firmware/protocol/paths.ts';
 import { FleetError } from '../../api/errors.ts';
 import { identify } from '../../formats/identify.ts';
 import type { Feature, Services } from '../feature.ts';
-import { blankRecord, type Fleet } from '../fleet/fleet.ts';
+import type { Fleet } from '../fleet/fleet.ts';
+import { importedId } from '../fleet/ids.ts';
 import { nameProblem } from '../fleet/names.ts';
 import type { BoardRecord } from '../fleet/queries.ts';
-import { sha256Of } from '../sha256.ts';
+import { blankRecord } from '../fleet/record.ts';
 import { inspectFile, readParts } from './inspect.ts';
 import { unpack } from './unpack.ts';
-
-/** A dump holds no MAC. This prefix is locally administered, so the id can be no real board's. */
-const IMPORTED_ID_PREFIX = '06';
 
 export function startImages({ store, fleet }: Services): Feature<'images.inspect' | 'images.import'> {
   return {
@@ -32,7 +30,7 @@ export function startImages({ store, fleet }: Services): Feature<'images.inspect
           // Copied, as a view would take its whole buffer along to the worker.
           .map((file) => ({ path: file.path, data: new Uint8Array(file.data) }));
 
-        const id = IMPORTED_ID_PREFIX + sha256Of(bytes).slice(0, 10);
+        const id = importedId(bytes);
         const member = fleet.find(id) ?? fleet.add(importedRecord(fleet, id, fileName), true);
         member.record.version = app?.descriptor?.version ?? null;
         await fleet.save([member]);

@@ -3,8 +3,7 @@ import { readFleetDescriptor, SLOT_SIZE } from '../../../firmware/protocol/image
 import type { FirmwareImage } from '../../api/records.ts';
 import { ESP32_S3_CHIP_ID, parseAppImage } from '../../formats/app-image.ts';
 import { type FlashKind, identify } from '../../formats/identify.ts';
-
-const STOCK_PROJECT = 'mimiclaw';
+import { kindOfApp } from '../flashing/apps.ts';
 
 const NOT_AN_APP: Record<Exclude<FlashKind, 'app'>, string> = {
   flash: 'It is a merged image or a flash dump. An update takes the app image alone.',
@@ -34,8 +33,7 @@ export function checkUpdateImage(bytes: Uint8Array): { image: UpdateImage } | { 
   if (!descriptor) return { refusal: 'It is a bootloader, not an app image.' };
   const ours = readFleetDescriptor(bytes);
   if (!ours) {
-    const what =
-      descriptor.project === STOCK_PROJECT ? 'stock MimiClaw' : `the project "${descriptor.project}"`;
+    const what = kindOfApp(descriptor) === 'stock' ? 'stock MimiClaw' : `the project "${descriptor.project}"`;
     return {
       refusal: `It is ${what}, not Mimi Fleet firmware. It could neither be confirmed nor roll back, and would strand the board.`,
     };

@@ -8,7 +8,7 @@ import type { FileChange } from './queries.ts';
 const USUAL_SPACE = { totalBytes: 11_378_081, usedBytes: 0 };
 
 /** Stock checked no names, and the files that it left stay writable. */
-export function nameProblem({ files }: FileListing, { path, data }: FileChange): string | null {
+export function newPathProblem({ files }: FileListing, { path, data }: FileChange): string | null {
   return !data || files.some((file) => file.path === path) ? null : pathProblem(path);
 }
 

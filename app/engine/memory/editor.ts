@@ -8,7 +8,7 @@ import { pauseArrivals } from '../schedule/cron-document.ts';
 import { describeSchedule } from '../schedule/describe.ts';
 import { sha256Of } from '../sha256.ts';
 import type { NewEdit } from './edit-queries.ts';
-import { nameProblem, requireRoom } from './edit-checks.ts';
+import { newPathProblem, requireRoom } from './edit-checks.ts';
 import type { FileChange } from './queries.ts';
 import type { Syncer } from './syncer.ts';
 
@@ -66,7 +66,7 @@ export class Editor {
     const listing = await store.files.list(member.id);
     const baseSha256 = base === undefined ? baseToReplace(listing, change.path) : base;
     const edit = { ...change, baseSha256 };
-    const problem = nameProblem(listing, edit);
+    const problem = newPathProblem(listing, edit);
     if (problem) throw new FleetError('invalid', problem);
     requireRoom(member, listing, [edit]);
     const [outcome] = await this.#send(member, [edit], author);
@@ -90,7 +90,7 @@ export class Editor {
     const edits: NewEdit[] = [];
 
     for (const { path, data: given } of wanted) {
-      const problem = nameProblem(listing, { path, data: given });
+      const problem = newPathProblem(listing, { path, data: given });
       if (problem && options.whole) throw new FleetError('invalid', `${path}: ${problem} Nothing was sent.`);
       if (problem) {
         plan.skipped.push({ path, reason: problem });

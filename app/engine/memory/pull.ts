@@ -8,7 +8,7 @@ import type { Store } from '../store/store.ts';
 import { type Download, download, downloadRest } from './transfer.ts';
 
 /** The first listing after a boot hashes every file, at 80 ms or more each. */
-const LISTING = { timeoutMs: 5 * 60_000 };
+export const LISTING = { timeoutMs: 5 * 60_000 };
 const MAX_PASSES = 5;
 
 /** One sync of one board. */

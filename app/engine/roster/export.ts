@@ -2,12 +2,10 @@ import { randomBytes } from 'node:crypto';
 import { GATEWAY_PORT } from '../../../firmware/protocol/constants.ts';
 import { toErrorData } from '../../api/errors.ts';
 import type { Results } from '../../api/methods.ts';
+import { csvFile, csvRows } from '../csv.ts';
 import type { Member } from '../fleet/member.ts';
 import { holds } from '../setup/notes.ts';
 import type { Parts } from './parts.ts';
-
-/** Papa Parse's own pattern misses a cell of several lines, and a sign after spaces. */
-const FORMULA = /^\s*[=+\-@＝＋－＠]|^[\t\r\n]/;
 
 /** A CSV file that a spreadsheet opens as text, and that reads again as a roster. */
 export async function exportBoards(
@@ -37,13 +35,10 @@ export async function exportBoards(
     'address',
     ...(withTokens ? ['gateway', 'gateway.token'] : []),
   ];
-  const { default: Papa } = await import('papaparse');
+
   // With every cell quoted, a spreadsheet that parts cells at semicolons finds no formula inside one either.
-  const csv = Papa.unparse(
-    { fields, data: await Promise.all(rows) },
-    { escapeFormulae: FORMULA, quotes: true },
-  );
-  return { csv: `\ufeff${csv}\r\n`, remarks };
+  const text = await csvRows([fields, ...(await Promise.all(rows))], { quotes: true });
+  return { csv: csvFile(text), remarks };
 }
 
 /** A token that someone else has set may be in use, so it is never replaced. */

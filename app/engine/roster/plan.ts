@@ -1,9 +1,9 @@
 import { FleetError, toErrorData } from '../../api/errors.ts';
 import type { PlannedRow, PortContent } from '../../api/setup-records.ts';
 import { isLoopback } from '../drivers/stock/part.ts';
-import { isNamed } from '../fleet/fleet.ts';
 import type { Member } from '../fleet/member.ts';
 import { foldName } from '../fleet/names.ts';
+import { isNamed } from '../fleet/record.ts';
 import { checkTargets } from '../setup/guards.ts';
 import type { Parts } from './parts.ts';
 import { identify } from '../setup/prepare.ts';
@@ -107,7 +107,7 @@ async function warningFor(
   // A run that was cut short may have flashed it, and no more.
   const member = services.fleet.find(boardId ?? '');
   const settings =
-    member?.adopted && !isNamed(member) ? await services.store.settings.get(member.id) : undefined;
+    member?.adopted && !isNamed(member.record) ? await services.store.settings.get(member.id) : undefined;
   if (settings?.every(({ isDefault }) => isDefault)) return null;
   return `${port} has ${name ?? 'a board with managed firmware'}, which would get the row's name and settings.`;
 }

@@ -1,8 +1,8 @@
 import PQueue from 'p-queue';
 import { FleetError, toErrorData } from '../../api/errors.ts';
 import type { RosterResult, SetupProgress } from '../../api/setup-records.ts';
-import { isNamed } from '../fleet/fleet.ts';
 import type { Member } from '../fleet/member.ts';
+import { isNamed } from '../fleet/record.ts';
 import { changeTags } from '../fleet/tags.ts';
 import { diagnose } from '../setup/doctor.ts';
 import type { Parts } from './parts.ts';
@@ -72,7 +72,8 @@ async function boardFor(
   const found = await prepare(services, flash, content, { overwrite });
   const { id, record } = found;
   // Flashing takes a while, in which a cable can be moved; and a silent board may be one of the fleet.
-  const isExpected = content.kind === 'managed' ? id === content.boardId : overwrite || !isNamed(found);
+  const isExpected =
+    content.kind === 'managed' ? id === content.boardId : overwrite || !isNamed(found.record);
   if (!isExpected)
     throw new FleetError(
       'not-blank',

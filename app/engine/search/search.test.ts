@@ -1,7 +1,7 @@
 import Sqlite from 'better-sqlite3';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { blankRecord } from '../fleet/fleet.ts';
+import { blankRecord } from '../fleet/record.ts';
 import { migrate } from '../store/migrations.ts';
 import { prepareQueries } from '../store/queries.ts';
 

@@ -6,7 +6,7 @@ import {
   SETTINGS,
   type SettingValues,
 } from '../../../firmware/protocol/settings.ts';
-import { FleetError, toErrorData } from '../../api/errors.ts';
+import { FleetError, isOutOfReach, toErrorData } from '../../api/errors.ts';
 import type { Setting } from '../../api/records.ts';
 import type { BoardChange, SettingChange } from '../../api/setup-records.ts';
 import type { Services } from '../feature.ts';
@@ -14,8 +14,6 @@ import type { Member } from '../fleet/member.ts';
 import { checkTargets } from './guards.ts';
 import { type BoardNote, hashSecret, holds, type Notes, type Queued } from './notes.ts';
 import { entriesOf, overlay, shown, storedValues } from './values.ts';
-
-const OUT_OF_REACH = ['offline', 'timeout', 'engine-gone'];
 
 export interface Wanted {
   member: Member;
@@ -90,8 +88,7 @@ export class Changes {
       await this.send(member, queued.values, queued.base);
     } catch (error) {
       const { code, message } = toErrorData(error);
-      if (!OUT_OF_REACH.includes(code))
-        await this.#setQueued(member, (now) => now && { ...now, problem: message });
+      if (!isOutOfReach(code)) await this.#setQueued(member, (now) => now && { ...now, problem: message });
     }
   }
 
@@ -110,7 +107,7 @@ export class Changes {
       await this.send(member, values);
       return true;
     } catch (error) {
-      const willReturn = member.adopted && member.presence && OUT_OF_REACH.includes(toErrorData(error).code);
+      const willReturn = member.adopted && member.presence && isOutOfReach(toErrorData(error).code);
       if (!willReturn) throw error;
     }
     await this.#setQueued(member, (earlier) => ({

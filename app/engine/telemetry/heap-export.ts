@@ -1,6 +1,6 @@
-import Papa from 'papaparse';
 import { FleetError } from '../../api/errors.ts';
 import type { Params } from '../../api/methods.ts';
+import { csvFile, csvRows } from '../csv.ts';
 import type { Services } from '../feature.ts';
 
 /** A spreadsheet holds about a million rows. */
@@ -11,14 +11,12 @@ const HEADER = [
     ['free', 'lowest', 'largest'].map((what) => `${region}_${what}`),
   ),
 ];
-/** A spreadsheet may skip leading blanks, and takes the full-width signs for the plain ones. */
-const FORMULA = /^(?:[\t\r\n]|\s*[=+\-@＝＋－＠])/;
 
 export async function exportHeap(
   { store, fleet }: Services,
   { boardIds, from, to }: Params<'heap.export'>,
 ): Promise<string> {
-  const parts = [HEADER.join(',')];
+  let text = await csvRows([HEADER]);
   let count = 0;
   for (const boardId of boardIds) {
     const { name } = fleet.get(boardId).record;
@@ -36,8 +34,7 @@ export async function exportHeap(
       ...[sample.internalFree, sample.internalLowest || null, sample.internalLargest || null],
       ...[sample.psramFree, sample.psramLowest || null, sample.psramLargest || null],
     ]);
-    if (rows.length > 0) parts.push(Papa.unparse(rows, { escapeFormulae: FORMULA }));
+    text += await csvRows(rows);
   }
-  // Without the byte order mark, Excel misreads a name that is not ASCII.
-  return `\ufeff${parts.join('\r\n')}\r\n`;
+  return csvFile(text);
 }

@@ -1,4 +1,4 @@
-const MASK = '********';
+import { SECRET_MASK } from '../../../firmware/protocol/settings.ts';
 
 /** Each pattern's first group stays, and the rest of its match is masked. */
 const SECRETS = [
@@ -24,5 +24,5 @@ export function storable(text: string): string {
 
 /** Text from a board, as it may be stored and shown. */
 export function masked(text: string): string {
-  return SECRETS.reduce((rest, secret) => rest.replace(secret, `$1${MASK}`), storable(text));
+  return SECRETS.reduce((rest, secret) => rest.replace(secret, `$1${SECRET_MASK}`), storable(text));
 }

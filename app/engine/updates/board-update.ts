@@ -1,5 +1,5 @@
 import { SLOT_SIZE } from '../../../firmware/protocol/image.ts';
-import { type ErrorCode, toErrorData } from '../../api/errors.ts';
+import { isOutOfReach, toErrorData, type ErrorCode } from '../../api/errors.ts';
 import { inBackground } from '../background.ts';
 import type { Link } from '../drivers/link.ts';
 import type { Member } from '../fleet/member.ts';
@@ -11,7 +11,7 @@ import { transfer } from './transfer.ts';
 
 /** After a board has refused or been asked to restart. */
 const ASK_AGAIN_MS = 1000;
-const LINK_ERRORS: ErrorCode[] = ['offline', 'timeout', 'engine-gone'];
+
 /** The board is about to restart, or another computer is updating it. */
 const BUSY_ERRORS: ErrorCode[] = ['busy', 'conflict'];
 
@@ -136,7 +136,7 @@ export class BoardUpdate {
   #explain(error: unknown, signal: AbortSignal): void {
     const { code, message } = toErrorData(error);
     if (signal.aborted) return this.apply({ type: 'put-off' });
-    if (LINK_ERRORS.includes(code)) return this.apply({ type: 'link-broke' });
+    if (isOutOfReach(code)) return this.apply({ type: 'link-broke' });
     if (!BUSY_ERRORS.includes(code)) return this.apply({ type: 'refused', reason: message });
     this.#rest();
     this.apply({ type: 'put-off' });

@@ -1,5 +1,4 @@
-import { randomUUID } from 'node:crypto';
-import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Build, BuildFolder } from '../../api/build-folder.ts';
 import { FleetError } from '../../api/errors.ts';
@@ -7,6 +6,7 @@ import type { FirmwareImage } from '../../api/records.ts';
 import { parseAppImage } from '../../formats/app-image.ts';
 import { parsePartitionTable } from '../../formats/partition-table.ts';
 import { SourceMaps } from '../crashes/source-maps.ts';
+import { replaceFile } from '../disk.ts';
 import type { Services } from '../feature.ts';
 import { unpack } from '../images/unpack.ts';
 import { checkUpdateImage, type UpdateImage } from '../images/update-image.ts';
@@ -30,10 +30,7 @@ export class Library {
 
   async add(file: Uint8Array, parts: BootParts | null = null): Promise<FirmwareImage> {
     const { bytes, ...image } = accept(unpack(file));
-    const draft = join(this.#folder, `${randomUUID()}.tmp`);
-    await mkdir(this.#folder, { recursive: true });
-    await writeFile(draft, bytes, { flush: true });
-    await rename(draft, this.#pathOf(image.sha256));
+    await replaceFile(this.#pathOf(image.sha256), bytes);
     await this.#store.updates.addImage({ ...image, addedAt: Date.now() }, parts);
     return (await this.find(image.sha256)) ?? notInLibrary();
   }

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { blankRecord } from '../../../app/engine/fleet/fleet.ts';
+import { blankRecord } from '../../../app/engine/fleet/record.ts';
 import { openStore } from '../../../app/engine/store/store.ts';
 import { scratchFolder, secondsFor, startMeasuredEngine } from '../harness.ts';
 import type { Figure } from '../report.ts';
