@@ -10,6 +10,9 @@ export function wholeNumber(min: number, max: number): (text: string) => number 
   };
 }
 
+/** Of an alert, a crash or a rollout. */
+export const parseNumber = wholeNumber(1, Number.MAX_SAFE_INTEGER);
+
 export function parseSeconds(text: string): number {
   if (/^\d*\.?\d+$/.test(text) && Number(text) <= 3600) return Number(text);
   throw new InvalidArgumentError('It must be a number of seconds from 0 to 3600.');

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import type { FleetClient } from '../api/client.ts';
-import { type ErrorData, FleetError, toErrorData } from '../api/errors.ts';
+import { FleetError, toErrorData } from '../api/errors.ts';
 import type { Params } from '../api/methods.ts';
 import type { Board } from '../api/records.ts';
-import { EXIT_FAILED } from './exit-status.ts';
+import { answerWithFailures } from './failures.ts';
 import { note } from './output.ts';
-import { answer } from './session.ts';
+import { formatTime } from './text.ts';
 
 /** How long a command waits for discovery and links. */
 export const WAIT_MS = 10_000;
@@ -41,7 +41,37 @@ export async function selectBoard(
   );
 }
 
-/** Runs a job on each board at once and prints the results. A board fails alone; if all do, so does the command. */
+/** A board to read stored files of: synced first if it can be, and otherwise with a note of their age. */
+export async function selectSynced(client: FleetClient, selector: string): Promise<Board> {
+  const board = await selectBoard(client, selector, 'tried');
+  if (board.capabilities.includes('files')) {
+    await client.call('files.sync', { boardId: board.id });
+    return board;
+  }
+  const { files, syncedAt } = await client.call('files.list', { boardId: board.id });
+  const state = `${board.name} ${board.status === 'online' ? 'cannot sync' : `is ${board.status}`}`;
+  if (syncedAt === null && files.length === 0) {
+    throw new FleetError(
+      board.status === 'unpaired' ? 'unpaired' : 'offline',
+      `${state}, and nothing of it is stored yet.`,
+    );
+  }
+  note(`${state}. This is the stored copy${syncedAt === null ? '' : `, synced ${formatTime(syncedAt)}`}.`);
+  return board;
+}
+
+/** Gives each of them the time to link. Unlike `selectBoards`, it takes an empty fleet. */
+export function awaitBoards(client: FleetClient, selector = 'all'): Promise<Board[]> {
+  return client.call('fleet.select', { selector, scope: 'adopted', until: 'tried', waitMs: WAIT_MS });
+}
+
+/** A board that is not among them goes by its id. */
+export function namesOf(boards: Board[]): (boardId: string) => string {
+  const names = new Map(boards.map(({ id, name }) => [id, name]));
+  return (boardId) => names.get(boardId) ?? boardId;
+}
+
+/** Runs a job on each board at once and prints the results. */
 export async function onEachBoard<Result extends object>(
   command: Command,
   boards: Board[],
@@ -58,18 +88,11 @@ export async function onEachBoard<Result extends object>(
   );
   const done = outcomes.filter((outcome) => 'result' in outcome);
   const failed = outcomes.filter((outcome) => 'error' in outcome);
-  const reasons = failed.map(({ board, error }) => withName(board, error));
-  if (failed[0] && done.length === 0) throw new FleetError(failed[0].error.code, reasons.join('\n'));
 
   const rows = outcomes.map(({ board, ...rest }) => ({
     id: board.id,
     ...('result' in rest ? rest.result : rest),
   }));
-  answer(command, rows, describe(done));
-  for (const reason of reasons) note(`mimifleet: ${reason}`);
-  if (failed.length > 0) process.exitCode = EXIT_FAILED;
-}
-
-function withName({ name }: Board, { message }: ErrorData): string {
-  return message.includes(name) ? message : `${name}: ${message}`;
+  const failures = failed.map(({ board, error }) => ({ subject: board.name, error }));
+  answerWithFailures(command, rows, () => describe(done), failures);
 }

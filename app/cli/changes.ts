@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { FleetClient } from '../api/client.ts';
 import type { EditOutcome, Plan } from '../api/memory-records.ts';
 import type { Board } from '../api/records.ts';
-import { selectBoard } from './boards.ts';
+import { namesOf, selectBoard } from './boards.ts';
 import { EXIT_FAILED } from './exit-status.ts';
 import { note } from './output.ts';
 import { agrees } from './prompts.ts';
@@ -45,8 +45,9 @@ export function formatTurns(turnsPerDay: number): string {
 }
 
 export function describePlans(boards: Board[], plans: Plan[]): string[] {
+  const nameOf = namesOf(boards);
   const lines = plans.flatMap(({ boardId, problem, changes, skipped, pausedJobs, turnsPerDay }) => [
-    boards.find(({ id }) => id === boardId)?.name ?? boardId,
+    nameOf(boardId),
     ...[
       ...changes.map(({ action, path }) => `${action.padEnd(8)}${oneLine(path)}`),
       ...skipped.map(({ path, reason }) => `skip    ${oneLine(path)}: ${reason}`),

@@ -1,15 +1,14 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, join } from 'node:path';
 import type { Command } from 'commander';
-import { filesToFlash, FLASHER_ARGS } from '../api/build-folder.ts';
+import { filesToFlash } from '../api/build-folder.ts';
 import type { FleetClient } from '../api/client.ts';
 import { FleetError } from '../api/errors.ts';
 import type { FlashSource, PortFailure, PortReport } from '../api/flashing.ts';
-import { EXIT_FAILED } from './exit-status.ts';
-import { findImage } from './library.ts';
+import { answerWithFailures } from './failures.ts';
+import { buildFolderOf, findImage } from './library.ts';
 import { readUpload } from './local-file.ts';
 import { note } from './output.ts';
-import { answer } from './session.ts';
 import { indent } from './text.ts';
 
 export const PORT_HELP = 'a device, such as /dev/ttyACM0 or COM3, or socket://HOST:PORT';
@@ -27,10 +26,7 @@ export async function readSource(
   if (!existsSync(image) && !isImage(image))
     return { source: { sha256: (await findImage(client, image)).sha256 }, ports };
 
-  const paths = [
-    ...(await pathsIn(basename(image) === FLASHER_ARGS ? dirname(image) : image)),
-    ...rest.filter(isImage),
-  ];
+  const paths = [...(await pathsIn(buildFolderOf(image))), ...rest.filter(isImage)];
   const files = await Promise.all(
     paths.map(async (path) => ({ name: basename(path), data: await readUpload(path) })),
   );
@@ -59,7 +55,6 @@ export function describeReport(report: PortReport, summary: string): string[] {
   return [`${report.port}  ${report.id}  ${summary}`, ...report.notes.map(indent)];
 }
 
-/** A port fails alone; if all do, so does the command. */
 export function answerForPorts<Report extends PortReport>(
   command: Command,
   outcomes: (Report | PortFailure)[],
@@ -67,11 +62,6 @@ export function answerForPorts<Report extends PortReport>(
 ): void {
   const failed = outcomes.filter((outcome): outcome is PortFailure => 'error' in outcome);
   const done = outcomes.filter((outcome): outcome is Report => !('error' in outcome));
-  const reasons = failed.map(({ port, error: { message } }) =>
-    message.includes(port) ? message : `${port}: ${message}`,
-  );
-  if (failed[0] && done.length === 0) throw new FleetError(failed[0].error.code, reasons.join('\n'));
-  answer(command, outcomes, done.flatMap(describe));
-  for (const reason of reasons) note(`mimifleet: ${reason}`);
-  if (failed.length > 0) process.exitCode = EXIT_FAILED;
+  const failures = failed.map(({ port, error }) => ({ subject: port, error }));
+  answerWithFailures(command, outcomes, () => done.flatMap(describe), failures);
 }

@@ -8,8 +8,13 @@ import { readUpload } from './local-file.ts';
 
 const MIN_DIGEST_PREFIX = 8;
 
+/** A build may be named by its list of files. Any other path stays as it is. */
+export function buildFolderOf(path: string): string {
+  return basename(path) === FLASHER_ARGS ? dirname(path) : path;
+}
+
 export async function addToLibrary(client: FleetClient, path: string): Promise<FirmwareImage> {
-  const folder = basename(path) === FLASHER_ARGS ? dirname(path) : path;
+  const folder = buildFolderOf(path);
   if (!existsSync(folder) || !statSync(folder).isDirectory()) {
     return client.call('updates.addImage', { data: await readUpload(path) });
   }

@@ -1,6 +1,7 @@
 import { FleetError } from '../api/errors.ts';
 import type { Board } from '../api/records.ts';
 import type { BoardChange } from '../api/setup-records.ts';
+import { namesOf } from './boards.ts';
 import { readText } from './local-file.ts';
 import { indent, MISSING, oneLine } from './text.ts';
 
@@ -10,10 +11,9 @@ export const QUEUED =
   'It cannot be reached. The change is queued, and will be sent when the app next reaches it.';
 
 export function describeChanges(boards: Board[], changes: BoardChange[]): string[] {
+  const nameOf = namesOf(boards);
   return changes.flatMap(({ boardId, settings, files, state, error }) => [
-    oneLine(
-      `${boards.find(({ id }) => id === boardId)?.name ?? boardId}: ${state}${error ? `. ${error.message}` : ''}`,
-    ),
+    oneLine(`${nameOf(boardId)}: ${state}${error ? `. ${error.message}` : ''}`),
     ...[
       ...settings.map(
         ({ key, from, to }) => `${key}: ${from === null ? '?' : from || MISSING} -> ${to || MISSING}`,

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { alertDetail, alertTitle } from '../../api/alert-text.ts';
 import { FleetError } from '../../api/errors.ts';
 import type { Alert } from '../../api/telemetry-records.ts';
-import { wholeNumber } from '../arguments.ts';
+import { parseNumber } from '../arguments.ts';
 import { answer, connect, untilStopped } from '../session.ts';
 import { engineGone } from '../../api/rpc.ts';
 import { formatTime, indent, oneLine, table } from '../text.ts';
@@ -13,11 +13,7 @@ export function addAlerts(program: Command): void {
     .description('Show what needs attention: offline boards, crash loops, low or leaking heap, full flash')
     .option('--all', 'also alerts that are over or dismissed')
     .option('--follow', 'go on showing new alerts until stopped')
-    .option(
-      '--dismiss <alert>',
-      'dismiss the alert with this number',
-      wholeNumber(1, Number.MAX_SAFE_INTEGER),
-    )
+    .option('--dismiss <alert>', 'dismiss the alert with this number', parseNumber)
     .action(async ({ all, follow, dismiss }: { all?: true; follow?: true; dismiss?: number }) => {
       const client = await connect(command);
       if (dismiss !== undefined) {

@@ -3,7 +3,6 @@ import { BOARD_HELP, selectBoard } from '../boards.ts';
 import { EXIT_FAILED } from '../exit-status.ts';
 import { describeReport, PORT_HELP, RESET_WARNING, showProgress } from '../flashing.ts';
 import { note } from '../output.ts';
-import { agrees } from '../prompts.ts';
 import { answer, connect } from '../session.ts';
 import { counted, formatTime, MISSING, table } from '../text.ts';
 
@@ -51,27 +50,5 @@ export function addBackups(program: Command): void {
       ]);
       const lines = table([['BACKUP', 'TAKEN', 'BY', 'RAN', 'HOLDS'], ...rows]);
       answer(command, backups, rows.length > 0 ? lines : [`${board.name} has no backup.`]);
-    });
-}
-
-export function addRestore(program: Command): void {
-  const command = program
-    .command('restore')
-    .summary("Put a board's files and settings back, or on another")
-    .description(
-      "Put a board's files and settings on the board at a port, which keeps its firmware and pairings.",
-    )
-    .argument('<board>', `whose data: ${BOARD_HELP}`)
-    .argument('<port>', PORT_HELP)
-    .option('--from <backup>', 'one that `backups` lists, or "synced" for the files as last synced')
-    .action(async (selector: string, port: string, { from }: { from?: string }) => {
-      const client = await connect(command);
-      const board = await selectBoard(client, selector, 'known');
-      const warning = `What the board on ${port} holds is backed up, and replaced by ${board.name}'s. ${RESET_WARNING}`;
-      if (!(await agrees(command, warning, 'Restore?'))) return;
-      showProgress(client, [port]);
-      const report = await client.call('flash.restore', { port, boardId: board.id, from });
-      const summary = `restored ${counted(report.files, 'file')}; what it held is in backup ${report.backupId}`;
-      answer(command, report, describeReport(report, summary));
     });
 }

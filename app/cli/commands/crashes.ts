@@ -2,8 +2,8 @@ import type { Command } from 'commander';
 import type { FleetClient } from '../../api/client.ts';
 import type { Board } from '../../api/records.ts';
 import type { CrashDetail } from '../../api/telemetry-records.ts';
-import { parsePath, wholeNumber } from '../arguments.ts';
-import { BOARDS_HELP, selectBoards } from '../boards.ts';
+import { parseNumber, parsePath } from '../arguments.ts';
+import { BOARDS_HELP, namesOf, selectBoards } from '../boards.ts';
 import { readUpload } from '../local-file.ts';
 import { answer, connect } from '../session.ts';
 import { formatTime, indent, MISSING, oneLine, table } from '../text.ts';
@@ -24,12 +24,12 @@ export function addCrashes(program: Command): void {
   const show = crashes
     .command('show')
     .description("Show a crash's stack and the last lines before it")
-    .argument('<crash>', 'its number', wholeNumber(1, Number.MAX_SAFE_INTEGER))
+    .argument('<crash>', 'its number', parseNumber)
     .action(async (id: number) => {
       const client = await connect(show);
       const crash = await client.call('crashes.get', { id });
-      const board = (await client.call('fleet.list', {})).find((listed) => listed.id === crash.boardId);
-      answer(show, crash, describeCrash(crash, board?.name ?? crash.boardId));
+      const nameOf = namesOf(await client.call('fleet.list', {}));
+      answer(show, crash, describeCrash(crash, nameOf(crash.boardId)));
     });
   const addMap = crashes
     .command('add-map')
@@ -59,11 +59,11 @@ async function listCrashes(
   boards: Board[],
   signature: string,
 ): Promise<void> {
-  const names = new Map(boards.map(({ id, name }) => [id, name]));
-  const crashes = await client.call('crashes.list', { signature, boardIds: [...names.keys()] });
+  const nameOf = namesOf(boards);
+  const crashes = await client.call('crashes.list', { signature, boardIds: boards.map(({ id }) => id) });
   const rows = crashes.map(({ id, boardId, at, version }) => [
     String(id),
-    names.get(boardId) ?? boardId,
+    nameOf(boardId),
     formatTime(at),
     version ?? MISSING,
   ]);

@@ -7,7 +7,7 @@ import { printAll } from '../output.ts';
 import { describeRolloutBoards, progressPrinter } from '../rollout-view.ts';
 import { answer, globalsOf, untilStopped } from '../session.ts';
 import { indent } from '../text.ts';
-import { runTurn } from './chat.ts';
+import { runTurn } from '../turn.ts';
 import { describePins } from './gpio.ts';
 import { describeHeap } from './heap.ts';
 import { describeBoards } from './list.ts';

@@ -6,14 +6,13 @@ import { MAX_FOLDER_FILES, MAX_UPLOAD_BYTES } from '../../api/limits.ts';
 import type { PlainFile } from '../../api/memory.ts';
 import { isClutter, NAMES_FILE } from '../../api/plain-folder.ts';
 import { parsePath } from '../arguments.ts';
-import { BOARD_HELP } from '../boards.ts';
+import { BOARD_HELP, selectSynced } from '../boards.ts';
 import { DRY_RUN_HELP, openBoard, runPlan } from '../changes.ts';
 import { explainFailure, readLocalFile } from '../local-file.ts';
 import { agrees } from '../prompts.ts';
 import { answer, connect } from '../session.ts';
 import { counted, oneLine } from '../text.ts';
 import { parseSpan } from '../time.ts';
-import { selectSynced } from './sync.ts';
 
 export function addFolderCommands(files: Command): void {
   files

@@ -5,12 +5,11 @@ import { FleetError } from '../../api/errors.ts';
 import type { FileVersion } from '../../api/memory-records.ts';
 import type { Results } from '../../api/methods.ts';
 import type { Board } from '../../api/records.ts';
-import { BOARD_HELP } from '../boards.ts';
+import { BOARD_HELP, selectSynced } from '../boards.ts';
 import { DRY_RUN_HELP, openBoard, PATH_HELP, runPlan } from '../changes.ts';
 import { answer, connect } from '../session.ts';
 import { counted, formatSize, formatTime, MISSING, table } from '../text.ts';
 import { parseSpan } from '../time.ts';
-import { selectSynced } from './sync.ts';
 
 export const VERSION_HELP = 'a number from `files history`, or the start of a hash';
 const MIN_HASH_LENGTH = 8;

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { Inspection } from '../../api/records.ts';
-import { BOARD_HELP } from '../boards.ts';
+import { BOARD_HELP, selectSynced } from '../boards.ts';
 import { answerOutcome, noteUnarrived, openBoard, PATH_HELP } from '../changes.ts';
 import { readUpload } from '../local-file.ts';
 import { printBytes, printJson } from '../output.ts';
@@ -10,7 +10,6 @@ import { addEditCommands } from './files-edits.ts';
 import { addFolderCommands } from './files-folders.ts';
 import { addHistoryCommands, readVersion, VERSION_HELP } from './files-history.ts';
 import { addSharingCommands } from './files-sharing.ts';
-import { selectSynced } from './sync.ts';
 
 type ListedFile = Inspection['files'][number];
 

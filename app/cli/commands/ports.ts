@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { FleetError } from '../../api/errors.ts';
+import { namesOf } from '../boards.ts';
 import { note } from '../output.ts';
 import { answer, connect } from '../session.ts';
 import { MISSING, table } from '../text.ts';
@@ -12,12 +13,12 @@ export function addPorts(program: Command): void {
       const client = await connect(command);
       const { ports, problem } = await client.call('usb.ports', {});
       if (problem) throw new FleetError('unsupported', problem);
-      const names = new Map((await client.call('fleet.list', {})).map(({ id, name }) => [id, name]));
+      const nameOf = namesOf(await client.call('fleet.list', {}));
       const rows = ports.map(({ path, chip, boardId, memberId, job }) => [
         path,
         chip ?? 'other device',
         boardId ?? MISSING,
-        job ?? names.get(memberId ?? '') ?? MISSING,
+        job ?? (memberId ? nameOf(memberId) : MISSING),
       ]);
       answer(command, ports, rows.length > 0 ? table([['PORT', 'CHIP', 'MAC', 'BOARD'], ...rows]) : []);
       if (rows.length === 0)

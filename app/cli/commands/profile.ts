@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { Profile } from '../../api/setup-records.ts';
-import { BOARDS_HELP, selectBoards, WAIT_MS } from '../boards.ts';
+import { awaitBoards, BOARDS_HELP, selectBoards } from '../boards.ts';
 import { DRY_RUN_HELP } from '../changes.ts';
 import { EXIT_FAILED } from '../exit-status.ts';
 import { readText } from '../local-file.ts';
@@ -80,12 +80,7 @@ export function addProfile(program: Command): void {
     .argument('<name>', NAME_HELP)
     .action(async (name: string) => {
       const client = await connect(command);
-      const boards = await client.call('fleet.select', {
-        selector: 'all',
-        scope: 'adopted',
-        until: 'tried',
-        waitMs: WAIT_MS,
-      });
+      const boards = await awaitBoards(client);
       const drifted = await client.call('profiles.drift', { name });
       answer(
         command,

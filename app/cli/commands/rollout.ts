@@ -1,6 +1,6 @@
 import { Argument, type Command } from 'commander';
 import { describeCounts, type Rollout, type RolloutAction } from '../../api/rollouts.ts';
-import { wholeNumber } from '../arguments.ts';
+import { parseNumber } from '../arguments.ts';
 import { note } from '../output.ts';
 import { describeRolloutBoards, followToEnd } from '../rollout-view.ts';
 import { answer, connect } from '../session.ts';
@@ -25,7 +25,7 @@ export function addRollout(program: Command): void {
       answer(command, rollouts, rollouts.length > 0 ? describeRollouts(rollouts) : none);
     });
   const add = (name: string, description: string, run: (id: number) => Promise<void>): void => {
-    const id = new Argument('<id>', 'its number').argParser(wholeNumber(1, Number.MAX_SAFE_INTEGER));
+    const id = new Argument('<id>', 'its number').argParser(parseNumber);
     command.command(name).description(description).addArgument(id).action(run);
   };
 

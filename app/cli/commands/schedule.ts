@@ -3,12 +3,11 @@ import type { FleetClient } from '../../api/client.ts';
 import { FleetError } from '../../api/errors.ts';
 import type { JobTiming, Schedule, ScheduledJob } from '../../api/memory-records.ts';
 import type { Board } from '../../api/records.ts';
-import { BOARD_HELP, BOARDS_HELP, selectBoards } from '../boards.ts';
+import { BOARD_HELP, BOARDS_HELP, selectBoards, selectSynced } from '../boards.ts';
 import { answerOutcome, DRY_RUN_HELP, formatTurns, openBoard, runPlan } from '../changes.ts';
 import { answer, connect } from '../session.ts';
 import { counted, formatTime, oneLine, table } from '../text.ts';
 import { formatInterval, parseInterval, parseSpan } from '../time.ts';
-import { selectSynced } from './sync.ts';
 
 const JOB_HELP = "a job's id or name";
 const DAY_SECONDS = 86_400;

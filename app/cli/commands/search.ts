@@ -3,7 +3,7 @@ import type { FleetClient } from '../../api/client.ts';
 import { toErrorData } from '../../api/errors.ts';
 import type { SearchHit } from '../../api/memory-records.ts';
 import { wholeNumber } from '../arguments.ts';
-import { BOARDS_HELP, selectBoards, WAIT_MS } from '../boards.ts';
+import { awaitBoards, BOARDS_HELP, namesOf, selectBoards } from '../boards.ts';
 import { note } from '../output.ts';
 import { answer, connect } from '../session.ts';
 import { formatTime, indent, oneLine } from '../text.ts';
@@ -28,7 +28,7 @@ export function addSearch(program: Command): void {
         boardIds: chosen?.map(({ id }) => id),
         limit: options.limit,
       });
-      const names = new Map((await client.call('fleet.list', {})).map(({ id, name }) => [id, name]));
+      const nameOf = namesOf(await client.call('fleet.list', {}));
       answer(
         command,
         hits.map(({ boardId, path, snippet, kind, version, at }) => ({
@@ -40,7 +40,7 @@ export function addSearch(program: Command): void {
           at,
         })),
         hits.flatMap((hit) => [
-          oneLine(`${names.get(hit.boardId) ?? hit.boardId}  ${hit.path}  ${whenOf(hit)}`).trimEnd(),
+          oneLine(`${nameOf(hit.boardId)}  ${hit.path}  ${whenOf(hit)}`).trimEnd(),
           indent(oneLine(hit.snippet)),
         ]),
       );
@@ -50,12 +50,7 @@ export function addSearch(program: Command): void {
 }
 
 async function syncReachable(client: FleetClient, selector: string): Promise<void> {
-  const boards = await client.call('fleet.select', {
-    selector,
-    scope: 'adopted',
-    until: 'tried',
-    waitMs: WAIT_MS,
-  });
+  const boards = await awaitBoards(client, selector);
   const syncs = boards
     .filter(({ capabilities }) => capabilities.includes('files'))
     .map(({ id, name }) =>

@@ -1,18 +1,17 @@
-import { writeFile } from 'node:fs/promises';
 import type { Command } from 'commander';
 import type { FleetClient } from '../../api/client.ts';
 import type { PlannedRow, RosterResult } from '../../api/setup-records.ts';
 import { parsePath } from '../arguments.ts';
-import { BOARDS_HELP, selectBoards, WAIT_MS } from '../boards.ts';
+import { awaitBoards } from '../boards.ts';
 import { DRY_RUN_HELP } from '../changes.ts';
 import { EXIT_FAILED } from '../exit-status.ts';
 import { PORT_HELP } from '../flashing.ts';
 import { addToLibrary } from '../library.ts';
-import { explainFailure, readUpload } from '../local-file.ts';
-import { note, printBytes } from '../output.ts';
+import { readUpload } from '../local-file.ts';
+import { note } from '../output.ts';
 import { confirm } from '../prompts.ts';
 import { answer, connect, globalsOf } from '../session.ts';
-import { counted, MISSING, oneLine, table } from '../text.ts';
+import { MISSING, oneLine, table } from '../text.ts';
 
 export function addSetup(program: Command): void {
   const command = program
@@ -45,12 +44,7 @@ export function addSetup(program: Command): void {
           );
         }
         if (firmware) await addToLibrary(client, firmware);
-        await client.call('fleet.select', {
-          selector: 'all',
-          scope: 'adopted',
-          until: 'tried',
-          waitMs: WAIT_MS,
-        });
+        await awaitBoards(client);
         const overwrite = globalsOf(command).yes ? ports : await askAbout(command, client, roster);
         client.on('setup.progress', ({ name, step }) => note(oneLine(`${name}: ${step}`)));
         const { rows, remarks, lostPorts } = await client.call('roster.run', { ...roster, overwrite });
@@ -63,36 +57,6 @@ export function addSetup(program: Command): void {
         const isShort = rows.some(({ result }) => ['failed', 'queued', 'unconfirmed'].includes(result));
         if (isShort || lostPorts.length > 0 || rows.every(({ result }) => result === 'waiting'))
           process.exitCode = EXIT_FAILED;
-      },
-    );
-}
-
-export function addRoster(program: Command): void {
-  const command = program
-    .command('roster')
-    .description("Export boards' names, tags, profiles, ids and addresses as CSV")
-    .argument('<boards>', BOARDS_HELP)
-    .option('--out <file>', 'write this file, readable by you alone', parsePath)
-    .option('--gateway-tokens', "add each board's own gateway token, and make one where there is none")
-    .action(
-      async (selector: string, { out, gatewayTokens = false }: { out?: string; gatewayTokens?: boolean }) => {
-        const client = await connect(command);
-        const boards = await selectBoards(client, selector, gatewayTokens ? 'tried' : 'known');
-        const result = await client.call('roster.export', {
-          boardIds: boards.map(({ id }) => id),
-          gatewayTokens,
-        });
-        if (out) {
-          await writeFile(out, result.csv, { mode: 0o600 }).catch((error: unknown) => {
-            throw explainFailure(error, 'write', out);
-          });
-          answer(command, { path: out, boards: boards.length }, [
-            `Wrote ${counted(boards.length, 'board')} to ${out}.`,
-          ]);
-        } else if (globalsOf(command).json) answer(command, result, []);
-        else printBytes(Buffer.from(result.csv));
-        for (const remark of result.remarks) note(oneLine(remark));
-        if (result.remarks.length > 0) process.exitCode = EXIT_FAILED;
       },
     );
 }

@@ -1,11 +1,7 @@
 import type { Command } from 'commander';
-import type { FleetClient } from '../../api/client.ts';
-import { FleetError } from '../../api/errors.ts';
-import type { Board } from '../../api/records.ts';
-import { BOARDS_HELP, onEachBoard, selectBoard, selectBoards } from '../boards.ts';
-import { note } from '../output.ts';
+import { BOARDS_HELP, onEachBoard, selectBoards } from '../boards.ts';
 import { connect } from '../session.ts';
-import { formatSize, formatTime, table } from '../text.ts';
+import { formatSize, table } from '../text.ts';
 
 export function addSync(program: Command): void {
   const command = program
@@ -28,23 +24,4 @@ export function addSync(program: Command): void {
         },
       );
     });
-}
-
-/** A board to read stored files of: synced first if it can be, and otherwise with a note of their age. */
-export async function selectSynced(client: FleetClient, selector: string): Promise<Board> {
-  const board = await selectBoard(client, selector, 'tried');
-  if (board.capabilities.includes('files')) {
-    await client.call('files.sync', { boardId: board.id });
-    return board;
-  }
-  const { files, syncedAt } = await client.call('files.list', { boardId: board.id });
-  const state = `${board.name} ${board.status === 'online' ? 'cannot sync' : `is ${board.status}`}`;
-  if (syncedAt === null && files.length === 0) {
-    throw new FleetError(
-      board.status === 'unpaired' ? 'unpaired' : 'offline',
-      `${state}, and nothing of it is stored yet.`,
-    );
-  }
-  note(`${state}. This is the stored copy${syncedAt === null ? '' : `, synced ${formatTime(syncedAt)}`}.`);
-  return board;
 }

@@ -1,10 +1,9 @@
 import type { Command } from 'commander';
-import { wholeNumber } from '../arguments.ts';
 import { BOARD_HELP, selectBoard } from '../boards.ts';
 import { EXIT_FAILED } from '../exit-status.ts';
 import { readText } from '../local-file.ts';
 import { answer, connect } from '../session.ts';
-import { oneLine, table } from '../text.ts';
+import { table } from '../text.ts';
 
 export function addWifi(program: Command): void {
   const command = program
@@ -32,32 +31,4 @@ export function addWifi(program: Command): void {
         if (reach.cause && reach.cause !== 'no-multicast') process.exitCode = EXIT_FAILED;
       },
     );
-}
-
-export function addModels(program: Command): void {
-  const command = program
-    .command('models')
-    .description("List the models that a board's provider offers")
-    .argument('<board>', BOARD_HELP)
-    .action(async (selector: string) => {
-      const client = await connect(command);
-      const models = await client.call('setup.models', {
-        boardId: (await selectBoard(client, selector, 'online')).id,
-      });
-      answer(command, models, models.map(oneLine));
-    });
-}
-
-export function addBlink(program: Command): void {
-  const command = program
-    .command('blink')
-    .description("Flash a board's LED for ten seconds")
-    .argument('<board>', BOARD_HELP)
-    .option('--pin <pin>', "the LED's pin, if it is not 48", wholeNumber(0, 48))
-    .action(async (selector: string, { pin }: { pin?: number }) => {
-      const client = await connect(command);
-      const { id, name } = await selectBoard(client, selector, 'online');
-      await client.call('board.blink', { boardId: id, pin });
-      answer(command, { id }, [`${name} is blinking.`]);
-    });
 }
