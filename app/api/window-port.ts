@@ -25,6 +25,8 @@ export const MENU_LABELS = [
   'togglefullscreen',
   'close',
   'quit',
+  'about',
+  'dataFolder',
 ] as const;
 
 /** What surrounds the page, in the page's language. */

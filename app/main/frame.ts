@@ -1,4 +1,4 @@
-import { type BrowserWindow, Menu, type MenuItemConstructorOptions, nativeTheme } from 'electron';
+import { type BrowserWindow, Menu, type MenuItemConstructorOptions, nativeTheme, shell } from 'electron';
 import { z } from 'zod';
 import {
   FRAME_CHANNEL,
@@ -7,6 +7,7 @@ import {
   type MenuName,
   type WindowFrame,
 } from '../api/window-port.ts';
+import { onPageMessage } from './confinement.ts';
 
 const label = z.string().max(200);
 const frameSchema: z.ZodType<WindowFrame> = z.object({
@@ -24,28 +25,34 @@ let language = 'en';
 /** That of the last page, which what is shown outside it follows. */
 export const pageLanguage = (): string => language;
 
+/** Until the page has asked for its menus. Electron's default ones open the developer tools. */
+export function withholdDefaultMenu(): void {
+  Menu.setApplicationMenu(IS_MAC ? Menu.buildFromTemplate([{ role: 'appMenu' }]) : null);
+}
+
 /** Gives the window the menus and the theme that its page asks for. */
-export function followPageFrame({ webContents }: BrowserWindow): void {
-  webContents.ipc.on(FRAME_CHANNEL, ({ senderFrame }, message: unknown) => {
+export function followPageFrame({ webContents }: BrowserWindow, dataFolder: string): void {
+  const run = (id: string): void => {
+    // On a Mac the menu outlives the window.
+    if (!webContents.isDestroyed()) webContents.send(FRAME_CHANNEL, id);
+  };
+  onPageMessage(webContents, FRAME_CHANNEL, (message) => {
     const { data: frame } = frameSchema.safeParse(message);
-    if (!frame || senderFrame !== webContents.mainFrame) return;
+    if (!frame) return;
     nativeTheme.themeSource = frame.theme;
     language = frame.language;
-    Menu.setApplicationMenu(
-      Menu.buildFromTemplate(
-        menus(frame, (id) => {
-          // On a Mac the menu outlives the window.
-          if (!webContents.isDestroyed()) webContents.send(FRAME_CHANNEL, id);
-        }),
-      ),
-    );
+    Menu.setApplicationMenu(Menu.buildFromTemplate(menus(frame, run, dataFolder)));
   });
 }
 
-function menus({ labels, commands }: WindowFrame, run: (id: string) => void): MenuItemConstructorOptions[] {
-  type Role = Extract<MenuItemConstructorOptions['role'], keyof typeof labels>;
-  const menu = (name: MenuName, roles: Role[]): MenuItemConstructorOptions => ({
+type Item = MenuItemConstructorOptions;
+
+function menus({ labels, commands }: WindowFrame, run: (id: string) => void, dataFolder: string): Item[] {
+  type Role = Extract<Item['role'], keyof typeof labels>;
+  const roles = (...names: Role[]): Item[] => names.map((role) => ({ role, label: labels[role] }));
+  const menu = (name: MenuName, ...groups: Item[][]): Item => ({
     label: labels[name],
+    // Electron drops a separator that has nothing on one side.
     submenu: [
       ...commands
         .filter((command) => command.menu === name)
@@ -56,17 +63,21 @@ function menus({ labels, commands }: WindowFrame, run: (id: string) => void): Me
           // The page handles its keys, and knows when a bare one is being typed.
           ...(keys?.includes('+') && { accelerator: keys, registerAccelerator: false }),
         })),
-      ...(roles.length > 0 ? [{ type: 'separator' as const }] : []),
-      ...roles.map((role) => ({ role, label: labels[role] })),
+      ...groups.flatMap((group): Item[] => [{ type: 'separator' }, ...group]),
     ],
   });
-  return [
-    ...(IS_MAC ? [{ role: 'appMenu' as const }] : []),
-    menu('file', IS_MAC ? ['close'] : ['close', 'quit']),
-    menu('edit', ['undo', 'redo', 'cut', 'copy', 'paste', 'selectAll']),
-    menu('go', []),
-    menu('view', ['zoomIn', 'zoomOut', 'resetZoom', 'togglefullscreen']),
-    ...(IS_MAC ? [{ role: 'windowMenu' as const }] : []),
-    menu('help', []),
+  const openDataFolder: Item = {
+    id: 'dataFolder',
+    label: labels.dataFolder,
+    click: () => void shell.openPath(dataFolder),
+  };
+  const shared = [
+    menu('file', [openDataFolder], IS_MAC ? roles('close') : roles('close', 'quit')),
+    menu('edit', roles('undo', 'redo'), roles('cut', 'copy', 'paste', 'selectAll')),
+    menu('go'),
+    menu('view', roles('zoomIn', 'zoomOut', 'resetZoom'), roles('togglefullscreen')),
   ];
+  return IS_MAC
+    ? [{ role: 'appMenu' }, ...shared, { role: 'windowMenu' }, { ...menu('help'), role: 'help' }]
+    : [...shared, menu('help', roles('about'))];
 }

@@ -2,6 +2,7 @@ import type { WebContents } from 'electron';
 import { EventEmitter } from 'node:events';
 import type { TextChannel } from '../api/channel.ts';
 import { WINDOW_CHANNEL } from '../api/window-port.ts';
+import { onPageMessage } from './confinement.ts';
 
 /** The preload port, from this side. It outlasts a reload, so that a demo does too. */
 export function pageChannel(contents: WebContents): TextChannel {
@@ -12,8 +13,8 @@ export function pageChannel(contents: WebContents): TextChannel {
       if (!contents.isDestroyed()) contents.send(WINDOW_CHANNEL, message);
     },
     onMessage(listener) {
-      contents.ipc.on(WINDOW_CHANNEL, ({ senderFrame }, message: unknown) => {
-        if (senderFrame === contents.mainFrame && typeof message === 'string') listener(message);
+      onPageMessage(contents, WINDOW_CHANNEL, (message) => {
+        if (typeof message === 'string') listener(message);
       });
     },
     onClose: (listener) => events.on('close', listener),

@@ -1,9 +1,11 @@
-import { BrowserWindow, nativeTheme, shell } from 'electron';
+import { app, BrowserWindow, nativeTheme } from 'electron';
 import { fileURLToPath } from 'node:url';
-import { PAGE_FOLDER } from '../engine/page-folder.ts';
 import { followPageFrame } from './frame.ts';
+import { PAGE_URL } from './page-scheme.ts';
 
-export function createWindow(): BrowserWindow {
+const ICON = fileURLToPath(new URL('../../resources/icon.png', import.meta.url));
+
+export function createWindow(dataFolder: string): BrowserWindow {
   const window = new BrowserWindow({
     width: 1280,
     height: 820,
@@ -11,6 +13,8 @@ export function createWindow(): BrowserWindow {
     minHeight: 600,
     title: 'Mimi Fleet',
     name: 'main',
+    // Elsewhere the executable has the icon.
+    ...(process.platform === 'linux' && { icon: ICON }),
     windowStatePersistence: true,
     autoHideMenuBar: true,
     // Shown until the page has painted.
@@ -19,22 +23,17 @@ export function createWindow(): BrowserWindow {
       preload: fileURLToPath(new URL('../preload/index.cjs', import.meta.url)),
       sandbox: true,
       contextIsolation: true,
+      devTools: !app.isPackaged,
       // The spell checker downloads its dictionaries.
       spellcheck: false,
     },
   });
-  followPageFrame(window);
-  const { webContents } = window;
-  webContents.on('will-navigate', (event) => {
-    if (event.url !== webContents.getURL()) event.preventDefault();
+  app.setAboutPanelOptions({
+    applicationName: app.name,
+    applicationVersion: app.getVersion(),
+    iconPath: ICON,
   });
-  webContents.setWindowOpenHandler(({ url }) => {
-    if (/^https?:\/\//.test(url)) void shell.openExternal(url);
-    return { action: 'deny' };
-  });
-  webContents.session.setPermissionRequestHandler((_contents, permission, answer) =>
-    answer(permission === 'clipboard-sanitized-write'),
-  );
-  void window.loadURL(new URL('index.html', PAGE_FOLDER).href);
+  followPageFrame(window, dataFolder);
+  void window.loadURL(PAGE_URL);
   return window;
 }
