@@ -63,7 +63,8 @@ async function flash(folder: string, ports: string[]): Promise<number> {
   return (end - start) / 1000;
 }
 
-await Promise.all([backUp('stock-board', 5), backUp('spiffs-aged', 2)]);
+await backUp('stock-board', 5);
+await backUp('spiffs-aged', 2);
 
 const [first, changed] = [scratchFolder(), scratchFolder()];
 await writeVirtualRelease(first, { version: '2.0.0' });

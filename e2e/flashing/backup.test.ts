@@ -13,7 +13,7 @@ const FILES = { 'memory/记忆.md': '猫叫豆豆'.repeat(3000), '.~draft': 'scr
 test('a backup survives a short read, enters the history, is sealed, and restores onto another board', async () => {
   const app = await startApp();
   const board = await startBoard({ stock: 'latest', files: FILES });
-  board.loaderFaults.plan('shortRead', 50, 2);
+  board.loaderFaults.plan('shortRead', 25, 2);
   const report = await app.call('flash.backup', { port: board.serial });
   expect(report).toMatchObject({ id: board.id, result: 'good', files: 5, settings: 3, notes: [] });
   expect(board.loaderFaults.struck.shortRead).toBe(2);
@@ -60,11 +60,11 @@ test('the loader is sent one frame at a time, as its stub would drop a second', 
 });
 
 test.each([
-  ['the cable is pulled', 'pulledCable', 1, 'went away'],
-  ['reads keep coming up short', 'shortRead', Infinity, 'came up short'],
-])('no backup is kept if %s', async (_, fault, times, message) => {
+  ['the cable is pulled', 'pulledCable', 45, 1, 'went away'],
+  ['reads keep coming up short', 'shortRead', 25, Infinity, 'came up short'],
+])('no backup is kept if %s', async (_, fault, after, times, message) => {
   const [app, board] = [await startApp(), await startBoard({ stock: 'latest' })];
-  board.loaderFaults.plan(fault, 45, times);
+  board.loaderFaults.plan(fault, after, times);
   await expect(app.call('flash.backup', { port: board.serial })).rejects.toThrow(message);
   expect(await app.call('flash.backups', { boardId: board.id })).toEqual([]);
 });

@@ -15,6 +15,7 @@ import {
 import { readSpiffs } from '../../formats/spiffs.ts';
 import { type Region, split } from '../drivers/loader/read-flash.ts';
 import type { Session } from './job.ts';
+import { KnownLookups } from './known-lookups.ts';
 import { md5Hex } from './write-parts.ts';
 
 const WINDOW_SIZE = 32 * BLOCK_SIZE;
@@ -34,6 +35,7 @@ export async function readFileSystem(
   const image = contentOf(flash, partition);
   const offsetOf = (block: number): number => partition.offset + block * BLOCK_SIZE;
   const inUse: Region[] = [];
+  const lookups = new KnownLookups();
   let sound = true;
   /** How the last block looked, if it was unused: the next ones are likely the same. */
   let unusedAs: number | 'erased' | null = 'erased';
@@ -47,18 +49,20 @@ export async function readFileSystem(
     if (unusedAs === null || (await loader.md5(window)) !== md5Hex(contentOf(flash, window))) {
       // Only the last block's marker is read. Any that is made up is overwritten if the whole must be read.
       for (const block of blocks) formatBlock(image, block, 0);
-      const lookupOf = (block: number): Region => ({
-        offset: offsetOf(block),
-        size: block === last ? PAGE_SIZE : LOOKUP_SIZE,
-      });
-      await loader.read([lookupOf(first)], flash);
+      let unread: Region[] = [];
       for (const block of blocks) {
-        const live = listedPages(image, block).map(({ offset }) => ({
-          offset: partition.offset + offset,
-          size: PAGE_SIZE,
-        }));
-        await loader.read(joinNear(block === last ? live : [...live, lookupOf(block + 1)]), flash);
+        const lookup = { offset: offsetOf(block), size: LOOKUP_SIZE };
+        const worthAsking = block !== last && lookups.areRecurring && !isNear(unread.at(-1), lookup);
+        const known = worthAsking && lookups.find(await loader.md5(lookup));
+        if (known) flash.set(known, lookup.offset);
+        else {
+          await loader.read(joinNear([...unread, block === last ? pageAt(lookup.offset) : lookup]), flash);
+          unread = [];
+        }
+        lookups.note(contentOf(flash, lookup));
+        unread.push(...listedPages(image, block).map(({ offset }) => pageAt(partition.offset + offset)));
       }
+      await loader.read(joinNear(unread), flash);
       const pages = blocks.flatMap((block) => listedPages(image, block));
 
       const marked =
@@ -97,11 +101,19 @@ export async function readUnlessErased(
   }
 }
 
+function pageAt(offset: number): Region {
+  return { offset, size: PAGE_SIZE };
+}
+
+function isNear(before: Region | undefined, { offset }: Region): boolean {
+  return before !== undefined && offset - (before.offset + before.size) <= CHEAP_GAP;
+}
+
 function joinNear(pieces: Region[]): Region[] {
   const regions: Region[] = [];
   for (const { offset, size } of pieces) {
     const last = regions.at(-1);
-    if (last && offset - (last.offset + last.size) <= CHEAP_GAP) last.size = offset + size - last.offset;
+    if (last && isNear(last, { offset, size })) last.size = offset + size - last.offset;
     else regions.push({ offset, size });
   }
   return regions;
