@@ -24,6 +24,11 @@ export function parsePath(text: string): string {
   return resolve(text);
 }
 
+/** The engine may have been started in another folder, so it is never given a relative path. */
+export function parsePort(text: string): string {
+  return text.startsWith('.') ? resolve(text) : text;
+}
+
 export function parseInterface(text: string): string {
   if (isIPv4(text)) return text;
   throw new InvalidArgumentError(

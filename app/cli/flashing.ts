@@ -5,11 +5,12 @@ import { filesToFlash } from '../api/build-folder.ts';
 import type { FleetClient } from '../api/client.ts';
 import { FleetError } from '../api/errors.ts';
 import type { FlashSource, PortFailure, PortReport } from '../api/flashing.ts';
+import { parsePort } from './arguments.ts';
 import { answerWithFailures } from './failures.ts';
 import { buildFolderOf, findImage } from './library.ts';
 import { readUpload } from './local-file.ts';
 import { note } from './output.ts';
-import { indent } from './text.ts';
+import { indent, oneLine } from './text.ts';
 
 export const PORT_HELP = 'a device, such as /dev/ttyACM0 or COM3, or socket://HOST:PORT';
 export const RESET_WARNING = 'This resets the board, so its outputs may drop.';
@@ -21,12 +22,16 @@ export async function readSource(
   rest: string[],
 ): Promise<{ source: FlashSource; ports: string[] }> {
   const isImage = (argument: string): boolean => /\.bin(\.gz)?$/i.test(argument);
-  const ports = rest.filter((argument) => !isImage(argument));
+  const ports = rest.filter((argument) => !isImage(argument)).map(parsePort);
   if (ports.length === 0) throw new FleetError('usage', `Give a port: ${PORT_HELP}.`);
-  if (!existsSync(image) && !isImage(image))
+  const others = rest.filter(isImage);
+  if (!existsSync(image) && !isImage(image)) {
+    if (others[0])
+      throw new FleetError('usage', `Give either ${image} from the library or files, not ${others[0]} too.`);
     return { source: { sha256: (await findImage(client, image)).sha256 }, ports };
+  }
 
-  const paths = [...(await pathsIn(buildFolderOf(image))), ...rest.filter(isImage)];
+  const paths = [...(await pathsIn(buildFolderOf(image))), ...others];
   const files = await Promise.all(
     paths.map(async (path) => ({ name: basename(path), data: await readUpload(path) })),
   );
@@ -52,7 +57,7 @@ export function showProgress(client: FleetClient, ports: string[]): void {
 }
 
 export function describeReport(report: PortReport, summary: string): string[] {
-  return [`${report.port}  ${report.id}  ${summary}`, ...report.notes.map(indent)];
+  return [`${report.port}  ${report.id}  ${summary}`, ...report.notes.map(oneLine).map(indent)];
 }
 
 export function answerForPorts<Report extends PortReport>(

@@ -1,8 +1,8 @@
-import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { FleetClient } from '../../api/client.ts';
 import { isPortName } from '../../api/port-name.ts';
 import type { Board } from '../../api/records.ts';
+import { parsePort } from '../arguments.ts';
 import { onEachBoard, selectBoards } from '../boards.ts';
 import { note } from '../output.ts';
 import { confirm } from '../prompts.ts';
@@ -26,8 +26,7 @@ export function addAdopt(program: Command): void {
     .action(async (target: string) => {
       const client = await connect(command);
       if (isPortName(target)) {
-        const port = target.startsWith('.') ? resolve(target) : target;
-        const board = await client.call('usb.adopt', { port });
+        const board = await client.call('usb.adopt', { port: parsePort(target) });
         answer(command, [{ id: board.id, name: board.name }], [`Adopted ${board.name} (${board.id}).`]);
         return showNotices(board);
       }

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { parsePort } from '../arguments.ts';
 import { BOARD_HELP, selectBoard } from '../boards.ts';
 import { EXIT_FAILED } from '../exit-status.ts';
 import { describeReport, PORT_HELP, RESET_WARNING, showProgress } from '../flashing.ts';
@@ -11,7 +12,7 @@ export function addBackup(program: Command): void {
     .command('backup')
     .summary("Back up a board's files and settings")
     .description(`Back up a board's files and settings, whatever it runs. ${RESET_WARNING}`)
-    .argument('<port>', PORT_HELP)
+    .argument('<port>', PORT_HELP, parsePort)
     .option('--firmware', 'keep the app too')
     .action(async (port: string, { firmware }: { firmware?: true }) => {
       const client = await connect(command);

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { FleetClient } from '../../api/client.ts';
 import { toErrorData } from '../../api/errors.ts';
 import type { MigrationReport, PortFailure } from '../../api/flashing.ts';
+import { parsePort } from '../arguments.ts';
 import { BOARD_HELP, selectBoard } from '../boards.ts';
 import {
   answerForPorts,
@@ -46,7 +47,13 @@ export function addMigrate(program: Command): void {
             .catch((error: unknown): PortFailure => ({ port, result: 'failed', error: toErrorData(error) })),
         ),
       );
-      answerForPorts<MigrationReport>(command, outcomes, describeMigration);
+      const advice = new Map<string, string[]>();
+      for (const outcome of outcomes)
+        if (outcome.result === 'migrated') advice.set(outcome.id, await adviseOnChats(client, outcome));
+      answerForPorts<MigrationReport>(command, outcomes, (report) => {
+        const summary = `runs ${report.version}, ${counted(report.files, 'file')} equal, backup ${report.backupId}`;
+        return [...describeReport(report, summary), ...(advice.get(report.id) ?? [])];
+      });
     });
 }
 
@@ -56,7 +63,7 @@ export function addUnmigrate(program: Command): void {
     .summary('Put back the stock firmware that a board ran')
     .description(`Put back the stock firmware that a board ran, keeping its present memory. ${RESET_WARNING}`)
     .argument('<board>', BOARD_HELP)
-    .argument('<port>', PORT_HELP)
+    .argument('<port>', PORT_HELP, parsePort)
     .action(async (selector: string, port: string) => {
       const client = await connect(command);
       const board = await selectBoard(client, selector, 'known');
@@ -85,19 +92,22 @@ async function askForSecrets(
   return answers;
 }
 
-function describeMigration(report: MigrationReport): string[] {
-  const { id, version, files, backupId, chats } = report;
-  const lines = describeReport(
-    report,
-    `runs ${version}, ${counted(files, 'file')} equal, backup ${backupId}`,
-  );
+async function adviseOnChats(client: FleetClient, { id, chats }: MigrationReport): Promise<string[]> {
   // A file's name is the board's text, and this line is for pasting into a shell.
-  const plain = chats.filter(({ chatId }) => /^[\w-]+$/.test(chatId));
-  const lists = [...Map.groupBy(plain, ({ channel }) => channel)].map(
-    ([channel, found]) => `${channel}.allow=${found.map(({ chatId }) => chatId).join(',')}`,
+  const isPlain = (chatId: string): boolean => /^[\w-]+$/.test(chatId);
+  const found = Map.groupBy(
+    chats.filter(({ chatId }) => isPlain(chatId)),
+    ({ channel }) => `${channel}.allow`,
   );
-  if (lists.length === 0) return lines;
+  if (found.size === 0) return [];
+  // `config` replaces a list, so the line repeats whoever is allowed already. The inbox does as well without it.
+  const settings = await client.call('settings.get', { boardId: id }).catch(() => null);
+  if (!settings) return [];
+  const lists = [...found].map(([key, added]) => {
+    const held = settings.find((setting) => setting.key === key)?.value.split(',') ?? [];
+    return `${key}=${[...held.filter(isPlain), ...added.map(({ chatId }) => chatId)].join(',')}`;
+  });
   const advice =
     'Stock answered anyone; now only allowed chats are. These have talked to it. Allow those you know:';
-  return [...lines, indent(advice), indent(indent(`mimifleet config ${id} ${lists.join(' ')}`))];
+  return [indent(advice), indent(indent(`mimifleet config ${id} ${lists.join(' ')}`))];
 }

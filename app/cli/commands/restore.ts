@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { parsePort } from '../arguments.ts';
 import { BOARD_HELP, selectBoard } from '../boards.ts';
 import { describeReport, PORT_HELP, RESET_WARNING, showProgress } from '../flashing.ts';
 import { agrees } from '../prompts.ts';
@@ -13,7 +14,7 @@ export function addRestore(program: Command): void {
       "Put a board's files and settings on the board at a port, which keeps its firmware and pairings.",
     )
     .argument('<board>', `whose data: ${BOARD_HELP}`)
-    .argument('<port>', PORT_HELP)
+    .argument('<port>', PORT_HELP, parsePort)
     .option('--from <backup>', 'one that `backups` lists, or "synced" for the files as last synced')
     .action(async (selector: string, port: string, { from }: { from?: string }) => {
       const client = await connect(command);

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { FleetClient } from '../../api/client.ts';
 import type { PlannedRow, RosterResult } from '../../api/setup-records.ts';
-import { parsePath } from '../arguments.ts';
+import { parsePath, parsePort } from '../arguments.ts';
 import { awaitBoards } from '../boards.ts';
 import { DRY_RUN_HELP } from '../changes.ts';
 import { EXIT_FAILED } from '../exit-status.ts';
@@ -29,7 +29,8 @@ export function addSetup(program: Command): void {
       parsePath,
     )
     .action(
-      async (path: string, ports: string[], { dryRun, firmware }: { dryRun?: true; firmware?: string }) => {
+      async (path: string, typed: string[], { dryRun, firmware }: { dryRun?: true; firmware?: string }) => {
+        const ports = typed.map(parsePort);
         const roster = { data: await readUpload(path), ports };
         const client = await connect(command);
         if (dryRun) {
