@@ -24,8 +24,14 @@ export type ErrorCode =
   | 'turn-failed'
   | 'keychain'
   | 'data-folder'
+  /** This computer's disk, not the board's. */
+  | 'disk-full'
+  | 'database-damaged'
   | 'engine-gone'
   | 'internal';
+
+/** The app's own storage is to blame, and no board. */
+export const STORAGE_ERRORS: ErrorCode[] = ['data-folder', 'disk-full', 'database-damaged'];
 
 export interface ErrorData {
   code: ErrorCode;

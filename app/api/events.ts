@@ -1,3 +1,4 @@
+import type { ErrorData } from './errors.ts';
 import type { FlashProgress } from './flashing.ts';
 import type { Board, HeapMark, HeapPoint, LogEntry, Pin, Turn } from './records.ts';
 import type { Rollout } from './rollouts.ts';
@@ -18,6 +19,8 @@ export interface Events extends SetupEvents, TelemetryEvents {
   'rollouts.changed': Rollout;
   /** The client now talks to another engine (the demo's, or a restarted one), and should load everything anew. */
   'app.switched': null;
+  /** As `storage.fault` gives it. */
+  'storage.changed': ErrorData | null;
 
   'chat.turn': { boardId: string; turn: Turn };
   'heap.sampled': { boardId: string; points: HeapPoint[]; marks: HeapMark[] };

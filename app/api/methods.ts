@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { CHAT_PARAMS, type ChatResults } from './chat.ts';
+import type { ErrorData } from './errors.ts';
 import { FLASH_PARAMS, type FlashResults } from './flashing.ts';
 import { board, boardId, data } from './fields.ts';
 import { GPIO_PARAMS, type GpioResults } from './gpio.ts';
@@ -16,6 +17,8 @@ const none = z.object({});
 /** Each method's parameters, which the engine checks. Clients import this file for its types alone. */
 export const PARAMS = {
   'app.info': none,
+  /** Why nothing can be stored at present, if that is so. */
+  'storage.fault': none,
   /** Replaces the boards whose events this client gets. `liveHeap` makes them sample faster meanwhile. */
   'app.watch': z.object({ boardIds: z.array(boardId), liveHeap: z.boolean().optional() }),
 
@@ -91,6 +94,7 @@ export interface Results
     RolloutResults {
   'app.info': Records.AppInfo;
   'app.watch': null;
+  'storage.fault': ErrorData | null;
   'discovery.get': Records.DiscoverySettings;
   'discovery.set': Records.DiscoverySettings;
   'fleet.list': Records.Board[];

@@ -1,9 +1,12 @@
-import { FleetError } from '../api/errors.ts';
+import { type ErrorCode, FleetError } from '../api/errors.ts';
 
-/** For work that nobody awaits. Losing a board or stopping is routine; anything else goes to the engine's log. */
+/** Losing a board or stopping is routine, and the store reports a full disk or damage once for all. */
+const UNREMARKABLE: ErrorCode[] = ['offline', 'engine-gone', 'disk-full', 'database-damaged'];
+
+/** For work that nobody awaits. A failure goes to the engine's log. */
 export function inBackground(what: string, work: Promise<unknown>): void {
   work.catch((error: unknown) => {
-    if (error instanceof FleetError && ['offline', 'engine-gone'].includes(error.code)) return;
+    if (error instanceof FleetError && UNREMARKABLE.includes(error.code)) return;
     if (error instanceof Error && error.name === 'AbortError') return;
     console.error(`${new Date().toISOString()} ${what} failed:`, error);
   });

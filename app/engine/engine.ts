@@ -27,6 +27,7 @@ import { SecretStore } from './secrets/secret-store.ts';
 import { startSetup } from './setup/setup.ts';
 import { openStore } from './store/store.ts';
 import { startTelemetry } from './telemetry/telemetry.ts';
+import { TimeWatch } from './time-watch.ts';
 import { startUpdates } from './updates/updates.ts';
 
 export interface EngineOptions {
@@ -54,17 +55,31 @@ export async function startEngine({
   demo = false,
   portSystem = COMPUTER_PORTS,
 }: EngineOptions): Promise<Engine> {
-  const { store, close: closeStore } = await openStore(dataFolder);
+  const { store, storage, close: closeStore } = await openStore(dataFolder);
+  // A start that fails halfway must let go of the database, which is about to be repaired or replaced.
+  await using ifStartFails = new AsyncDisposableStack();
+  const undo = (stop: () => unknown): void =>
+    ifStartFails.defer(() => Promise.allSettled([stop()]).then(() => undefined));
+  undo(closeStore);
   const secrets = new SecretStore(store, dataFolder, !demo && process.env['MIMIFLEET_KEYCHAIN'] !== 'off');
   const clients = new Clients();
   // The demo's data is thrown away, so it offers no real board.
   const ports = new Ports(demo ? { ...portSystem, list: () => Promise.resolve([]) } : portSystem);
   const fleet = new Fleet(store, { secrets, ports }, clients);
   const usb = new UsbBoards(fleet, ports, secrets);
-  const services: Services = { dataFolder, store, fleet, clients, ports, usb };
+  const time = new TimeWatch();
+  undo(() => time.stop());
+  const services: Services = { dataFolder, store, storage, time, fleet, clients, ports, usb };
+  storage.on('change', (fault) => {
+    clients.tell('storage.changed', fault);
+    if (!fault) fleet.all().forEach((member) => fleet.changed(member));
+  });
+  // A link from before proves nothing, and what waits on it would be given the wrong time.
+  time.on('leap', () => fleet.all().forEach((member) => member.presence?.link?.close()));
 
   // Telemetry is first, so that its `subscribe` is a new link's first call and no notification is missed.
   const telemetry = await startTelemetry(services);
+  undo(() => telemetry.stop?.());
   const memory = startMemory(services);
   const flashing = startFlashing(services, secrets);
   const setup = startSetup(services, secrets, memory.editor, flashing.write);
@@ -77,10 +92,12 @@ export async function startEngine({
     ...startGpio(services).handlers,
     ...setup.handlers,
   };
+  undo(() => fleet.stop());
   await fleet.start();
   const updates = await startUpdates(services);
   const discovery = await startDiscovery(services, interfaces);
   const usbPorts = startUsb(services);
+  ifStartFails.move();
 
   const handlers: Handlers<EngineMethod> = {
     ...linkHandlers,
@@ -95,6 +112,7 @@ export async function startEngine({
       const secretStore = (await secrets.place())?.kind ?? 'unused';
       return { version: manifest.version, dataFolder, secretStore, demo };
     },
+    'storage.fault': () => storage.fault,
     'app.watch': ({ boardIds, liveHeap = false }, client) => {
       clients.watch(client, boardIds, liveHeap);
       return null;
@@ -107,7 +125,10 @@ export async function startEngine({
       const left = new AbortController();
       channel.onClose(() => left.abort());
       const client: Client = clients.add(
-        answerCalls(channel, (method, params) => calls.track(dispatch(handlers, method, params, client))),
+        answerCalls(channel, (method, params) => {
+          time.check();
+          return calls.track(dispatch(handlers, method, params, client));
+        }),
         left.signal,
       );
     },
@@ -117,6 +138,7 @@ export async function startEngine({
       await updates.whenIdle();
     },
     async stop() {
+      time.stop();
       await discovery.stop?.();
       await usbPorts.stop?.();
       await Promise.allSettled([fleet.stop(), updates.stop(), memory.stop?.(), telemetry.stop?.()]);

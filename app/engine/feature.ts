@@ -3,11 +3,15 @@ import type { Client, Clients } from './clients.ts';
 import type { Ports } from './drivers/serial/ports.ts';
 import type { Fleet } from './fleet/fleet.ts';
 import type { UsbBoards } from './fleet/usb-boards.ts';
+import type { Storage } from './store/storage.ts';
 import type { Store } from './store/store.ts';
+import type { TimeWatch } from './time-watch.ts';
 
 export interface Services {
   dataFolder: string;
   store: Store;
+  storage: Storage;
+  time: TimeWatch;
   fleet: Fleet;
   clients: Clients;
   ports: Ports;

@@ -4,7 +4,7 @@ import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { migrate } from '../../app/engine/store/migrations.ts';
 import { prepareQueries, type Queries } from '../../app/engine/store/queries.ts';
-import { DATABASE_FILE } from '../../app/engine/store/store.ts';
+import { DATABASE_FILE } from '../../app/engine/store/database-files.ts';
 import { HEARTBEAT_MS } from '../../firmware/protocol/constants.ts';
 import { madeUpLine } from './live-fleet.ts';
 

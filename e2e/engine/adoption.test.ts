@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { startEngine } from '../../app/engine/engine.ts';
 import { connectLocally } from '../../app/engine/local-client.ts';
+import { DATABASE_FILES } from '../../app/engine/store/database-files.ts';
 import { startBoard } from '../support/board.ts';
 import { startApp, startPaired } from '../support/engine.ts';
 import { tempFolder } from '../support/temp-folder.ts';
@@ -60,7 +61,7 @@ test('a damaged key is reported before a board gives out its credential, and a n
   const keyFile = join(app.dataFolder, 'data.key');
   const key = readFileSync(keyFile, 'utf8');
   await app.stop();
-  rmSync(join(app.dataFolder, 'fleet.db'));
+  for (const name of DATABASE_FILES) rmSync(join(app.dataFolder, name), { force: true });
   writeFileSync(keyFile, key.slice(0, 20));
 
   const [board, damaged] = await Promise.all([startBoard({ light: true }), app.restart()]);

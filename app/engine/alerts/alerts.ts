@@ -20,6 +20,7 @@ const keyOf = (kind: string, boardId: string): string => `${kind} ${boardId}`;
 /** Looks for trouble on every board, and keeps it as alerts. */
 export async function startAlerts({
   store,
+  storage,
   fleet,
   clients,
 }: Services): Promise<Feature<'alerts.list' | 'alerts.dismiss'>> {
@@ -29,6 +30,7 @@ export async function startAlerts({
   const health = new WeakMap<Member, BoardHealth>();
   /** Counted in checks, so that the time this computer sleeps is held against no board. */
   const silentChecks = new WeakMap<Member, number>();
+  let checkedMs = 0;
   const unannounced = new Map<number, { firstAt: number; lastAt: number }>();
   let lastAnnouncedId = Math.max(0, ...(await store.alerts.list()).map(({ id }) => id));
 
@@ -73,8 +75,10 @@ export async function startAlerts({
   }
 
   async function check(): Promise<void> {
+    if (storage.fault) return;
     const now = Date.now();
-    const looping = new Set(await store.crashes.repeating(now - LOOP.withinMs, LOOP.crashes));
+    checkedMs += CHECK_MS;
+    const looping = new Set(await store.crashes.repeating(now - LOOP.withinMs, now, LOOP.crashes));
     const short = await store.alerts.shortOfFlash(FLASH_LOW_BYTES * CLEAR_MARGIN);
     const flashFree = new Map(short.map(({ boardId, freeBytes }) => [boardId, freeBytes]));
     const begun: Trouble[] = [];
@@ -92,28 +96,28 @@ export async function startAlerts({
       }
     }
     if (begun.length + revised.length + ended.length > 0) await save(begun, revised, ended, now);
-    await announce(now);
+    await announce();
   }
 
   async function save(begun: Trouble[], revised: Trouble[], ended: Trouble[], now: number): Promise<void> {
     for (const trouble of [...begun, ...revised]) open.set(keyOf(trouble.kind, trouble.boardId), trouble);
     for (const { kind, boardId } of ended) open.delete(keyOf(kind, boardId));
     const [ids] = await Promise.all([
-      store.alerts.begin(begun, now, now - JOIN_MS),
-      store.alerts.revise(revised),
-      store.alerts.end(ended, now),
+      storage.persist(() => store.alerts.begin(begun, now, now - JOIN_MS)),
+      storage.persist(() => store.alerts.revise(revised)),
+      storage.persist(() => store.alerts.end(ended, now)),
     ]);
     for (const id of ids) {
       if (id > lastAnnouncedId || unannounced.has(id)) {
-        unannounced.set(id, { firstAt: unannounced.get(id)?.firstAt ?? now, lastAt: now });
+        unannounced.set(id, { firstAt: unannounced.get(id)?.firstAt ?? checkedMs, lastAt: checkedMs });
       }
     }
     clients.tell('alerts.changed', null);
   }
 
-  async function announce(now: number): Promise<void> {
+  async function announce(): Promise<void> {
     for (const [id, { firstAt, lastAt }] of unannounced) {
-      if (now - lastAt < ANNOUNCE.quietMs && now - firstAt < ANNOUNCE.latestMs) continue;
+      if (checkedMs - lastAt < ANNOUNCE.quietMs && checkedMs - firstAt < ANNOUNCE.latestMs) continue;
       unannounced.delete(id);
       lastAnnouncedId = Math.max(lastAnnouncedId, id);
       const alert = (await store.alerts.list()).find((listed) => listed.id === id);

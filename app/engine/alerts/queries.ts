@@ -31,8 +31,8 @@ export function alertQueries(db: Database): AlertQueries {
     SELECT board_id AS boardId, kind, b.at, figures FROM alerted_boards b JOIN alerts ON id = alert_id
     WHERE ended_at IS NULL`);
   const selectJoinable = db
-    .prepare<[string, number], number>(
-      'SELECT id FROM alerts WHERE kind = ? AND joined_at > ? AND NOT dismissed ORDER BY id DESC',
+    .prepare<[string, number, number], number>(
+      'SELECT id FROM alerts WHERE kind = ? AND joined_at > ? AND joined_at <= ? AND NOT dismissed ORDER BY id DESC',
     )
     .pluck();
   const insertAlert = db.prepare('INSERT INTO alerts VALUES (NULL, ?, 0, 0)');
@@ -63,7 +63,7 @@ export function alertQueries(db: Database): AlertQueries {
     begin: (troubles, now, joinSince) =>
       troubles.map((trouble) => {
         const id =
-          selectJoinable.get(trouble.kind, joinSince) ??
+          selectJoinable.get(trouble.kind, joinSince, now) ??
           Number(insertAlert.run(trouble.kind).lastInsertRowid);
         touchAlert.run(now, id);
         insertBoard.run(id, toRow(trouble));

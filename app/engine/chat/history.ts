@@ -18,8 +18,11 @@ export function joinHistory(stored: StoredLine[], turns: Turn[]): ChatItem[] {
   const items: ChatItem[] = [];
   const placed = new Set<Turn>();
 
-  const placeUpTo = (time: number): void => {
-    for (let turn = unplaced.at(-1); turn && turn.at < time; turn = unplaced.at(-1)) {
+  const ranks = new Map(turns.map(({ id }, rank) => [id, rank]));
+  const rankOf = ({ id }: Turn): number => ranks.get(id) ?? 0;
+
+  const placeWhile = (isEarlier: (turn: Turn) => boolean): void => {
+    for (let turn = unplaced.at(-1); turn && isEarlier(turn); turn = unplaced.at(-1)) {
       items.push({ kind: 'turn', turn });
       unplaced.pop();
     }
@@ -28,7 +31,8 @@ export function joinHistory(stored: StoredLine[], turns: Turn[]): ChatItem[] {
   for (const line of lines) {
     const turn = byId.get(line.turn ?? '');
     const at = turn?.at ?? timeOf(line.ts);
-    if (line.role === 'user') placeUpTo(at ?? 0);
+    // Among this computer's turns the order is known, which the times may belie after the clock was set.
+    if (line.role === 'user') placeWhile((own) => (turn ? rankOf(own) < rankOf(turn) : own.at < (at ?? 0)));
     if (!turn) items.push({ kind: 'message', role: line.role, text: line.content, at });
     else {
       if (!placed.has(turn)) items.push({ kind: 'turn', turn });
@@ -39,7 +43,7 @@ export function joinHistory(stored: StoredLine[], turns: Turn[]): ChatItem[] {
       }
     }
   }
-  placeUpTo(Infinity);
+  placeWhile(() => true);
   return items;
 }
 

@@ -21,7 +21,10 @@ export interface ChatQueries {
 type Row = StoredLine & { id: number };
 
 export function chatQueries(db: Database): ChatQueries {
-  const replace = db.prepare('REPLACE INTO turns VALUES (?, ?, ?, ?, ?, ?, ?)');
+  // A turn keeps its row, as the rows give the order whatever the clock has done.
+  const upsert = db.prepare(`
+    INSERT INTO turns VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET (board_id, at, state, turn, path, unread) =
+      (excluded.board_id, excluded.at, excluded.state, excluded.turn, excluded.path, excluded.unread)`);
   const selectRunning = db.prepare<[], { boardId: string; turn: string }>(
     `SELECT board_id AS boardId, turn FROM turns WHERE state = 'running'`,
   );
@@ -37,7 +40,7 @@ export function chatQueries(db: Database): ChatQueries {
     .prepare<{ boardId: string; path: string; firstLine: number }, string>(
       `SELECT turn FROM turns WHERE board_id = @boardId AND path = @path AND id NOT IN (
          SELECT turn FROM messages WHERE conversation_id = ${conversation} AND id < @firstLine AND turn NOT NULL)
-       ORDER BY at`,
+       ORDER BY rowid`,
     )
     .pluck();
   const side = (condition: string): string =>
@@ -51,7 +54,7 @@ export function chatQueries(db: Database): ChatQueries {
     save(boardId, turn) {
       const path = sessionPath({ channel: 'app', chatId: turn.chatId });
       const isUnread = turn.state === 'done' || turn.state === 'failed';
-      replace.run(turn.id, boardId, turn.at, turn.state, JSON.stringify(turn), path, Number(isUnread));
+      upsert.run(turn.id, boardId, turn.at, turn.state, JSON.stringify(turn), path, Number(isUnread));
     },
     running: () => selectRunning.all().map(({ boardId, turn }) => ({ boardId, turn: parse(turn) })),
     history({ boardId, path, limit }) {

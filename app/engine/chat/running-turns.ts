@@ -17,10 +17,12 @@ interface RunningTurn {
 /** Follows this computer's turns to their end, across lost links and restarts of the app. */
 export class RunningTurns {
   readonly #store: Services['store'];
+  readonly #storage: Services['storage'];
   readonly #turns = new Map<string, RunningTurn>();
   readonly #published: Batch<RunningTurn>;
 
-  constructor({ store, clients }: Services) {
+  constructor({ store, storage, clients }: Services) {
+    this.#storage = storage;
     this.#store = store;
     this.#published = new Batch('Publishing turns', PUBLISH_MS, (changed) => {
       for (const { boardId, progress } of new Set(changed))
@@ -64,7 +66,10 @@ export class RunningTurns {
     if (event.type === 'text' || event.type === 'retry') return;
     const { turn } = running.progress;
     const saved = this.#store.chat.save(boardId, turn);
-    inBackground('Storing a turn', saved);
+    // Whoever waits for the reply gets it even if the disk is full.
+    const saveAgain = (): Promise<void> =>
+      this.#storage.persist(() => this.#store.chat.save(boardId, running.progress.turn));
+    inBackground('Storing a turn', saved.catch(saveAgain));
     if (turn.state === 'running') return;
     this.#turns.delete(turnId);
     void Promise.allSettled([saved, this.#published.flush()]).then(() => running.ended.resolve(turn));

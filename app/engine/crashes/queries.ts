@@ -28,8 +28,8 @@ export interface CrashQueries {
   groups(boardIds?: string[]): CrashGroup[];
   list(signature: string, boardIds?: string[]): Crash[];
   get(id: number): StoredCrash | undefined;
-  /** The boards that have crashed at least `times` since then. */
-  repeating(since: number, times: number): string[];
+  /** The boards that have crashed at least `times` in that span. */
+  repeating(from: number, to: number, times: number): string[];
   removeBefore(at: number): void;
 }
 
@@ -60,17 +60,17 @@ export function crashQueries(db: Database): CrashQueries {
     SELECT signature, max(id) AS id, count(*) AS count, min(at) AS firstAt,
            json_group_array(DISTINCT board_id) AS boardIds,
            json_group_array(DISTINCT version) FILTER (WHERE version <> '') AS versions
-    FROM crashes WHERE ${OF_BOARDS} GROUP BY signature ORDER BY max(at) DESC LIMIT ${MAX_LISTED}`);
+    FROM crashes WHERE ${OF_BOARDS} GROUP BY signature ORDER BY max(id) DESC LIMIT ${MAX_LISTED}`);
   const selectList = db.prepare<object, Crash>(
-    `SELECT ${CRASH} FROM crashes WHERE signature = @signature AND ${OF_BOARDS} ORDER BY at DESC LIMIT ${MAX_LISTED}`,
+    `SELECT ${CRASH} FROM crashes WHERE signature = @signature AND ${OF_BOARDS} ORDER BY id DESC LIMIT ${MAX_LISTED}`,
   );
   const selectBrief = db.prepare<[number], Crash>(`SELECT ${CRASH} FROM crashes WHERE id = ?`);
   const selectWhole = db.prepare<[number], Omit<StoredCrash, 'lastLines'> & { lastLines: string }>(
     `SELECT ${CRASH}, signature, bundle_hash AS bundleHash, stack, last_lines AS lastLines FROM crashes WHERE id = ?`,
   );
   const selectRepeating = db
-    .prepare<[number, number], string>(
-      'SELECT board_id FROM crashes WHERE at >= ? GROUP BY 1 HAVING count(*) >= ?',
+    .prepare<[number, number, number], string>(
+      'SELECT board_id FROM crashes WHERE at BETWEEN ? AND ? GROUP BY 1 HAVING count(*) >= ?',
     )
     .pluck();
   // A board's latest boot stays however old, as it is what tells a new boot from a new link.
@@ -104,7 +104,7 @@ export function crashQueries(db: Database): CrashQueries {
       const row = selectWhole.get(id);
       return row && { ...row, lastLines: JSON.parse(row.lastLines) as LogEntry[] };
     },
-    repeating: (since, times) => selectRepeating.all(since, times),
+    repeating: (from, to, times) => selectRepeating.all(from, to, times),
     removeBefore: (at) => removeOld.forEach((statement) => statement.run(at)),
   };
 }

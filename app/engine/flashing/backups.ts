@@ -45,7 +45,7 @@ export class Backups {
   async save(boardId: string, reason: FlashAction, snapshot: Snapshot): Promise<Backup> {
     const { flash, nvs, spiffs } = snapshot;
     const at = Date.now();
-    const id = new Date(at).toISOString().replace(/[-:Z]/g, '').replace(/[T.]/g, '-');
+    const id = idAfter((await this.list(boardId))[0]?.id, at);
     await this.#seal(boardId, `${id}.sealed`, (await promisify(gzip)(flash, ZLIB)).toString('base64'));
     if (!flash.equals(await this.#readFlash(boardId, id))) {
       throw new FleetError('data-folder', `The backup does not read back from ${this.#folder}.`);
@@ -116,17 +116,22 @@ export class Backups {
   }
 
   async #write(boardId: string, name: string, content: string | Uint8Array): Promise<void> {
-    try {
-      await replaceFile(join(this.#folder, boardId, name), content);
-    } catch (cause) {
-      throw new FleetError('data-folder', `The backup cannot be saved: ${toErrorData(cause).message}.`, {
-        cause,
-      });
-    }
+    await replaceFile(join(this.#folder, boardId, name), content).catch((cause: unknown) => {
+      const { code, message } = toErrorData(cause);
+      throw new FleetError(code, `The backup cannot be saved. ${message}`, { cause });
+    });
   }
 }
 
 function ifMissing(error: unknown): undefined {
   if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
   throw new FleetError('data-folder', `The backups cannot be read: ${toErrorData(error).message}.`);
+}
+
+/** Ids give the order, so after the clock has been set back they go on from the newest. */
+function idAfter(newest: string | undefined, at: number): string {
+  const last = Date.parse(
+    newest?.replace(/^(....)(..)(..)-(..)(..)(..)-/, '$1-$2-$3T$4:$5:$6.').concat('Z') ?? '',
+  );
+  return new Date(last >= at ? last + 1 : at).toISOString().replace(/[-:Z]/g, '').replace(/[T.]/g, '-');
 }

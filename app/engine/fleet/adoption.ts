@@ -12,7 +12,6 @@ import { CERTIFICATE_CHANGED } from './connect-paired.ts';
 import type { Fleet } from './fleet.ts';
 import { isVirtualId } from './ids.ts';
 import type { Member } from './member.ts';
-import type { BoardRecord } from './queries.ts';
 
 const PROBE_WAIT_MS = 10_000;
 const MAX_PAIRING_NAME = 32;
@@ -49,15 +48,14 @@ export async function untilProbed(fleet: Fleet, member: Member): Promise<Board> 
   return member.describe();
 }
 
-/** The caller has unlocked `secrets`. Gives the credential. */
+/** The caller has unlocked `secrets`. */
 export async function pair(
-  record: BoardRecord,
+  boardId: string,
   secrets: SecretStore,
   connection: Connection,
-): Promise<string> {
+): Promise<{ credential: string; sealedCredential: Uint8Array }> {
   const { credential } = await connection.call('pair', { name: hostname().slice(0, MAX_PAIRING_NAME) });
-  record.sealedCredential = await secrets.seal(record.id, credential);
-  return credential;
+  return { credential, sealedCredential: await secrets.seal(boardId, credential) };
 }
 
 export async function adopt(
@@ -76,11 +74,16 @@ export async function adopt(
     if (record.certificate && record.certificate !== greeting.certificate && !trustNewCertificate) {
       throw new FleetError('certificate-changed', `${record.name} was refused. ${CERTIFICATE_CHANGED}`);
     }
-    const credential = await pair(record, secrets, greeting.connection);
-    record.certificate = greeting.certificate;
-    record.address = greeting.address;
-    member.adopted = true;
-    await fleet.save([member]);
+    const { credential, sealedCredential } = await pair(record.id, secrets, greeting.connection);
+    await fleet.amend([member], () => {
+      Object.assign(record, {
+        sealedCredential,
+        certificate: greeting.certificate,
+        address: greeting.address,
+      });
+      member.adopted = true;
+    });
+    // Only now, as this is what makes the pairing final on the board.
     const link = await openManagedLink(greeting, credential).catch(() => undefined);
     const keeper = fleet.keepLinked(member);
     if (link) keeper.use(link);

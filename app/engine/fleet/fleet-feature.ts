@@ -46,9 +46,7 @@ export function startFleetFeature({ fleet }: Services, secrets: SecretStore): Fe
         const others = fleet.all().filter((other) => other !== member);
         const problem = nameProblem(name.trim(), others);
         if (problem) throw new FleetError('invalid', problem);
-        member.record.name = name.trim();
-        fleet.changed(member);
-        await fleet.save([member]);
+        await fleet.amend([member], () => (member.record.name = name.trim()));
         return member.describe();
       },
       'fleet.tag': async ({ boardIds, add, remove }) => {
@@ -58,11 +56,7 @@ export function startFleetFeature({ fleet }: Services, secrets: SecretStore): Fe
             throw new FleetError('unpaired', `Pair ${member.record.name} before tagging it.`);
           return { member, tags: changeTags(member.record.tags, add, remove) };
         });
-        for (const { member, tags } of changes) {
-          member.record.tags = tags;
-          fleet.changed(member);
-        }
-        await fleet.save(members);
+        await fleet.amend(members, () => changes.forEach(({ member, tags }) => (member.record.tags = tags)));
         return members.map((member) => member.describe());
       },
     },

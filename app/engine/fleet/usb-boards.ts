@@ -150,7 +150,7 @@ export class UsbBoards {
         if (toErrorData(error).code !== 'unpaired') throw error;
       }
     }
-    await pair(record, this.#secrets, link);
+    record.sealedCredential = (await pair(id, this.#secrets, link)).sealedCredential;
   }
 }
 

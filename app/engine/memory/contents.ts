@@ -1,5 +1,6 @@
 import type { Database } from 'better-sqlite3';
 import { sha256Of } from '../sha256.ts';
+import { damaged } from '../store/storage-errors.ts';
 
 export interface Content {
   sha256: string;
@@ -37,7 +38,10 @@ export function contentQueries(db: Database): Contents {
   return {
     read(boardId, sha256) {
       const content = select.get(boardId, sha256);
-      return content && Buffer.concat(selectPieces.all(content.stream, content.size));
+      const data = content && Buffer.concat(selectPieces.all(content.stream, content.size));
+      // SQLite does not notice a bad page within a value.
+      if (data && sha256Of(data) !== sha256) throw damaged(db.name, 'a stored file does not match its hash');
+      return data;
     },
     add(boardId, sha256, data, grownFrom) {
       if (select.get(boardId, sha256)) return;

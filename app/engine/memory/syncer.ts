@@ -1,7 +1,7 @@
 import PQueue from 'p-queue';
 import type { Appends } from '../../../firmware/protocol/records.ts';
 import { parseSessionPath } from '../../../firmware/protocol/sessions.ts';
-import { FleetError } from '../../api/errors.ts';
+import { FleetError, STORAGE_ERRORS } from '../../api/errors.ts';
 import { inBackground } from '../background.ts';
 import type { Connection } from '../drivers/link.ts';
 import type { Services } from '../feature.ts';
@@ -58,7 +58,7 @@ export class Syncer {
   async tryNow(member: Member): Promise<void> {
     if (!member.presence?.link?.capabilities.includes('files')) return;
     await this.sync(member, false).catch((error: unknown) => {
-      if (!(error instanceof FleetError) || error.code === 'data-folder') throw error;
+      if (!(error instanceof FleetError) || STORAGE_ERRORS.includes(error.code)) throw error;
       this.#soon(member);
     });
   }

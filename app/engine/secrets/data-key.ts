@@ -1,9 +1,10 @@
 import type { AsyncEntry } from '@napi-rs/keyring';
 import { randomBytes, randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { readFile, writeFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { FleetError, toErrorData } from '../../api/errors.ts';
+import { replaceFile } from '../disk.ts';
 
 /** Where the key is, which the database remembers so that a missing key is never taken for a first run. */
 export type KeyPlace = { kind: 'keychain'; account: string } | { kind: 'file' };
@@ -33,7 +34,7 @@ export async function createKey(dataFolder: string, useKeychain: boolean): Promi
       }
     }
   }
-  await writeFile(join(dataFolder, KEY_FILE), key, { mode: 0o600, flush: true });
+  await replaceFile(join(dataFolder, KEY_FILE), key);
   return { kind: 'file' };
 }
 

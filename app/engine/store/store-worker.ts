@@ -1,46 +1,82 @@
 import Sqlite, { type Database } from 'better-sqlite3';
 import { createBirpc } from 'birpc';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { parentPort, workerData } from 'node:worker_threads';
-import type { Answer } from '../../api/channel.ts';
 import { FleetError, toErrorData } from '../../api/errors.ts';
+import { DATABASE_FILE, hiddenDamage, WAL_FILE } from './database-files.ts';
+import { removeDrafts } from '../disk.ts';
 import { migrate, refuseNewerSchema } from './migrations.ts';
 import { prepareQueries } from './queries.ts';
-import type { StoreWorker } from './store.ts';
+import { Spare } from './spare.ts';
+import { storageFault } from './storage-errors.ts';
+import type { StoreAnswer, StoreWorker } from './store.ts';
 
 type Groups = Record<string, Record<string, ((...args: unknown[]) => unknown) | undefined> | undefined>;
 
-const path = workerData as string;
-let db: Database;
+const dataFolder = workerData as string;
+const path = join(dataFolder, DATABASE_FILE);
+let db: Database | undefined;
 let groups: Groups;
+let spare: Spare;
+/** Why writes are refused. */
+let fault: FleetError | null = null;
 
-function answer(work: () => unknown): Answer {
+function answer(work: () => unknown): StoreAnswer {
   try {
     return { result: work() };
   } catch (error) {
-    const cause =
-      error instanceof Sqlite.SqliteError
-        ? new FleetError('data-folder', `${path}: ${error.message}.`)
-        : error;
-    return { error: toErrorData(cause) };
+    const found = storageFault(error, path);
+    if (!found) {
+      const isSqlite = error instanceof Sqlite.SqliteError;
+      return {
+        error: toErrorData(isSqlite ? new FleetError('data-folder', `${path}: ${error.message}.`) : error),
+      };
+    }
+    if (!fault || found.code === 'database-damaged') fault = found;
+    return { error: toErrorData(fault), isFault: true };
   }
 }
 
+function open(): void {
+  const damage = hiddenDamage(dataFolder);
+  if (damage) throw damage;
+  const hasDied = existsSync(join(dataFolder, WAL_FILE));
+  db = new Sqlite(path);
+  refuseNewerSchema(db);
+  db.pragma('journal_mode = WAL');
+  // A board trims its history once told that it is stored, so a commit must outlast a power cut.
+  db.pragma('synchronous = FULL');
+  // On macOS, fsync alone leaves it in the drive's cache.
+  db.pragma('fullfsync = ON');
+  migrate(db);
+  groups = prepareQueries(db) as unknown as Groups;
+  spare = new Spare(db, dataFolder);
+  // A log that was cut short, or deleted after a crash, leaves a sound database that lacks the latest pairings.
+  db.transaction(() => spare.putBack(({ sealedCredential }) => sealedCredential !== null))();
+  if (hasDied) removeDrafts(dataFolder);
+  spare.updateSoon();
+}
+
 const worker: StoreWorker = {
-  open: () =>
-    answer(() => {
-      db = new Sqlite(path);
-      refuseNewerSchema(db);
-      db.pragma('journal_mode = WAL');
-      // A board trims its history once told that it is stored, so a commit must outlast a power cut.
-      db.pragma('synchronous = FULL');
-      migrate(db);
-      groups = prepareQueries(db) as unknown as Groups;
-    }),
+  open: () => answer(open),
   run(group, name, args) {
     const query = (): unknown => groups[group]?.[name]?.(...args);
-    return answer(group === 'upkeep' ? query : db.transaction(query));
+    const outcome = answer(group === 'upkeep' || !db ? query : db.transaction(query));
+    if (outcome.isFault) db?.pragma('query_only = ON');
+    else if (group === 'boards' || group === 'preferences') spare.updateSoon();
+    return outcome;
   },
-  close: () => answer(() => void db.close()),
+  resume() {
+    if (fault?.code === 'database-damaged') return;
+    fault = null;
+    db?.pragma('query_only = OFF');
+    spare.updateSoon();
+  },
+  async close() {
+    await spare.update();
+    return answer(() => void db?.close());
+  },
 };
 
 createBirpc(worker, {

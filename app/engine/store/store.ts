@@ -1,16 +1,19 @@
 import { createBirpc } from 'birpc';
-import { extname, join } from 'node:path';
+import { extname } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { type Answer, unwrap } from '../../api/channel.ts';
 import { FleetError } from '../../api/errors.ts';
 import type { Queries } from './queries.ts';
+import { Storage } from './storage.ts';
 
-export const DATABASE_FILE = 'fleet.db';
+/** `isFault` says that the error is the storage's, and that no write will be taken before `resume`. */
+export type StoreAnswer = Answer & { isFault?: true };
 
 export interface StoreWorker {
   open(): Answer;
-  run(group: string, name: string, args: unknown[]): Answer;
-  close(): Answer;
+  run(group: string, name: string, args: unknown[]): StoreAnswer;
+  resume(): void;
+  close(): Promise<Answer>;
 }
 
 type Remote<Group> = {
@@ -22,9 +25,11 @@ type Remote<Group> = {
 /** The queries, as calls to the worker. They run in the order in which they were made. */
 export type Store = { [Group in keyof Queries]: Remote<Queries[Group]> };
 
-export async function openStore(dataFolder: string): Promise<{ store: Store; close: () => Promise<void> }> {
+export async function openStore(
+  dataFolder: string,
+): Promise<{ store: Store; storage: Storage; close: () => Promise<void> }> {
   const worker = new Worker(new URL(`store-worker${extname(import.meta.url)}`, import.meta.url), {
-    workerData: join(dataFolder, DATABASE_FILE),
+    workerData: dataFolder,
   });
   const rpc = createBirpc<StoreWorker, object, false>(
     {},
@@ -48,9 +53,12 @@ export async function openStore(dataFolder: string): Promise<{ store: Store; clo
     throw error;
   }
 
+  const storage = new Storage(dataFolder, () => rpc.$call('resume'));
   const run = async (group: string, name: string, args: unknown[]): Promise<unknown> => {
     if (rpc.$closed) throw closedBy;
-    return unwrap(await rpc.$call('run', group, name, args));
+    const answer = await rpc.$call('run', group, name, args);
+    if (answer.isFault && 'error' in answer) storage.fail(answer.error);
+    return unwrap(answer);
   };
   const store = byName((group) =>
     byName(
@@ -60,13 +68,14 @@ export async function openStore(dataFolder: string): Promise<{ store: Store; clo
     ),
   ) as Store;
   const close = async (): Promise<void> => {
+    storage.stop();
     const closed = rpc.$call('close');
     await closed.finally(() => {
       rpc.$close(closedBy);
       return worker.terminate();
     });
   };
-  return { store, close };
+  return { store, storage, close };
 }
 
 function byName(make: (name: string) => unknown): object {

@@ -26,6 +26,10 @@ export class Intake {
     this.#last.set(cursor.stream, cursor);
   }
 
+  forget(): void {
+    this.#last.clear();
+  }
+
   /** The number of the last item had from this boot. */
   position(stream: Cursor['stream'], bootId: string): number {
     const cursor = this.#last.get(stream);

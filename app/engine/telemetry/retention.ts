@@ -1,6 +1,7 @@
 import type { Retention } from '../../api/telemetry-records.ts';
 import { inBackground } from '../background.ts';
 import type { Feature, Services } from '../feature.ts';
+import { startCautiousClock } from './cautious-clock.ts';
 
 const HOUR_MS = 3_600_000;
 const DAY_MS = 24 * HOUR_MS;
@@ -16,16 +17,17 @@ const TRIM_EVERY_MS = 5 * 60_000;
 export async function startRetention({ store, fleet }: Services): Promise<Feature<'logs.retention'>> {
   let retention = { ...USUAL, ...(JSON.parse((await store.preferences.get(PREFERENCE)) ?? '{}') as object) };
   let thinnedAt = 0;
+  const cautiousNow = await startCautiousClock(store);
 
-  async function trimLogs(): Promise<void> {
+  async function trimLogs(now: number): Promise<void> {
     const { days, megabytes } = retention;
-    const block = await store.logs.firstKeptBlock(Date.now() - days * DAY_MS, megabytes * 1024 ** 2);
+    const block = await store.logs.firstKeptBlock(now - days * DAY_MS, megabytes * 1024 ** 2);
     while (await store.logs.trim(block));
   }
 
   async function tidy(): Promise<void> {
-    await trimLogs();
-    const now = Date.now();
+    const now = await cautiousNow();
+    await trimLogs(now);
     if (Math.abs(now - thinnedAt) < HOUR_MS) return;
     thinnedAt = now;
     for (const { id } of fleet.all()) await store.heap.thin(id, now - FULL_DETAIL_MS, now - HEAP_KEPT_MS);
@@ -40,7 +42,7 @@ export async function startRetention({ store, fleet }: Services): Promise<Featur
         if (days !== retention.days || megabytes !== retention.megabytes) {
           retention = { days, megabytes };
           await store.preferences.set(PREFERENCE, JSON.stringify(retention));
-          await trimLogs();
+          await trimLogs(await cautiousNow());
         }
         return { ...retention, usedBytes: await store.logs.usedBytes() };
       },

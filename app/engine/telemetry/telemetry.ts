@@ -19,14 +19,19 @@ const NO_HEAP_DETAIL = { internalLowest: null, internalLargest: null, psramLowes
 
 /** Stores every board's logs and heap samples, and passes them on to those watching. */
 export async function startTelemetry(services: Services): Promise<Feature<keyof TelemetryResults>> {
-  const { store, fleet, clients } = services;
+  const { store, storage, time, fleet, clients } = services;
   const intakes = new Map<string, Intake>();
   const intakeOf = (boardId: string): Intake => {
     const intake = intakes.get(boardId) ?? new Intake(boardId);
     intakes.set(boardId, intake);
     return intake;
   };
-  for (const cursor of await store.cursors.all()) intakeOf(cursor.boardId).restore(cursor);
+  const goBackToStored = async (): Promise<void> => {
+    const cursors = await store.cursors.all();
+    for (const intake of intakes.values()) intake.forget();
+    for (const cursor of cursors) intakeOf(cursor.boardId).restore(cursor);
+  };
+  await goBackToStored();
 
   const samples = new Batch<HeapDelivery>('Storing heap samples', SAMPLE_WRITE_MS, (all) =>
     store.heap.add(all),
@@ -57,6 +62,21 @@ export async function startTelemetry(services: Services): Promise<Feature<keyof 
 
   fleet.on('erasing', () => inBackground('Storing telemetry', Promise.all([samples.flush(), logs.flush()])));
 
+  let isStoring = true;
+  /** A board that keeps its lines gives them again on a new link. The numbers of the rest show the gap. */
+  async function catchUp(): Promise<void> {
+    await goBackToStored();
+    isStoring = !storage.fault;
+    for (const { presence } of fleet.all()) {
+      if (presence?.link?.capabilities.includes('heap-detail')) presence.link.close();
+    }
+  }
+  storage.on('change', (fault) => {
+    isStoring = false;
+    // What is waiting must be refused now, or it would move the cursors past what is lost.
+    inBackground('Storing telemetry', fault ? Promise.all([logs.flush(), samples.flush()]) : catchUp());
+  });
+
   const backlogs = new Map<string, Promise<unknown>>();
   const afterBacklogs = (boardIds: string[] = []): Promise<unknown> =>
     Promise.all(boardIds.flatMap((id) => backlogs.get(id) ?? []));
@@ -77,11 +97,12 @@ export async function startTelemetry(services: Services): Promise<Feature<keyof 
     setTimeout(backlog.resolve, CATCH_UP_MS, null).unref();
     link.events.on('close', () => backlog.resolve(null));
     link.events.on('telemetry', (message) => {
+      if (time.check()) return;
       const lines = intake.takeLogs(bootId, message, Date.now());
       const heap = intake.takeSamples(bootId, message, Date.now());
-      if (lines) logs.add(lines);
+      if (lines && isStoring) logs.add(lines);
       if (heap) {
-        samples.add(heap);
+        if (isStoring) samples.add(heap);
         const points = heap.samples.map((sample) => ({
           ...sample,
           internalPeak: sample.internalFree,

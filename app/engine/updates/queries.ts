@@ -45,7 +45,7 @@ export function updateQueries(db: Database): UpdateQueries {
   const selectImages = db.prepare<[], Omit<FirmwareImage, Flags> & Record<Flags, number>>(`
     SELECT sha256, version, chip, size, virtual_only AS virtualOnly, added_at AS addedAt,
            boot_parts IS NOT NULL AS hasBootloader
-    FROM images ORDER BY added_at DESC`);
+    FROM images ORDER BY rowid DESC`);
   const insertImage = db.prepare(`
     INSERT INTO images VALUES (@sha256, @version, @chip, @size, @virtualOnly, @addedAt, @parts)
     ON CONFLICT DO UPDATE SET boot_parts = coalesce(@parts, boot_parts)`);

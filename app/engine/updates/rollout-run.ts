@@ -13,7 +13,7 @@ import { countProven, isWithin, nextWave, type Standing } from './waves.ts';
 /** How long a board that drops out of its update is expected back, before it counts as queued. */
 const EXPECTED_BACK_MS = 15_000;
 
-export interface RunContext extends Pick<Services, 'store' | 'fleet'> {
+export interface RunContext extends Pick<Services, 'store' | 'storage' | 'fleet'> {
   library: Library;
   airtime: Airtime;
   wake: () => void;
@@ -39,7 +39,9 @@ export class RolloutRun {
   readonly #expectedUntil = new Map<BoardUpdate, number>();
   readonly #images = new Map<string, Promise<BlockImage | null>>();
   #wave = { boards: new Set<BoardUpdate>(), number: 0, watchMs: 0 };
-  #savedState: RolloutState;
+  /** Null after a write has failed. */
+  #savedState: RolloutState | null;
+  #writes = 0;
   #saved: Promise<void> = Promise.resolve();
 
   constructor({ record, targets }: StoredRollout, context: RunContext) {
@@ -50,7 +52,7 @@ export class RolloutRun {
       ...context,
       image: (sha256) => this.#image(sha256),
       onChange: (board, before) => this.#onChange(board, before),
-      save: () => this.save(),
+      save: () => context.storage.persist(() => this.save()),
     };
     this.boards = targets.map((target) => new BoardUpdate(target, host));
   }
@@ -61,6 +63,10 @@ export class RolloutRun {
 
   get isOpen(): boolean {
     return this.boards.some(({ target }) => OPEN_STEPS.some((step) => step === target.step));
+  }
+
+  get isSaved(): boolean {
+    return this.#writes === 0 && this.#savedState !== null;
   }
 
   get mayStartBoards(): boolean {
@@ -123,11 +129,17 @@ export class RolloutRun {
       const changed = [...this.#unsaved];
       this.#unsaved.clear();
       this.#savedState = this.record.state;
+      this.#writes++;
       this.#saved = this.#context.store.updates.save(
         this.record,
         changed.map((board) => board.target),
       );
-      this.#saved.catch(() => changed.forEach((board) => this.#unsaved.add(board)));
+      void this.#saved
+        .catch(() => {
+          changed.forEach((board) => this.#unsaved.add(board));
+          this.#savedState = null;
+        })
+        .finally(() => this.#writes--);
     }
     return this.#saved;
   }

@@ -10,6 +10,7 @@ import { describeRollout, summaryOf } from './describe.ts';
 import type { Library } from './library.ts';
 import type { RolloutRecord, StoredRollout } from './queries.ts';
 import { RolloutRun, type RunContext } from './rollout-run.ts';
+import { StayAwake } from './stay-awake.ts';
 import { isUnderWay, type Target } from './target.ts';
 
 const TICK_MS = 250;
@@ -32,11 +33,14 @@ export class Rollouts {
   #shown = new Map<string, UpdateProgress>();
   #timer: NodeJS.Timeout | undefined;
   #isWoken = false;
-  #lastRoundAt = Date.now();
+  #lastRoundAt = performance.now();
+  #hasLeapt = false;
+  readonly #awake = new StayAwake();
 
   constructor(services: Services, library: Library) {
     this.#services = services;
     this.#context = { ...services, library, airtime: new Airtime(), wake: () => this.#wake() };
+    services.time.on('leap', () => (this.#hasLeapt = this.#runs.size > 0));
     services.fleet.on('link', () => this.#wake());
     services.fleet.on('erasing', ({ id }) => {
       for (const run of this.#runs.values()) run.dropErased(id);
@@ -61,6 +65,8 @@ export class Rollouts {
 
   /** One that is over is read from the store, and is only for looking at. */
   async get(id: number): Promise<RolloutRun> {
+    // Between a board's last step and the next round, the rollout's state lags behind.
+    if (this.#isWoken) this.round();
     const run = this.#runs.get(id);
     if (run) return run;
     const stored = await this.#services.store.updates.get(id);
@@ -81,15 +87,18 @@ export class Rollouts {
 
   async stop(): Promise<void> {
     clearTimeout(this.#timer);
+    this.#awake.set(false);
     await Promise.all([...this.#runs.values()].map((run) => run.save()));
   }
 
   round(): void {
-    const { fleet } = this.#services;
+    const { fleet, time } = this.#services;
     if (fleet.stopping.aborted) return;
-    const gapMs = Math.max(0, Date.now() - this.#lastRoundAt);
-    const slept = gapMs > SLEPT_MS;
-    this.#lastRoundAt = Date.now();
+    time.check();
+    const gapMs = performance.now() - this.#lastRoundAt;
+    const slept = this.#hasLeapt || gapMs > SLEPT_MS;
+    this.#hasLeapt = false;
+    this.#lastRoundAt = performance.now();
     // With no board at all in reach, it is this computer's network that may be down.
     const linked = fleet.all().filter((member) => member.record.sealedCredential);
     const isCutOff = linked.length > 1 && !linked.some((member) => member.liveLink);
@@ -114,7 +123,7 @@ export class Rollouts {
 
   #add(stored: StoredRollout): RolloutRun {
     const run = new RolloutRun(stored, this.#context);
-    if (this.#runs.size === 0) this.#lastRoundAt = Date.now();
+    if (this.#runs.size === 0) this.#lastRoundAt = performance.now();
     this.#runs.set(run.record.id, run);
     for (const { boardId, step } of stored.targets)
       if (step !== 'failed') this.#owners.set(boardId, run.record.id);
@@ -142,7 +151,7 @@ export class Rollouts {
       if (!isDeepStrictEqual(detail, this.#published.get(id)))
         clients.tell('rollouts.changed', summaryOf(detail));
       this.#published.set(id, detail);
-      if (!run.isOpen) for (const map of [this.#runs, this.#published]) map.delete(id);
+      if (!run.isOpen && run.isSaved) for (const map of [this.#runs, this.#published]) map.delete(id);
     }
     for (const boardId of new Set([...this.#shown.keys(), ...shown.keys()])) {
       const [member, update = null] = [fleet.find(boardId), shown.get(boardId)];
@@ -151,5 +160,7 @@ export class Rollouts {
       fleet.changed(member);
     }
     this.#shown = shown;
+    // A virtual board sleeps when the computer does.
+    this.#awake.set([...shown.keys()].some((boardId) => fleet.find(boardId)?.record.virtual === false));
   }
 }

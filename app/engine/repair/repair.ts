@@ -1,0 +1,148 @@
+import Sqlite, { type Database } from 'better-sqlite3';
+import {
+  constants,
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import type { RepairReport, Salvaged } from '../../api/storage.ts';
+import { DATABASE_FILE, hiddenDamage, SPARE_FILE, WAL_FILE } from '../store/database-files.ts';
+import { flushFolder } from '../disk.ts';
+import { migrate, refuseNewerSchema } from '../store/migrations.ts';
+import { prepareQueries } from '../store/queries.ts';
+import { Spare } from '../store/spare.ts';
+import { storageFault } from '../store/storage-errors.ts';
+import { badContents, DERIVED_TABLES, mend } from './mend.ts';
+import { isDamage, salvageTable } from './salvage.ts';
+
+/** Nothing, the header, and the whole first page, which leads to the schema. */
+const GRAFTS = [0, 100, 4096];
+const PAGE_COUNT_AT = 28;
+
+/**
+ * Checks the database, which nothing may have open. A damaged one is set aside as it is, and replaced by all that
+ * can be read from it and from the spare. The work is done on copies, so cutting it short changes nothing.
+ */
+export async function repairDatabase(dataFolder: string): Promise<RepairReport> {
+  const bench = join(dataFolder, 'repair-in-progress');
+  const clear = (): void => rmSync(bench, { recursive: true, force: true });
+  try {
+    clear();
+    mkdirSync(bench);
+    if (isSound(dataFolder, bench)) return { wasDamaged: false };
+    const rebuilt = join(bench, 'rebuilt.db');
+    const saved = rebuild(dataFolder, bench, rebuilt);
+    const keptIn = join(dataFolder, 'set-aside', new Date().toISOString().replace(/[:.]/g, '-'));
+    mkdirSync(keptIn, { recursive: true });
+    copyIfThere(dataFolder, keptIn, SPARE_FILE);
+    for (const name of [DATABASE_FILE, WAL_FILE, `${DATABASE_FILE}-shm`]) {
+      if (existsSync(join(dataFolder, name))) renameSync(join(dataFolder, name), join(keptIn, name));
+    }
+    renameSync(rebuilt, join(dataFolder, DATABASE_FILE));
+    for (const folder of [keptIn, dataFolder]) await flushFolder(folder);
+    return { wasDamaged: true, keptIn, ...saved };
+  } catch (error) {
+    throw storageFault(error, join(dataFolder, DATABASE_FILE)) ?? error;
+  } finally {
+    clear();
+  }
+}
+
+function isSound(dataFolder: string, bench: string): boolean {
+  if (hiddenDamage(dataFolder)) return false;
+  try {
+    return withDatabase(copyDatabase(dataFolder, bench), (db) => {
+      refuseNewerSchema(db);
+      if (db.pragma('integrity_check(1)', { simple: true }) !== 'ok') return false;
+      migrate(db);
+      prepareQueries(db);
+      return badContents(db).length === 0;
+    });
+  } catch (error) {
+    if (isDamage(error)) return false;
+    throw error;
+  }
+}
+
+function rebuild(dataFolder: string, bench: string, path: string): Salvaged {
+  withDatabase(path, migrate);
+  const source = readableCopy(dataFolder, bench, readFileSync(path));
+  return withDatabase(path, (db) => {
+    db.pragma('foreign_keys = OFF');
+    const tables = db
+      .prepare<[], string>(
+        `SELECT name FROM sqlite_schema JOIN pragma_table_list t USING (name)
+         WHERE t.type = 'table' AND name NOT LIKE 'sqlite%' ORDER BY sqlite_schema.rowid`,
+      )
+      .pluck()
+      .all()
+      .filter((table) => !DERIVED_TABLES.includes(table));
+    const count = (rows: string): number =>
+      db.prepare<[], number>(`SELECT count(*) FROM ${rows}`).pluck().get() ?? 0;
+    return db.transaction(() => {
+      const hasAllRows =
+        source !== null &&
+        withDamaged(source, (from) => tables.map((table) => salvageTable(from, db, table)).every(Boolean));
+      new Spare(db, dataFolder).putBack(() => true);
+      const hasDropped = mend(db);
+      return {
+        hasGaps: !hasAllRows || hasDropped || hiddenDamage(dataFolder) !== null,
+        pairings: count('boards WHERE sealed_credential NOT NULL'),
+        fileVersions: count('file_versions'),
+        messages: count('messages'),
+        logLines: count('logs'),
+      };
+    })();
+  });
+}
+
+/** A copy whose schema can be read, if need be with the start of a new database, whose layout is the same. */
+function readableCopy(dataFolder: string, bench: string, fresh: Buffer): string | null {
+  // SQLite then goes by the size of the file.
+  fresh.writeUInt32BE(0, PAGE_COUNT_AT);
+  for (const bytes of GRAFTS) {
+    const path = copyDatabase(dataFolder, bench);
+    if (!existsSync(path)) return null;
+    writeFileSync(path, fresh.subarray(0, bytes), { flag: 'r+' });
+    try {
+      withDamaged(path, (db) => db.prepare('SELECT id FROM boards'));
+      return path;
+    } catch (error) {
+      if (!isDamage(error)) throw error;
+    }
+  }
+  return null;
+}
+
+function copyDatabase(dataFolder: string, bench: string): string {
+  for (const name of [DATABASE_FILE, WAL_FILE]) copyIfThere(dataFolder, bench, name);
+  return join(bench, DATABASE_FILE);
+}
+
+function copyIfThere(from: string, to: string, name: string): void {
+  if (existsSync(join(from, name)))
+    copyFileSync(join(from, name), join(to, name), constants.COPYFILE_FICLONE);
+}
+
+function withDatabase<Result>(path: string, work: (db: Database) => Result): Result {
+  const db = new Sqlite(path);
+  try {
+    return work(db);
+  } finally {
+    db.close();
+  }
+}
+
+function withDamaged<Result>(path: string, work: (db: Database) => Result): Result {
+  return withDatabase(path, (db) => {
+    // With this SQLite passes over a bad part of the schema, and a file that is shorter than its header says.
+    db.unsafeMode().pragma('writable_schema = ON');
+    db.pragma('cell_size_check = ON');
+    return work(db);
+  });
+}

@@ -1,0 +1,24 @@
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { FleetError } from '../../api/errors.ts';
+import { damaged } from './storage-errors.ts';
+import { hidesCommits } from './write-ahead-log.ts';
+
+export const DATABASE_FILE = 'fleet.db';
+/** Is there while the database is open, and after its engine has died. */
+export const WAL_FILE = `${DATABASE_FILE}-wal`;
+export const SPARE_FILE = 'fleet.spare.json';
+/** They belong together: none may be left beside another database. */
+export const DATABASE_FILES = [DATABASE_FILE, WAL_FILE, `${DATABASE_FILE}-shm`, SPARE_FILE];
+
+/** The damage that SQLite would take for a new or an older database, and would write over. */
+export function hiddenDamage(dataFolder: string): FleetError | null {
+  const [path, logPath] = [join(dataFolder, DATABASE_FILE), join(dataFolder, WAL_FILE)];
+  const size = statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+  const log = existsSync(logPath) ? readFileSync(logPath) : Buffer.alloc(0);
+  // SQLite takes a file of one byte for an empty one too.
+  if (size <= 1 && (log.length > 0 || existsSync(join(dataFolder, SPARE_FILE)))) {
+    return damaged(path, 'it is empty or missing');
+  }
+  return hidesCommits(log) ? damaged(logPath, 'its latest changes cannot be read') : null;
+}

@@ -1,0 +1,50 @@
+import { statfsSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { FleetError, toErrorData } from '../../api/errors.ts';
+
+/** With less than this left, a file that cannot be made or grown is put down to the lack of room. */
+const NEXT_TO_NOTHING = 64 * 1024;
+
+export function damaged(path: string, how: string): FleetError {
+  return new FleetError(
+    'database-damaged',
+    `${path} is damaged (${how}). Nothing has been deleted. "mimifleet data repair" sets it aside and ` +
+      'saves what it can, pairings included; "mimifleet data restore FILE" goes back to a backup.',
+  );
+}
+
+export function diskFull(folder: string): FleetError {
+  return new FleetError(
+    'disk-full',
+    `The disk that holds ${folder} is full, so nothing new can be stored. ` +
+      'Free at least 10 MB on it; what is already stored is safe.',
+  );
+}
+
+export function hasRoom(folder: string, bytes = NEXT_TO_NOTHING): boolean {
+  try {
+    const { bavail, bsize, files, ffree } = statfsSync(folder);
+    // Some file systems have no count of files.
+    return bavail * bsize >= bytes && (files === 0 || ffree > 0);
+  } catch {
+    // Whatever is wrong with the folder, it is not that.
+    return true;
+  }
+}
+
+/** What the system's or SQLite's error about a file means to the user. Null if the storage is not to blame. */
+export function storageFault(error: unknown, path: string): FleetError | null {
+  if (error instanceof FleetError) return error.code === 'database-damaged' ? error : null;
+  const { code = '' } = error as { code?: string };
+  const { message } = toErrorData(error);
+  const folder = dirname(path);
+  if (/^SQLITE_(CORRUPT|NOTADB)/.test(code)) return damaged(path, message);
+  if (/^(SQLITE_FULL|ENOSPC|EDQUOT)$/.test(code)) return diskFull(folder);
+  if (!/^(SQLITE_(IOERR|CANTOPEN|READONLY|PERM)|E[A-Z]+$)/.test(code)) return null;
+  if (!hasRoom(folder)) return diskFull(folder);
+  return new FleetError(
+    'data-folder',
+    `${path} cannot be used (${message}). Check that its disk is connected and not read-only, ` +
+      'and that you may write to the folder and its files, or choose another folder with --data.',
+  );
+}
