@@ -75,10 +75,6 @@ function explain({ boardId, at }: AlertedBoard): void {
 </template>
 
 <style scoped>
-h4 {
-  margin: 0;
-  font-weight: 600;
-}
 .lasting {
   color: var(--danger);
 }

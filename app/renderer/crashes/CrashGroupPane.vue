@@ -36,7 +36,7 @@ const {
     <ErrorNotice :error :retry="reload" flush />
     <article v-if="crash" class="page">
       <header class="stack">
-        <h2 class="verbatim">{{ crash.summary || t(`crashes.reason.${crash.reason}`) }}</h2>
+        <h2 class="title verbatim">{{ crash.summary || t(`crashes.reason.${crash.reason}`) }}</h2>
         <dl class="row facts">
           <div>
             <dt class="small muted">{{ t('crashes.reset') }}</dt>
@@ -80,9 +80,6 @@ const {
 </template>
 
 <style scoped>
-h2 {
-  font-size: var(--text-title);
-}
 .page {
   gap: var(--space-4);
 }

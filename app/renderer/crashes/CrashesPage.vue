@@ -29,7 +29,7 @@ watch(groups, (all) => (signature.value = (selected.value ?? all?.[0])?.signatur
     <div v-if="groups?.length" class="split">
       <ul class="sidebar groups" :aria-label="t('crashes.groups')">
         <li v-for="{ signature: key, latest, count, boardIds } in groups" :key>
-          <button class="sidebar-item group" :aria-current="key === signature" @click="signature = key">
+          <button class="sidebar-item tall" :aria-current="key === signature" @click="signature = key">
             <strong class="summary">{{ latest.summary || t(`crashes.reason.${latest.reason}`) }}</strong>
             <span class="small muted figure">
               {{
@@ -62,13 +62,7 @@ watch(groups, (all) => (signature.value = (selected.value ?? all?.[0])?.signatur
   padding: var(--space-2);
   overflow-y: auto;
 }
-.group {
-  flex-direction: column;
-  align-items: stretch;
-  gap: 2px;
-  padding-block: var(--space-2);
-  text-align: left;
-}
+
 .summary {
   display: -webkit-box;
   overflow: hidden;

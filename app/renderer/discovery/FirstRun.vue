@@ -1,6 +1,7 @@
 <script setup lang="ts">
-import { FlaskConical, LoaderCircle, Plus, Radar, Sheet, Usb, WandSparkles } from '@lucide/vue';
+import { FlaskConical, Plus, Radar, Sheet, Usb, WandSparkles } from '@lucide/vue';
 import { t } from '../locales/i18n.ts';
+import BusyButton from '../shared/BusyButton.vue';
 import LoadingState from '../shared/LoadingState.vue';
 import { useApp } from '../shell/app-store.ts';
 import InterfaceList from './InterfaceList.vue';
@@ -54,15 +55,14 @@ const app = useApp();
             <h3>{{ t('firstRun.noBoard') }}</h3>
             <p class="muted">{{ t('firstRun.noBoardHelp') }}</p>
           </div>
-          <button
-            class="button primary"
-            :disabled="app.switchDemo.busy"
+          <BusyButton
+            class="primary"
+            :busy="app.switchDemo.busy"
+            :icon="FlaskConical"
             @click="app.switchDemo.run('demo.enter')"
           >
-            <LoaderCircle v-if="app.switchDemo.busy" class="spin" /><FlaskConical v-else />{{
-              t('demo.enter')
-            }}
-          </button>
+            {{ t('demo.enter') }}
+          </BusyButton>
         </div>
       </div>
     </section>

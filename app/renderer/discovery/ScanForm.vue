@@ -1,10 +1,10 @@
 <script setup lang="ts">
-import { LoaderCircle } from '@lucide/vue';
 import { ref } from 'vue';
 import { MAX_SCAN_ADDRESSES } from '../../api/limits.ts';
 import { call } from '../connection/engine.ts';
 import { useAction } from '../connection/use-action.ts';
 import { t } from '../locales/i18n.ts';
+import BusyButton from '../shared/BusyButton.vue';
 import ErrorNotice from '../shared/ErrorNotice.vue';
 import NoticeBar from '../shared/NoticeBar.vue';
 
@@ -28,9 +28,9 @@ const scan = useAction(async () => {
         :placeholder="t('scan.example')"
         spellcheck="false"
       />
-      <button class="button" :disabled="scan.busy || !range.trim()" @click="scan.run()">
-        <LoaderCircle v-if="scan.busy" class="spin" />{{ t('scan.start') }}
-      </button>
+      <BusyButton :busy="scan.busy" :disabled="!range.trim()" @click="scan.run()">
+        {{ t('scan.start') }}
+      </BusyButton>
     </div>
     <ErrorNotice :error="scan.error" />
     <NoticeBar v-if="found !== null" :tone="found > 0 ? 'good' : 'info'">{{

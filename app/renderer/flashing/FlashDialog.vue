@@ -6,6 +6,7 @@ import { useFleet } from '../fleet/fleet-store.ts';
 import { t } from '../locales/i18n.ts';
 import ModalDialog from '../shared/ModalDialog.vue';
 import NoticeBar from '../shared/NoticeBar.vue';
+import SegmentedChoice from '../shared/SegmentedChoice.vue';
 import BackupPicker from './BackupPicker.vue';
 import JobRow from './JobRow.vue';
 import { useFlashJobs } from './jobs-store.ts';
@@ -64,17 +65,14 @@ function close(): void {
   <ModalDialog :heading="t('flash.heading')" :description="t('flash.resets')" @close="close" @submit="start">
     <div v-show="!showsJobs" class="stack choices">
       <div class="row">
-        <div class="segments" role="group" :aria-label="t('flash.what')">
-          <button
-            v-for="name in ACTIONS"
-            :key="name"
-            type="button"
-            :aria-pressed="action === name"
-            @click="action = name"
-          >
-            {{ t(`flash.action.${name}`) }}
-          </button>
-        </div>
+        <SegmentedChoice
+          v-slot="{ choice }"
+          v-model="action"
+          :choices="ACTIONS"
+          :aria-label="t('flash.what')"
+        >
+          {{ t(`flash.action.${choice}`) }}
+        </SegmentedChoice>
       </div>
       <p>{{ t(`flash.about.${action}`) }}</p>
       <PortPicker v-model="ports" />

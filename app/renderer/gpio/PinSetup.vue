@@ -2,8 +2,12 @@
 import { ref, watch } from 'vue';
 import type { Pin } from '../../api/records.ts';
 import { t } from '../locales/i18n.ts';
+import SegmentedChoice from '../shared/SegmentedChoice.vue';
 import { levelWord } from './pin-words.ts';
 import type { ChangePin } from './use-pins.ts';
+
+const PULLS = [null, 'up', 'down'] as const;
+const BOOT_LEVELS = [null, 1, 0] as const;
 
 const props = defineProps<{ pin: Pin; change: ChangePin }>();
 
@@ -27,35 +31,31 @@ watch(
         @change="change('gpio.configure', { pin: pin.pin, label })"
       />
     </label>
-    <div class="stack item" role="group" :aria-label="t('gpio.pull')">
+    <div class="stack item">
       <span class="small muted">{{ t('gpio.pull') }}</span>
-      <div class="segments">
-        <button
-          v-for="pull in [null, 'up', 'down'] as const"
-          :key="String(pull)"
-          :aria-pressed="(pin.pull ?? null) === pull"
-          @click="change('gpio.configure', { pin: pin.pin, pull })"
-        >
-          {{ t(`gpio.pulls.${pull ?? 'none'}`) }}
-        </button>
-      </div>
+      <SegmentedChoice
+        v-slot="{ choice }"
+        :model-value="pin.pull ?? null"
+        :choices="PULLS"
+        :aria-label="t('gpio.pull')"
+        @update:model-value="change('gpio.configure', { pin: pin.pin, pull: $event })"
+      >
+        {{ t(`gpio.pulls.${choice ?? 'none'}`) }}
+      </SegmentedChoice>
     </div>
-    <div class="stack item" role="group" :aria-label="t('gpio.atBoot')">
+    <div class="stack item">
       <span class="small muted">{{ t('gpio.atBoot') }}</span>
-      <div class="segments">
-        <button
-          v-for="atBoot in [null, 1, 0] as const"
-          :key="String(atBoot)"
-          :aria-pressed="(pin.atBoot ?? null) === atBoot"
-          @click="change('gpio.configure', { pin: pin.pin, atBoot })"
-        >
-          {{
-            atBoot === null
-              ? t('gpio.undriven')
-              : t('gpio.starts', { level: levelWord(atBoot).toLowerCase() })
-          }}
-        </button>
-      </div>
+      <SegmentedChoice
+        v-slot="{ choice }"
+        :model-value="pin.atBoot ?? null"
+        :choices="BOOT_LEVELS"
+        :aria-label="t('gpio.atBoot')"
+        @update:model-value="change('gpio.configure', { pin: pin.pin, atBoot: $event })"
+      >
+        {{
+          choice === null ? t('gpio.undriven') : t('gpio.starts', { level: levelWord(choice).toLowerCase() })
+        }}
+      </SegmentedChoice>
     </div>
   </div>
 </template>
@@ -64,7 +64,7 @@ watch(
 .item {
   gap: 2px;
 }
-.segments button {
+.segments :deep(button) {
   flex: auto;
   padding: 0;
   text-align: center;

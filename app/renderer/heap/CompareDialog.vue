@@ -11,12 +11,16 @@ import ErrorNotice from '../shared/ErrorNotice.vue';
 import LoadingState from '../shared/LoadingState.vue';
 import ModalDialog from '../shared/ModalDialog.vue';
 import { medians, type Span, STEPS, toLines } from '../../api/heap-comparison.ts';
+import SegmentedChoice from '../shared/SegmentedChoice.vue';
 import CompareChart from './CompareChart.vue';
 import ExportButton from './ExportButton.vue';
 import { type Range, RANGES } from './ranges.ts';
+import { REGIONS } from './series.ts';
 
 /** More cannot be told apart. */
 const MAX_LINES = 6;
+const GROUPINGS = ['board', 'version'] as const;
+const LONG_RANGES: Range[] = ['hour', 'day', 'week', 'month'];
 
 const props = defineProps<{ boards: ShownBoard[] }>();
 const emit = defineEmits<{ close: [] }>();
@@ -60,39 +64,31 @@ const lines = computed(() => {
     @close="emit('close')"
   >
     <div class="row">
-      <div class="segments" role="group" :aria-label="t('heap.compare.byLabel')">
-        <button
-          v-for="name in ['board', 'version'] as const"
-          :key="name"
-          type="button"
-          :aria-pressed="by === name"
-          @click="by = name"
-        >
-          {{ t(`heap.compare.by.${name}`) }}
-        </button>
-      </div>
-      <div class="segments" role="group" :aria-label="t('board.tab.heap')">
-        <button
-          v-for="name in ['internal', 'psram'] as const"
-          :key="name"
-          type="button"
-          :aria-pressed="region === name"
-          @click="region = name"
-        >
-          {{ t(`heap.region.${name}`) }}
-        </button>
-      </div>
-      <div class="segments push" role="group" :aria-label="t('heap.rangeLabel')">
-        <button
-          v-for="name in ['hour', 'day', 'week', 'month'] as const"
-          :key="name"
-          type="button"
-          :aria-pressed="range === name"
-          @click="range = name"
-        >
-          {{ t(`heap.range.${name}`) }}
-        </button>
-      </div>
+      <SegmentedChoice
+        v-slot="{ choice }"
+        v-model="by"
+        :choices="GROUPINGS"
+        :aria-label="t('heap.compare.byLabel')"
+      >
+        {{ t(`heap.compare.by.${choice}`) }}
+      </SegmentedChoice>
+      <SegmentedChoice
+        v-slot="{ choice }"
+        v-model="region"
+        :choices="REGIONS"
+        :aria-label="t('board.tab.heap')"
+      >
+        {{ t(`heap.region.${choice}`) }}
+      </SegmentedChoice>
+      <SegmentedChoice
+        v-slot="{ choice }"
+        v-model="range"
+        :choices="LONG_RANGES"
+        class="push"
+        :aria-label="t('heap.rangeLabel')"
+      >
+        {{ t(`heap.range.${choice}`) }}
+      </SegmentedChoice>
       <ExportButton
         v-if="data"
         v-model:error="exportError"

@@ -10,12 +10,13 @@ import EmptyState from '../shared/EmptyState.vue';
 import ErrorNotice from '../shared/ErrorNotice.vue';
 import LoadingState from '../shared/LoadingState.vue';
 import NoticeBar from '../shared/NoticeBar.vue';
+import SegmentedChoice from '../shared/SegmentedChoice.vue';
 import ExportButton from './ExportButton.vue';
 import HeapChart from './HeapChart.vue';
-import { RANGES, zoomed } from './ranges.ts';
+import { RANGE_NAMES, zoomed } from './ranges.ts';
+import { REGIONS } from './series.ts';
 import { useHeap } from './use-heap.ts';
 
-const REGIONS = ['internal', 'psram'] as const;
 const MARKS = { 'turn-start': 'turns', boot: 'boots', update: 'updates', crash: 'crashes' } as const;
 
 const props = defineProps<{ board: ShownBoard }>();
@@ -45,11 +46,14 @@ function zoom(factor: number): void {
 
 <template>
   <div class="toolbar">
-    <div class="segments" role="group" :aria-label="t('heap.rangeLabel')">
-      <button v-for="(_, name) in RANGES" :key="name" :aria-pressed="view === name" @click="view = name">
-        {{ t(`heap.range.${name}`) }}
-      </button>
-    </div>
+    <SegmentedChoice
+      v-slot="{ choice }"
+      v-model="view"
+      :choices="RANGE_NAMES"
+      :aria-label="t('heap.rangeLabel')"
+    >
+      {{ t(`heap.range.${choice}`) }}
+    </SegmentedChoice>
     <div class="row push tools">
       <button class="button quiet icon" :title="t('heap.zoomOut')" @click="zoom(3)"><ZoomOut /></button>
       <button class="button quiet icon" :title="t('heap.zoomIn')" @click="zoom(1 / 3)"><ZoomIn /></button>

@@ -10,6 +10,7 @@ export const RANGES = {
   month: 43_200 * MINUTE,
 };
 export type Range = keyof typeof RANGES;
+export const RANGE_NAMES = Object.keys(RANGES) as Range[];
 
 const SHORTEST_MS = 10_000;
 

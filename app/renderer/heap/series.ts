@@ -3,6 +3,8 @@ import type { HeapRegion } from '../../api/telemetry-records.ts';
 
 type Values = (number | null)[];
 
+export const REGIONS: HeapRegion[] = ['internal', 'psram'];
+
 export const isBoot = ({ kind }: HeapMark): boolean => !kind.startsWith('turn');
 
 /** Times and values for a graph. A null keeps a line from bridging a silence or a reboot. */

@@ -7,7 +7,7 @@ import EmptyState from '../shared/EmptyState.vue';
 import ErrorNotice from '../shared/ErrorNotice.vue';
 import LoadingState from '../shared/LoadingState.vue';
 import SearchField from '../shared/SearchField.vue';
-import BoardPicker from './BoardPicker.vue';
+import BoardFilter from './BoardFilter.vue';
 import LogLine from './LogLine.vue';
 import LogList from './LogList.vue';
 import { useLog } from './use-log.ts';
@@ -43,7 +43,7 @@ function clearFilter(): void {
     <select v-model="filter.level" class="field" :aria-label="t('logs.levelLabel')">
       <option v-for="name in LEVELS" :key="name" :value="name">{{ t(`logs.atLeast.${name}`) }}</option>
     </select>
-    <BoardPicker v-if="!boardId" v-model="filter.boardId" />
+    <BoardFilter v-if="!boardId" v-model="filter.boardId" />
     <input
       v-model.lazy="localTime"
       class="field"

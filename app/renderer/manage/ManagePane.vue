@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { LoaderCircle, Stethoscope } from '@lucide/vue';
+import { Stethoscope } from '@lucide/vue';
 import { computed, ref, shallowRef } from 'vue';
 import type { Diagnosis } from '../../api/setup-records.ts';
 import { whyUnavailable } from '../board/availability.ts';
@@ -8,6 +8,7 @@ import { useAction } from '../connection/use-action.ts';
 import { useQuery } from '../connection/use-query.ts';
 import type { ShownBoard } from '../fleet/board-state.ts';
 import { t } from '../locales/i18n.ts';
+import BusyButton from '../shared/BusyButton.vue';
 import ErrorNotice from '../shared/ErrorNotice.vue';
 import NoticeBar from '../shared/NoticeBar.vue';
 import BlinkButton from './BlinkButton.vue';
@@ -46,9 +47,9 @@ const isRemoving = ref(false);
           <h3>{{ t('bulk.doctor') }}</h3>
           <p class="muted">{{ t('doctor.help') }}</p>
           <div class="row">
-            <button class="button primary" :disabled="examine.busy" @click="examine.run()">
-              <LoaderCircle v-if="examine.busy" class="spin" /><Stethoscope v-else />{{ t('doctor.run') }}
-            </button>
+            <BusyButton class="primary" :busy="examine.busy" :icon="Stethoscope" @click="examine.run()">
+              {{ t('doctor.run') }}
+            </BusyButton>
             <label class="row"><input v-model="spend" type="checkbox" />{{ t('doctor.spend') }}</label>
             <BlinkButton :board-id class="push" />
           </div>

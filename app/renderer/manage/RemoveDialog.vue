@@ -1,10 +1,10 @@
 <script setup lang="ts">
-import { LoaderCircle } from '@lucide/vue';
 import { ref, shallowRef } from 'vue';
 import { toErrorData } from '../../api/errors.ts';
 import { call } from '../connection/engine.ts';
 import { useAction } from '../connection/use-action.ts';
 import { t } from '../locales/i18n.ts';
+import BusyButton from '../shared/BusyButton.vue';
 import ModalDialog from '../shared/ModalDialog.vue';
 import NoticeBar from '../shared/NoticeBar.vue';
 
@@ -48,9 +48,9 @@ const remove = useAction(async () => {
     </div>
     <NoticeBar v-for="problem in problems" :key="problem" tone="danger">{{ problem }}</NoticeBar>
     <template #actions>
-      <button class="button destructive" :disabled="remove.busy">
-        <LoaderCircle v-if="remove.busy" class="spin" />{{ t(`manage.${way}`) }}
-      </button>
+      <BusyButton class="destructive" :busy="remove.busy">
+        {{ t(`manage.${way}`) }}
+      </BusyButton>
     </template>
   </ModalDialog>
 </template>
@@ -58,8 +58,5 @@ const remove = useAction(async () => {
 <style scoped>
 .way {
   gap: 0;
-}
-[type='radio'] {
-  accent-color: var(--accent);
 }
 </style>

@@ -1,9 +1,9 @@
 <script setup lang="ts">
-import { LoaderCircle } from '@lucide/vue';
 import { call } from '../connection/engine.ts';
 import { useAction } from '../connection/use-action.ts';
 import type { ShownBoard } from '../fleet/board-state.ts';
 import { t } from '../locales/i18n.ts';
+import BusyButton from '../shared/BusyButton.vue';
 import ErrorNotice from '../shared/ErrorNotice.vue';
 import ModalDialog from '../shared/ModalDialog.vue';
 
@@ -25,9 +25,9 @@ const erase = useAction(async () => {
     <p class="muted">{{ t('memory.erase.boardKeeps') }}</p>
     <ErrorNotice :error="erase.error" />
     <template #actions>
-      <button class="button destructive" :disabled="erase.busy">
-        <LoaderCircle v-if="erase.busy" class="spin" />{{ t('memory.erase.verb') }}
-      </button>
+      <BusyButton class="destructive" :busy="erase.busy">
+        {{ t('memory.erase.verb') }}
+      </BusyButton>
     </template>
   </ModalDialog>
 </template>

@@ -10,6 +10,7 @@ import ErrorNotice from '../shared/ErrorNotice.vue';
 import LoadingState from '../shared/LoadingState.vue';
 import MarkdownText from '../shared/MarkdownText.vue';
 import NoticeBar from '../shared/NoticeBar.vue';
+import SegmentedChoice from '../shared/SegmentedChoice.vue';
 import { isMarkdown } from './code-setup.ts';
 import CodeView from './CodeView.vue';
 import EditNotice from './EditNotice.vue';
@@ -64,11 +65,14 @@ const modes = computed(() => [
           <Trash2 />
         </button>
       </template>
-      <div v-if="!isGone && modes.length > 1" class="segments">
-        <button v-for="each in modes" :key="each" :aria-pressed="each === mode" @click="chosen = each">
-          {{ t(`memory.mode.${each}`) }}
-        </button>
-      </div>
+      <SegmentedChoice
+        v-if="!isGone && modes.length > 1"
+        v-slot="{ choice }"
+        v-model="chosen"
+        :choices="modes"
+      >
+        {{ t(`memory.mode.${choice}`) }}
+      </SegmentedChoice>
     </div>
     <EditNotice v-if="edit && !save.busy && !remove.busy" :board-id :edit :is-on-board="!!file" :is-edited />
     <NoticeBar v-if="isGone" flush>{{ t('memory.removed') }}</NoticeBar>

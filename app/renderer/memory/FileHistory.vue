@@ -91,7 +91,7 @@ const restore = useAction(async (version: number) => {
         readonly
       />
     </div>
-    <div class="sidebar versions">
+    <div class="sidebar trailing">
       <nav class="scroll sidebar-list" :aria-label="t('memory.versions')">
         <button
           v-for="each in versions.slice(0, listed)"
@@ -125,10 +125,6 @@ const restore = useAction(async (version: number) => {
 </template>
 
 <style scoped>
-.versions {
-  border-right: 0;
-  border-left: var(--border);
-}
 .about {
   display: block;
 }

@@ -1,10 +1,10 @@
 <script setup lang="ts" generic="Planned extends Plan">
-import { LoaderCircle } from '@lucide/vue';
 import { computed, shallowRef } from 'vue';
 import type { Plan } from '../../api/memory-records.ts';
 import { useAction } from '../connection/use-action.ts';
 import { useQuery } from '../connection/use-query.ts';
 import { t } from '../locales/i18n.ts';
+import BusyButton from '../shared/BusyButton.vue';
 import ErrorNotice from '../shared/ErrorNotice.vue';
 import ModalDialog from '../shared/ModalDialog.vue';
 import NoticeBar from '../shared/NoticeBar.vue';
@@ -58,9 +58,9 @@ const hasArrived = computed(() =>
       <ErrorNotice :error="error ?? apply.error" />
     </template>
     <template v-if="!done" #actions>
-      <button class="button primary" :disabled="!isReady || apply.busy">
-        <LoaderCircle v-if="apply.busy" class="spin" />{{ verb }}
-      </button>
+      <BusyButton class="primary" :busy="apply.busy" :disabled="!isReady">
+        {{ verb }}
+      </BusyButton>
     </template>
   </ModalDialog>
 </template>

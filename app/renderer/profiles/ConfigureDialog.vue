@@ -1,11 +1,11 @@
 <script setup lang="ts">
-import { LoaderCircle } from '@lucide/vue';
 import { computed, ref, shallowRef, watch } from 'vue';
 import type { BoardChange } from '../../api/setup-records.ts';
 import { call } from '../connection/engine.ts';
 import { useAction } from '../connection/use-action.ts';
 import { useQuery } from '../connection/use-query.ts';
 import { t } from '../locales/i18n.ts';
+import BusyButton from '../shared/BusyButton.vue';
 import ErrorNotice from '../shared/ErrorNotice.vue';
 import ModalDialog from '../shared/ModalDialog.vue';
 import ChangeList from './ChangeList.vue';
@@ -48,9 +48,9 @@ const go = useAction(async () => {
     <ChangeList v-if="changes" :changes />
     <ErrorNotice :error="go.error" />
     <template v-if="!isApplied" #actions>
-      <button class="button primary" :disabled="isEmpty || go.busy">
-        <LoaderCircle v-if="go.busy" class="spin" />{{ t(changes ? 'profiles.apply' : 'profiles.preview') }}
-      </button>
+      <BusyButton class="primary" :busy="go.busy" :disabled="isEmpty">
+        {{ t(changes ? 'profiles.apply' : 'profiles.preview') }}
+      </BusyButton>
     </template>
   </ModalDialog>
 </template>

@@ -54,7 +54,7 @@ const isRemoving = ref(false);
 <template>
   <form class="page" @submit.prevent="save.run()">
     <div class="row">
-      <h2 class="grow clip">{{ name }}</h2>
+      <h2 class="title grow clip">{{ name }}</h2>
       <button
         type="button"
         class="button"
@@ -103,9 +103,6 @@ const isRemoving = ref(false);
 </template>
 
 <style scoped>
-h2 {
-  font-size: var(--text-title);
-}
 textarea.field {
   height: 140px;
   padding: var(--space-2);

@@ -52,7 +52,7 @@ function choose(action: RolloutAction): void {
     <template v-if="rollout">
       <header class="stack">
         <div class="row">
-          <h2 class="clip">{{ titleOf(rollout) }}</h2>
+          <h2 class="title clip">{{ titleOf(rollout) }}</h2>
           <span class="badge" :class="{ accent: rollout.working, warning: rollout.state === 'halted' }">{{
             stateOf(rollout)
           }}</span>
@@ -117,9 +117,7 @@ header {
   padding: var(--space-4);
   border-bottom: var(--border);
 }
-h2 {
-  font-size: var(--text-title);
-}
+
 .actions {
   flex: none;
 }

@@ -17,7 +17,7 @@ const pieces = computed(() => {
 </script>
 
 <template>
-  <button class="sidebar-item result" @click="emit('open')">
+  <button class="sidebar-item tall" @click="emit('open')">
     <span class="row small muted">
       <component :is="ICONS[hit.kind]" />
       <strong class="clip">{{ boardName }}</strong>
@@ -34,12 +34,6 @@ const pieces = computed(() => {
 </template>
 
 <style scoped>
-.result {
-  flex-direction: column;
-  align-items: stretch;
-  gap: 2px;
-  padding: var(--space-2);
-}
 mark {
   border-radius: 2px;
   background: var(--turn-band);

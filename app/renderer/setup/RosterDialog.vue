@@ -1,5 +1,4 @@
 <script setup lang="ts">
-import { LoaderCircle } from '@lucide/vue';
 import { computed, reactive, ref, shallowRef, watch } from 'vue';
 import type { PlannedRow, RosterResult, SetupProgress } from '../../api/setup-records.ts';
 import { call, useEvent } from '../connection/engine.ts';
@@ -8,6 +7,7 @@ import PortPicker from '../flashing/PortPicker.vue';
 import { t } from '../locales/i18n.ts';
 import BlinkButton from '../manage/BlinkButton.vue';
 import ExportControls from '../manage/ExportControls.vue';
+import BusyButton from '../shared/BusyButton.vue';
 import ErrorNotice from '../shared/ErrorNotice.vue';
 import FileButton from '../shared/FileButton.vue';
 import ModalDialog from '../shared/ModalDialog.vue';
@@ -91,9 +91,9 @@ function stateOf({ name, result, action }: Row): string {
     <ExportControls v-if="doneIds.length > 0" :board-ids="doneIds" />
     <ErrorNotice :error="go.error ?? pick.error" />
     <template #actions>
-      <button class="button primary" :disabled="!file || go.busy">
-        <LoaderCircle v-if="go.busy" class="spin" />{{ t(plan ? 'roster.run' : 'profiles.preview') }}
-      </button>
+      <BusyButton class="primary" :busy="go.busy" :disabled="!file">
+        {{ t(plan ? 'roster.run' : 'profiles.preview') }}
+      </BusyButton>
     </template>
   </ModalDialog>
 </template>

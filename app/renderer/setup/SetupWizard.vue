@@ -1,8 +1,8 @@
 <script setup lang="ts">
-import { LoaderCircle } from '@lucide/vue';
 import { getActivePinia } from 'pinia';
 import { onUnmounted } from 'vue';
 import { t } from '../locales/i18n.ts';
+import BusyButton from '../shared/BusyButton.vue';
 import ErrorNotice from '../shared/ErrorNotice.vue';
 import ModalDialog from '../shared/ModalDialog.vue';
 import { useApp } from '../shell/app-store.ts';
@@ -71,11 +71,9 @@ function close(): void {
       >
         {{ t('wizard.back') }}
       </button>
-      <button class="button primary" :disabled="wizard.next.busy">
-        <LoaderCircle v-if="wizard.next.busy" class="spin" />{{
-          t(wizard.step === 'hello' ? 'wizard.sayHello' : 'wizard.next')
-        }}
-      </button>
+      <BusyButton class="primary" :busy="wizard.next.busy">
+        {{ t(wizard.step === 'hello' ? 'wizard.sayHello' : 'wizard.next') }}
+      </BusyButton>
     </template>
   </ModalDialog>
 </template>

@@ -1,6 +1,7 @@
 <script setup lang="ts">
-import { LoaderCircle, RefreshCw } from '@lucide/vue';
+import { RefreshCw } from '@lucide/vue';
 import { t } from '../locales/i18n.ts';
+import BusyButton from '../shared/BusyButton.vue';
 import ErrorNotice from '../shared/ErrorNotice.vue';
 import NoticeBar from '../shared/NoticeBar.vue';
 import FormField from './FormField.vue';
@@ -12,14 +13,15 @@ const wizard = useWizard();
 <template>
   <div class="row">
     <h3>{{ t('wizard.networks') }}</h3>
-    <button
+    <BusyButton
       type="button"
-      class="button quiet compact push"
-      :disabled="wizard.scan.busy"
+      class="quiet compact push"
+      :busy="wizard.scan.busy"
+      :icon="RefreshCw"
       @click="wizard.scan.run()"
     >
-      <LoaderCircle v-if="wizard.scan.busy" class="spin" /><RefreshCw v-else />{{ t('wizard.scan') }}
-    </button>
+      {{ t('wizard.scan') }}
+    </BusyButton>
   </div>
   <div
     v-if="wizard.networks.length > 0"
@@ -57,8 +59,5 @@ const wizard = useWizard();
 .networks {
   max-height: 170px;
   overflow-y: auto;
-}
-[type='radio'] {
-  accent-color: var(--accent);
 }
 </style>

@@ -1,6 +1,7 @@
 <script setup lang="ts">
-import { FileUp, LoaderCircle } from '@lucide/vue';
+import { FileUp } from '@lucide/vue';
 import { useFileDialog } from '@vueuse/core';
+import BusyButton from './BusyButton.vue';
 
 defineProps<{ busy: boolean }>();
 const emit = defineEmits<{ pick: [file: File] }>();
@@ -13,7 +14,7 @@ onChange((files) => {
 </script>
 
 <template>
-  <button type="button" class="button" :disabled="busy" @click="open()">
-    <LoaderCircle v-if="busy" class="spin" /><FileUp v-else /><slot />
-  </button>
+  <BusyButton type="button" :busy :icon="FileUp" @click="open()">
+    <slot />
+  </BusyButton>
 </template>

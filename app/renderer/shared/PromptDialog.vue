@@ -1,7 +1,7 @@
 <script setup lang="ts">
-import { LoaderCircle } from '@lucide/vue';
 import { ref } from 'vue';
 import { useAction } from '../connection/use-action.ts';
+import BusyButton from './BusyButton.vue';
 import ErrorNotice from './ErrorNotice.vue';
 import ModalDialog from './ModalDialog.vue';
 
@@ -29,9 +29,9 @@ const submit = useAction(async () => {
     <input v-model="text" class="field" :aria-label="label" :placeholder="example" spellcheck="false" />
     <ErrorNotice :error="submit.error" />
     <template #actions>
-      <button class="button primary" :disabled="submit.busy || !text.trim()">
-        <LoaderCircle v-if="submit.busy" class="spin" />{{ verb }}
-      </button>
+      <BusyButton class="primary" :busy="submit.busy" :disabled="!text.trim()">
+        {{ verb }}
+      </BusyButton>
     </template>
   </ModalDialog>
 </template>

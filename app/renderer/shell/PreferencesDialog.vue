@@ -1,7 +1,8 @@
 <script setup lang="ts">
 import { LANGUAGES, t } from '../locales/i18n.ts';
 import ModalDialog from '../shared/ModalDialog.vue';
-import { language, theme, THEMES } from './preferences.ts';
+import SegmentedChoice from '../shared/SegmentedChoice.vue';
+import { language, LANGUAGE_CHOICES, theme, THEMES } from './preferences.ts';
 
 const emit = defineEmits<{ close: [] }>();
 </script>
@@ -15,31 +16,27 @@ const emit = defineEmits<{ close: [] }>();
     <div class="card">
       <div class="card-row">
         {{ t('preferences.language') }}
-        <div class="segments push" role="group" :aria-label="t('preferences.language')">
-          <button
-            v-for="(name, choice) in { system: t('preferences.system'), ...LANGUAGES }"
-            :key="choice"
-            type="button"
-            :aria-pressed="language === choice"
-            @click="language = choice"
-          >
-            {{ name }}
-          </button>
-        </div>
+        <SegmentedChoice
+          v-slot="{ choice }"
+          v-model="language"
+          :choices="LANGUAGE_CHOICES"
+          class="push"
+          :aria-label="t('preferences.language')"
+        >
+          {{ choice === 'system' ? t('preferences.system') : LANGUAGES[choice] }}
+        </SegmentedChoice>
       </div>
       <div class="card-row">
         {{ t('preferences.theme') }}
-        <div class="segments push" role="group" :aria-label="t('preferences.theme')">
-          <button
-            v-for="choice in THEMES"
-            :key="choice"
-            type="button"
-            :aria-pressed="theme === choice"
-            @click="theme = choice"
-          >
-            {{ t(`preferences.${choice}`) }}
-          </button>
-        </div>
+        <SegmentedChoice
+          v-slot="{ choice }"
+          v-model="theme"
+          :choices="THEMES"
+          class="push"
+          :aria-label="t('preferences.theme')"
+        >
+          {{ t(`preferences.${choice}`) }}
+        </SegmentedChoice>
       </div>
     </div>
   </ModalDialog>

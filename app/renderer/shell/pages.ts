@@ -13,7 +13,7 @@ export const PAGES = {
   search: { icon: Search, component: lazy(() => import('../search/SearchPage.vue')) },
   profiles: { icon: Layers, component: lazy(() => import('../profiles/ProfilesPage.vue')) },
   skills: { icon: BookOpen, component: lazy(() => import('../skills/SkillsPage.vue')) },
-  updates: { icon: Rocket, component: lazy(() => import('../rollouts/RolloutsPane.vue')) },
+  updates: { icon: Rocket, component: lazy(() => import('../rollouts/RolloutsPage.vue')) },
 };
 
 export const PAGE_NAMES = Object.keys(PAGES) as (keyof typeof PAGES)[];

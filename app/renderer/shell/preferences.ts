@@ -6,7 +6,8 @@ import { useChoice } from '../shared/use-choice.ts';
 export const THEMES = ['system', 'light', 'dark'] as const;
 
 export const theme = useChoice('theme', THEMES, 'system');
-export const language = useChoice('language', ['system', 'en', 'zh-CN'], 'system');
+export const LANGUAGE_CHOICES = ['system', 'en', 'zh-CN'] as const;
+export const language = useChoice('language', LANGUAGE_CHOICES, 'system');
 
 const prefersDark = usePreferredDark();
 /** For what is painted outside CSS, and has to be painted again. */

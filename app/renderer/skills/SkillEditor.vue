@@ -112,7 +112,7 @@ const theirs = useQuery(
         </template>
         <CodeView v-else-if="stored.data.value !== null" v-model="text" :path :label="t('memory.content')" />
       </div>
-      <nav class="sidebar scroll sidebar-list boards" :aria-label="t('plan.boards')">
+      <nav class="sidebar trailing scroll sidebar-list boards" :aria-label="t('plan.boards')">
         <button
           v-for="copy in skill.copies"
           :key="copy.boardId"
@@ -154,7 +154,5 @@ h3 {
 .boards {
   display: block;
   flex: none;
-  border-right: 0;
-  border-left: var(--border);
 }
 </style>

@@ -1,11 +1,11 @@
 <script setup lang="ts">
-import { LoaderCircle } from '@lucide/vue';
 import { computed } from 'vue';
 import type { UsbPort } from '../../api/usb.ts';
 import { call } from '../connection/engine.ts';
 import { useAction } from '../connection/use-action.ts';
 import { useFleet } from '../fleet/fleet-store.ts';
 import { t } from '../locales/i18n.ts';
+import BusyButton from '../shared/BusyButton.vue';
 import ErrorNotice from '../shared/ErrorNotice.vue';
 
 const props = defineProps<{ port: UsbPort }>();
@@ -34,15 +34,16 @@ const adopt = useAction(async () => emit('open', (await call('usb.adopt', { port
     >
       {{ t('usb.show') }}
     </button>
-    <button
+    <BusyButton
       v-else
       type="button"
-      class="button compact"
-      :disabled="adopt.busy || port.job !== null"
+      class="compact"
+      :busy="adopt.busy"
+      :disabled="port.job !== null"
       @click="adopt.run()"
     >
-      <LoaderCircle v-if="adopt.busy" class="spin" />{{ t('usb.connect') }}
-    </button>
+      {{ t('usb.connect') }}
+    </BusyButton>
     <ErrorNotice :error="adopt.error" class="failure" />
   </li>
 </template>
@@ -52,7 +53,6 @@ const adopt = useAction(async () => emit('open', (await call('usb.adopt', { port
   flex-wrap: wrap;
 }
 .failure {
-  box-sizing: border-box;
   width: 100%;
 }
 </style>

@@ -1,10 +1,10 @@
 <script setup lang="ts">
-import { LoaderCircle } from '@lucide/vue';
 import { ref } from 'vue';
 import { call } from '../connection/engine.ts';
 import { useAction } from '../connection/use-action.ts';
 import { useFleet } from '../fleet/fleet-store.ts';
 import { t } from '../locales/i18n.ts';
+import BusyButton from '../shared/BusyButton.vue';
 import ErrorNotice from '../shared/ErrorNotice.vue';
 import ModalDialog from '../shared/ModalDialog.vue';
 import { useApp } from '../shell/app-store.ts';
@@ -39,9 +39,9 @@ const adopt = useAction(async () => open((await call('usb.adopt', { port: typed.
         :placeholder="t('usb.otherExample')"
         spellcheck="false"
       />
-      <button class="button" :disabled="adopt.busy || !typed.trim()">
-        <LoaderCircle v-if="adopt.busy" class="spin" />{{ t('usb.connect') }}
-      </button>
+      <BusyButton :busy="adopt.busy" :disabled="!typed.trim()">
+        {{ t('usb.connect') }}
+      </BusyButton>
     </div>
     <ErrorNotice :error="adopt.error" />
     <div class="row">

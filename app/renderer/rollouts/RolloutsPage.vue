@@ -32,7 +32,7 @@ const proposed = shallowRef<FirmwareImage | null>(null);
         <button
           v-for="rollout in rollouts.all"
           :key="rollout.id"
-          class="sidebar-item entry"
+          class="sidebar-item tall"
           :aria-current="rollouts.selectedId === rollout.id"
           @click="rollouts.selectedId = rollout.id"
         >
@@ -66,12 +66,5 @@ h3 {
 }
 .none {
   padding-inline: var(--space-2);
-}
-.entry {
-  flex-direction: column;
-  align-items: stretch;
-  gap: 2px;
-  padding-block: var(--space-2);
-  text-align: left;
 }
 </style>
