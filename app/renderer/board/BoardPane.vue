@@ -1,7 +1,9 @@
 <script setup lang="ts">
 import { Link2 } from '@lucide/vue';
+import { useDocumentVisibility } from '@vueuse/core';
 import { TabsContent, TabsList, TabsRoot, TabsTrigger } from 'reka-ui';
 import { defineAsyncComponent } from 'vue';
+import { useWatch } from '../connection/use-watch.ts';
 import { canPair, type ShownBoard } from '../fleet/board-state.ts';
 import PairButton from '../fleet/PairButton.vue';
 import { locale, t } from '../locales/i18n.ts';
@@ -12,7 +14,6 @@ import NoticeBar from '../shared/NoticeBar.vue';
 import BoardNotices from '../usb/BoardNotices.vue';
 import BoardHeader from './BoardHeader.vue';
 import { TABS, useTab } from './tab-store.ts';
-import { useWatching } from './use-watching.ts';
 
 const PANES = {
   chat: defineAsyncComponent(() => import('../chat/ChatPane.vue')),
@@ -30,7 +31,11 @@ const PANES = {
 /** Keyed by the board's id, so this pane and all within it serve one board for life. */
 const props = defineProps<{ board: ShownBoard }>();
 const tab = useTab();
-const { error, reload } = useWatching(props.board.id);
+const visibility = useDocumentVisibility();
+const { error, reload } = useWatch(() => ({
+  boardIds: [props.board.id],
+  liveHeap: tab.current === 'heap' && visibility.value === 'visible',
+}));
 </script>
 
 <template>

@@ -56,7 +56,7 @@ const {
       <div class="row">
         <select v-model="id" class="field" :aria-label="t('crashes.occurrence')">
           <option v-for="{ id: each, boardId, at } in crashes" :key="each" :value="each">
-            {{ [fleet.byId.get(boardId)?.name ?? boardId, formatLogTime(at)].join(' · ') }}
+            {{ [fleet.nameOf(boardId), formatLogTime(at)].join(' · ') }}
           </option>
         </select>
         <button

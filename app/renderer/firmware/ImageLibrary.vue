@@ -1,20 +1,18 @@
 <script setup lang="ts">
 import type { FirmwareImage } from '../../api/records.ts';
-import { call, useEvent } from '../connection/engine.ts';
-import { useQuery } from '../connection/use-query.ts';
 import { useFleet } from '../fleet/fleet-store.ts';
 import { t } from '../locales/i18n.ts';
 import ErrorNotice from '../shared/ErrorNotice.vue';
 import { formatBytes, formatMoment } from '../shared/format.ts';
 import LibraryFrame from './LibraryFrame.vue';
+import { useLibrary } from './library.ts';
 
 const MOST_NAMED = 3;
 
 defineSlots<{ notice?: () => unknown; action: (props: { image: FirmwareImage }) => unknown }>();
 
 const fleet = useFleet();
-const { data: images, error, reload } = useQuery(() => call('updates.library', {}));
-useEvent('library.changed', reload);
+const { data: images, error, reload } = useLibrary();
 
 function namesRunning({ sha256 }: FirmwareImage): string[] {
   return fleet.boards.filter((board) => board.imageSha256 === sha256).map(({ name }) => name);

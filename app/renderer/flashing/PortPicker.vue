@@ -1,19 +1,17 @@
 <script setup lang="ts">
 import { computed, ref, watchEffect } from 'vue';
-import { call, useEvent } from '../connection/engine.ts';
-import { useQuery } from '../connection/use-query.ts';
 import { useFleet } from '../fleet/fleet-store.ts';
 import { t } from '../locales/i18n.ts';
+import { usePorts } from '../usb/use-ports.ts';
 
 const chosen = defineModel<string[]>({ required: true });
 const fleet = useFleet();
-const { data: listing, reload } = useQuery(() => call('usb.ports', {}));
-useEvent('usb.changed', reload);
+const { data: listing } = usePorts();
 
 const ticked = ref<string[]>([]);
 const typed = ref('');
 const ports = computed(() => listing.value?.ports ?? []);
-const nameOf = (id: string | null): string | undefined => fleet.boards.find((board) => board.id === id)?.name;
+const nameOf = (id: string | null): string | undefined => fleet.byId.get(id ?? '')?.name;
 
 watchEffect(() => {
   const present = ticked.value.filter((path) => ports.value.some((port) => port.path === path));

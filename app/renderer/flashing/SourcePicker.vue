@@ -3,48 +3,45 @@ import { FileUp, FolderOpen } from '@lucide/vue';
 import { useFileDialog } from '@vueuse/core';
 import { ref } from 'vue';
 import { filesToFlash } from '../../api/build-folder.ts';
-import { FleetError } from '../../api/errors.ts';
 import type { FlashSource } from '../../api/flashing.ts';
-import { call } from '../connection/engine.ts';
 import { useAction } from '../connection/use-action.ts';
-import { useQuery } from '../connection/use-query.ts';
+import { useLibrary } from '../firmware/library.ts';
 import { t } from '../locales/i18n.ts';
 import ErrorNotice from '../shared/ErrorNotice.vue';
+import { useFolderDialog } from '../shared/folder.ts';
 import { readUpload } from '../shared/upload.ts';
 
 const PICKED = 'picked';
 
 const emit = defineEmits<{ choose: [source: FlashSource | null] }>();
-const { data: library } = useQuery(() => call('updates.library', {}));
+const { data: library, error } = useLibrary();
 const choice = ref('');
 const pickedName = ref('');
 
-const pick = useAction(async (picked: File[]) => {
+const pick = useAction(async (name: string, readFiles: () => Promise<{ name: string; data: string }[]>) => {
   emit('choose', null);
   choice.value = pickedName.value = '';
-  const [folder = ''] = picked[0]?.webkitRelativePath.split('/') ?? [];
-  const byPath = new Map(
-    picked.map((file) => [file.webkitRelativePath.slice(folder.length + 1) || file.name, file]),
-  );
-  const read = async (path: string): Promise<string> => {
-    const file = byPath.get(path);
-    if (!file) throw new FleetError('not-found', t('flash.lacks', { path }));
-    return readUpload(file);
-  };
-  const all = [...byPath.keys()];
-  const paths = folder
-    ? await filesToFlash(
-        all.filter((path) => !path.includes('/')),
-        read,
-      )
-    : all;
-  emit('choose', { files: await Promise.all(paths.map(async (name) => ({ name, data: await read(name) }))) });
-  pickedName.value = folder || paths.join(', ');
+  emit('choose', { files: await readFiles() });
+  pickedName.value = name;
   choice.value = PICKED;
 });
 
-const dialog = useFileDialog({ reset: true });
-dialog.onChange((files) => files?.length && pick.run([...files]));
+const pickFolder = useFolderDialog(({ name, files, read }) =>
+  pick.run(name, async () => {
+    const atTop = [...files.keys()].filter((path) => !path.includes('/'));
+    const paths = await filesToFlash(atTop, read);
+    return Promise.all(paths.map(async (path) => ({ name: path, data: await read(path) })));
+  }),
+);
+
+const fileDialog = useFileDialog({ reset: true });
+fileDialog.onChange((picked) => {
+  const files = [...(picked ?? [])];
+  if (files.length === 0) return;
+  void pick.run(files.map(({ name }) => name).join(', '), () =>
+    Promise.all(files.map(async (file) => ({ name: file.name, data: await readUpload(file) }))),
+  );
+});
 
 function chooseFromLibrary(): void {
   pickedName.value = '';
@@ -70,12 +67,8 @@ function chooseFromLibrary(): void {
         {{ image.version }}
       </option>
     </select>
-    <button type="button" class="button" @click="dialog.open({ directory: true })">
-      <FolderOpen />{{ t('flash.folder') }}
-    </button>
-    <button type="button" class="button" @click="dialog.open({ directory: false })">
-      <FileUp />{{ t('flash.files') }}
-    </button>
+    <button type="button" class="button" @click="pickFolder"><FolderOpen />{{ t('flash.folder') }}</button>
+    <button type="button" class="button" @click="fileDialog.open()"><FileUp />{{ t('flash.files') }}</button>
   </div>
-  <ErrorNotice :error="pick.error" />
+  <ErrorNotice :error="pick.error ?? error" />
 </template>

@@ -26,6 +26,9 @@ export const useFleet = defineStore('fleet', () => {
     return isCurrent.value ? all : all.map(withoutEngine);
   });
   const byId = computed(() => new Map(boards.value.map((board) => [board.id, board])));
+  const adopted = computed(() => boards.value.filter((board) => board.adopted));
+  /** A board that has left the fleet goes by its id. */
+  const nameOf = (id: string): string => byId.value.get(id)?.name ?? id;
   const isLoaded = computed(() => listed.value !== null);
 
   const selectedId = shallowRef<string | null>(null);
@@ -39,5 +42,5 @@ export const useFleet = defineStore('fleet', () => {
     hasSelected.value = true;
   }
 
-  return { boards, byId, isLoaded, error, selected, hasSelected, select };
+  return { boards, adopted, byId, nameOf, isLoaded, error, selected, hasSelected, select };
 });

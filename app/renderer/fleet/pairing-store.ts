@@ -1,5 +1,4 @@
 import { until } from '@vueuse/core';
-import PQueue from 'p-queue';
 import { defineStore } from 'pinia';
 import { shallowReactive, shallowRef } from 'vue';
 import { type ErrorData, toErrorData } from '../../api/errors.ts';
@@ -8,13 +7,10 @@ import { useApp } from '../shell/app-store.ts';
 import { hasNewCertificate, type ShownBoard } from './board-state.ts';
 import { useFleet } from './fleet-store.ts';
 
-/** A board's handshake takes seconds, and its pairing window only a minute. */
-const PAIRINGS_AT_ONCE = 32;
-
 export const usePairing = defineStore('pairing', () => {
   const app = useApp();
   const fleet = useFleet();
-  const queue = new PQueue({ concurrency: PAIRINGS_AT_ONCE });
+
   const running = shallowReactive(new Set<string>());
   const failures = shallowReactive(new Map<string, ErrorData>());
   /** The board whose changed certificate the user is being asked about. */
@@ -25,11 +21,11 @@ export const usePairing = defineStore('pairing', () => {
     running.add(boardId);
     failures.delete(boardId);
     try {
-      await queue.add(() => call('fleet.adopt', { boardId, trustNewCertificate }));
+      await call('fleet.adopt', { boardId, trustNewCertificate });
       // The first pairing decides where the key to the credentials lives.
       if (app.info?.secretStore === 'unused') app.reloadInfo();
       // The list hears of it a moment later, and would show "Not paired" in between.
-      await until(() => fleet.boards.find(({ id }) => id === boardId)?.status).not.toBe('unpaired', {
+      await until(() => fleet.byId.get(boardId)?.status).not.toBe('unpaired', {
         timeout: 1000,
       });
     } catch (error) {

@@ -21,8 +21,8 @@ const text = computed({
   },
 });
 const suggestions = computed(() =>
-  fleet.boards
-    .filter(({ adopted, name }) => adopted && name.toLowerCase().includes(text.value.toLowerCase()))
+  fleet.adopted
+    .filter(({ name }) => name.toLowerCase().includes(text.value.toLowerCase()))
     .slice(0, MAX_SUGGESTIONS),
 );
 </script>

@@ -5,6 +5,7 @@ import { useFleet } from '../fleet/fleet-store.ts';
 import { t } from '../locales/i18n.ts';
 import EmptyState from '../shared/EmptyState.vue';
 import ErrorNotice from '../shared/ErrorNotice.vue';
+import { toLocalField } from '../shared/format.ts';
 import LoadingState from '../shared/LoadingState.vue';
 import SearchField from '../shared/SearchField.vue';
 import BoardFilter from './BoardFilter.vue';
@@ -25,10 +26,7 @@ const isFiltered = computed(
 );
 const lost = computed(() => data.value?.entries.reduce((sum, { lostBefore }) => sum + lostBefore, 0) ?? 0);
 const localTime = computed({
-  get: () =>
-    filter.at === null
-      ? ''
-      : new Date(filter.at - new Date(filter.at).getTimezoneOffset() * 60_000).toISOString().slice(0, 19),
+  get: () => (filter.at === null ? '' : toLocalField(filter.at, 'second')),
   set: (text) => (filter.at = text ? Date.parse(text) : null),
 });
 
@@ -76,7 +74,7 @@ function clearFilter(): void {
   >
     <LogLine
       :entry
-      :board-name="boardId ? undefined : (fleet.byId.get(entry.boardId)?.name ?? entry.boardId)"
+      :board-name="boardId ? undefined : fleet.nameOf(entry.boardId)"
       :is-focus="entry.id === data.focusId"
       can-filter
       @filter="Object.assign(filter, $event)"

@@ -1,6 +1,5 @@
 <script setup lang="ts">
 import { FolderUp } from '@lucide/vue';
-import { useFileDialog } from '@vueuse/core';
 import { shallowRef } from 'vue';
 import { FleetError } from '../../api/errors.ts';
 import { MAX_FOLDER_FILES, MAX_UPLOAD_BYTES } from '../../api/limits.ts';
@@ -11,7 +10,7 @@ import { useAction } from '../connection/use-action.ts';
 import type { ShownBoard } from '../fleet/board-state.ts';
 import { t } from '../locales/i18n.ts';
 import ErrorNotice from '../shared/ErrorNotice.vue';
-import { readUpload } from '../shared/upload.ts';
+import { useFolderDialog, type PickedFolder } from '../shared/folder.ts';
 import PlanDialog from './PlanDialog.vue';
 
 defineProps<{ board: ShownBoard }>();
@@ -19,25 +18,19 @@ const emit = defineEmits<{ close: [] }>();
 const files = shallowRef<PlainFile[]>([]);
 const choice = shallowRef<string | null>(null);
 
-const read = useAction(async (picked: File[]) => {
+const read = useAction(async (folder: PickedFolder) => {
   choice.value = null;
-  const wanted = picked.filter((file) => !isClutter(file.webkitRelativePath));
+  const wanted = [...folder.files].filter(([name]) => !isClutter(name));
   if (
     wanted.length > MAX_FOLDER_FILES ||
-    wanted.reduce((sum, { size }) => sum + size, 0) > MAX_UPLOAD_BYTES
+    wanted.reduce((sum, [, { size }]) => sum + size, 0) > MAX_UPLOAD_BYTES
   ) {
     throw new FleetError('storage-full', t('memory.import.tooLarge'));
   }
-  files.value = await Promise.all(
-    wanted.map(async (file) => ({
-      name: file.webkitRelativePath.replace(/^[^/]*\//, ''),
-      data: await readUpload(file),
-    })),
-  );
+  files.value = await Promise.all(wanted.map(async ([name]) => ({ name, data: await folder.read(name) })));
   choice.value = String(performance.now());
 });
-const { open, onChange } = useFileDialog({ directory: true, reset: true });
-onChange((picked) => picked && void read.run([...picked]));
+const pickFolder = useFolderDialog(read.run);
 </script>
 
 <template>
@@ -49,7 +42,7 @@ onChange((picked) => picked && void read.run([...picked]));
     :run="(dryRun) => call('memory.import', { boardId: board.id, files, dryRun })"
     @close="emit('close')"
   >
-    <button type="button" class="button" :disabled="read.busy" @click="open()">
+    <button type="button" class="button" :disabled="read.busy" @click="pickFolder">
       <FolderUp />{{ t('memory.import.choose') }}
     </button>
     <ErrorNotice :error="read.error" />

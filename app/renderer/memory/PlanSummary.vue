@@ -8,8 +8,7 @@ import NoticeBar from '../shared/NoticeBar.vue';
 const TONES = { add: 'good', replace: 'muted', remove: 'danger' };
 
 const props = defineProps<{ plans: Plan[] }>();
-const fleet = useFleet();
-const nameOf = (boardId: string): string => fleet.byId.get(boardId)?.name ?? boardId;
+const { nameOf } = useFleet();
 
 const sum = (count: (plan: Plan) => number): number =>
   props.plans.reduce((total, plan) => total + count(plan), 0);

@@ -11,7 +11,7 @@ const fleet = useFleet();
   <ul class="card" :aria-label="t('profiles.changes')">
     <li v-for="{ boardId, settings, files, state, error } in changes" :key="boardId" class="card-row">
       <div class="grow">
-        <strong>{{ fleet.byId.get(boardId)?.name ?? boardId }}</strong>
+        <strong>{{ fleet.nameOf(boardId) }}</strong>
         <p v-for="{ key, from, to } in settings" :key class="mono small muted">
           {{ key }}: {{ from === null ? '?' : from || '–' }} → {{ to || '–' }}
         </p>

@@ -3,7 +3,7 @@ import { computed, ref } from 'vue';
 import { DEFAULT_WATCH_SECONDS, MAX_WATCH_SECONDS, parseHours } from '../../api/rollouts.ts';
 import { call } from '../connection/engine.ts';
 import { useAction } from '../connection/use-action.ts';
-import { useQuery } from '../connection/use-query.ts';
+import { useLibrary } from '../firmware/library.ts';
 import type { ShownBoard } from '../fleet/board-state.ts';
 import { t } from '../locales/i18n.ts';
 import ErrorNotice from '../shared/ErrorNotice.vue';
@@ -19,7 +19,7 @@ const emit = defineEmits<{ close: [] }>();
 
 const rollouts = useRollouts();
 const app = useApp();
-const library = useQuery(() => call('updates.library', {}));
+const library = useLibrary();
 const images = computed(() => library.data.value ?? []);
 const picked = ref(props.sha256);
 const image = computed(() => images.value.find(({ sha256 }) => sha256 === picked.value) ?? images.value[0]);

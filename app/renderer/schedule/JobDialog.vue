@@ -5,8 +5,9 @@ import { call } from '../connection/engine.ts';
 import { useAction } from '../connection/use-action.ts';
 import { t } from '../locales/i18n.ts';
 import ErrorNotice from '../shared/ErrorNotice.vue';
+import { toLocalField } from '../shared/format.ts';
 import ModalDialog from '../shared/ModalDialog.vue';
-import { inLargestUnit, toLocalField, UNIT_SECONDS, UNITS } from './timing.ts';
+import { inLargestUnit, UNIT_SECONDS, UNITS } from './timing.ts';
 
 const CHANNELS = ['app', 'telegram', 'feishu', 'websocket', 'console', 'system'] as const;
 
@@ -19,7 +20,7 @@ const form = reactive({
   ...{ name, message, channel, chatId, kind: first.kind },
   ...inLargestUnit(first.kind === 'every' ? first.seconds : UNIT_SECONDS.day),
   localTime: (first.kind === 'every' ? first.localTime?.padStart(5, '0') : null) ?? '',
-  at: toLocalField(first.kind === 'at' ? first.at : Date.now() + 3_600_000),
+  at: toLocalField(first.kind === 'at' ? first.at : Date.now() + 3_600_000, 'minute'),
 });
 const seconds = computed(() => Math.round(form.count * UNIT_SECONDS[form.unit]));
 

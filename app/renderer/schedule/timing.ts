@@ -17,8 +17,3 @@ export function describeTiming(timing: JobTiming): string {
   const every = t(`schedule.every.${unit}`, { count });
   return timing.localTime ? t('schedule.everyAt', { every, time: timing.localTime }) : every;
 }
-
-/** As a `datetime-local` field holds it. */
-export function toLocalField(at: number): string {
-  return new Date(at - new Date(at).getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
-}

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { Search, SearchX } from '@lucide/vue';
-import { computed, onMounted, shallowRef, useTemplateRef, watch } from 'vue';
+import { onMounted, shallowRef, useTemplateRef, watch } from 'vue';
 import type { SearchHit } from '../../api/memory-records.ts';
 import { call, useEvent } from '../connection/engine.ts';
 import { useQuery } from '../connection/use-query.ts';
@@ -19,9 +19,7 @@ const PAGE_HITS = 50;
 const MAX_HITS = 1000;
 
 const [app, fleet, search, opening] = [useApp(), useFleet(), useSearch(), useOpenFile()];
-const names = computed(
-  () => new Map(fleet.boards.flatMap(({ id, name, adopted }) => (adopted ? [[id, name]] : []))),
-);
+
 const limit = shallowRef(PAGE_HITS);
 const messageId = shallowRef<number | null>(null);
 const question = (): string => `${search.boardId} ${search.text}`;
@@ -58,7 +56,7 @@ onMounted(() => bar.value?.querySelector('input')?.select());
       <SearchField v-model="search.text" class="grow question" :label="t('search.label')" />
       <select v-model="search.boardId" class="field" :aria-label="t('plan.boards')">
         <option value="">{{ t('search.allBoards') }}</option>
-        <option v-for="[id, name] in names" :key="id" :value="id">{{ name }}</option>
+        <option v-for="{ id, name } in fleet.adopted" :key="id" :value="id">{{ name }}</option>
       </select>
     </div>
     <ErrorNotice :error :retry="reload" flush />
@@ -80,7 +78,7 @@ onMounted(() => bar.value?.querySelector('input')?.select());
           v-for="hit in data.hits"
           :key="`${hit.kind} ${hit.messageId ?? hit.version}`"
           :hit
-          :board-name="names.get(hit.boardId) ?? hit.boardId"
+          :board-name="fleet.nameOf(hit.boardId)"
           :aria-current="messageId !== null && hit.messageId === messageId"
           @open="open(hit)"
         />

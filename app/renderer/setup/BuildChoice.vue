@@ -1,25 +1,20 @@
 <script setup lang="ts">
 import { FolderOpen } from '@lucide/vue';
-import { useFileDialog } from '@vueuse/core';
 import { computed } from 'vue';
-import { call, useEvent } from '../connection/engine.ts';
 import { useAction } from '../connection/use-action.ts';
-import { useQuery } from '../connection/use-query.ts';
-import { buildFromFiles } from '../firmware/pick-build.ts';
+import { addBuild, useLibrary } from '../firmware/library.ts';
 import { t } from '../locales/i18n.ts';
 import ErrorNotice from '../shared/ErrorNotice.vue';
+import { useFolderDialog } from '../shared/folder.ts';
 import NoticeBar from '../shared/NoticeBar.vue';
 
 /** The slot is given the library's whole builds. Without one, this says how to get it. */
-const { data: library, reload } = useQuery(() => call('updates.library', {}));
-useEvent('library.changed', reload);
+const { data: library } = useLibrary();
+
 const builds = computed(() => library.value?.filter(({ hasBootloader }) => hasBootloader));
 
-const add = useAction(async (files: File[]) =>
-  call('updates.addBuild', { build: await buildFromFiles(files) }),
-);
-const dialog = useFileDialog({ reset: true, directory: true });
-dialog.onChange((files) => files?.length && add.run([...files]));
+const add = useAction(addBuild);
+const pickFolder = useFolderDialog(add.run);
 </script>
 
 <template>
@@ -27,7 +22,7 @@ dialog.onChange((files) => files?.length && add.run([...files]));
   <NoticeBar v-else-if="builds">
     {{ t('wizard.noBuild') }}
     <template #actions>
-      <button type="button" class="button compact" :disabled="add.busy" @click="dialog.open()">
+      <button type="button" class="button compact" :disabled="add.busy" @click="pickFolder">
         <FolderOpen />{{ t('wizard.addBuild') }}
       </button>
     </template>

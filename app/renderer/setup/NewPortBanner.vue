@@ -1,15 +1,13 @@
 <script setup lang="ts">
 import { Usb } from '@lucide/vue';
 import { computed, reactive } from 'vue';
-import { call, useEvent } from '../connection/engine.ts';
-import { useQuery } from '../connection/use-query.ts';
 import { t } from '../locales/i18n.ts';
 import NoticeBar from '../shared/NoticeBar.vue';
 import { useApp } from '../shell/app-store.ts';
+import { usePorts } from '../usb/use-ports.ts';
 
 const app = useApp();
-const { data: listing, reload } = useQuery(() => call('usb.ports', {}));
-useEvent('usb.changed', reload);
+const { data: listing } = usePorts();
 
 // No port is opened unasked, so any board that the fleet does not know may be a blank one.
 const dismissed = reactive(new Set<string>());

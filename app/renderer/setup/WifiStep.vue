@@ -35,7 +35,7 @@ const wizard = useWizard();
       <span v-if="security !== 'password'" class="badge" :class="{ warning: security === 'enterprise' }">{{
         t(`wizard.${security}`)
       }}</span>
-      <span class="small muted figure">{{ t('wizard.signal', { rssi }) }}</span>
+      <span class="small muted figure">{{ t('units.dbm', { value: rssi }) }}</span>
     </label>
   </div>
   <ErrorNotice :error="wizard.scan.error" />

@@ -41,6 +41,12 @@ export function formatLogTime(at: number): string {
   return isToday(at) ? formatSecond(at) : `${formatDay(at)} ${formatSecond(at)}`;
 }
 
+/** As a `datetime-local` field holds it. */
+export function toLocalField(at: number, upTo: 'minute' | 'second'): string {
+  const local = new Date(at - new Date(at).getTimezoneOffset() * 60_000);
+  return local.toISOString().slice(0, upTo === 'minute' ? 16 : 19);
+}
+
 export function formatKilobytes(bytes: number): string {
   return t('units.kilobytes', { value: rough().format(bytes / 1024) });
 }

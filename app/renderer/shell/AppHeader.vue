@@ -10,8 +10,8 @@ import KeyHint from './KeyHint.vue';
 
 const app = useApp();
 const fleet = useFleet();
-const adopted = computed(() => fleet.boards.filter((board) => board.adopted));
-const online = computed(() => adopted.value.filter((board) => board.status === 'online').length);
+
+const online = computed(() => fleet.adopted.filter((board) => board.status === 'online').length);
 </script>
 
 <template>
@@ -19,8 +19,8 @@ const online = computed(() => adopted.value.filter((board) => board.status === '
     <span class="logo" />
     <h1>{{ t('shell.product') }}</h1>
     <template v-if="connection === 'open'">
-      <p v-if="adopted.length > 0" class="muted figure summary">
-        {{ t('shell.summary', { online: online.toLocaleString(), count: adopted.length }) }}
+      <p v-if="fleet.adopted.length > 0" class="muted figure summary">
+        {{ t('shell.summary', { online: online.toLocaleString(), count: fleet.adopted.length }) }}
       </p>
       <button class="button quiet push" @click="app.dialog = 'palette'">
         <Search />{{ t('palette.open') }}<KeyHint :keys="DIALOGS.palette.keys" aria-hidden="true" />

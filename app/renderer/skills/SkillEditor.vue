@@ -22,8 +22,8 @@ const LIBRARY = 'library';
 
 const props = defineProps<{ skill: Skill }>();
 const { path } = props.skill;
-const [fleet, drafts] = [useFleet(), useDrafts()];
-const nameOf = (boardId: string): string => fleet.byId.get(boardId)?.name ?? boardId;
+const { nameOf } = useFleet();
+const drafts = useDrafts();
 
 /** The library's version, or else the one that most boards have. */
 const source = computed(() => {

@@ -1,9 +1,10 @@
 <script setup lang="ts">
 import { BookOpen, Plus } from '@lucide/vue';
-import { computed, onScopeDispose, shallowRef } from 'vue';
+import { computed, shallowRef } from 'vue';
 import type { Skill } from '../../api/memory-records.ts';
 import { call, useEvent } from '../connection/engine.ts';
 import { useQuery } from '../connection/use-query.ts';
+import { useWatch } from '../connection/use-watch.ts';
 import { useFleet } from '../fleet/fleet-store.ts';
 import { t } from '../locales/i18n.ts';
 import { encodeText } from '../memory/read-text.ts';
@@ -17,13 +18,7 @@ const { data: skills, error, reload } = useQuery(() => call('skills.list', {}));
 useEvent('skills.changed', reload);
 useEvent('files.changed', ({ paths }) => paths.some((path) => path.startsWith('skills/')) && reload());
 
-const boardIds = computed(() => fleet.boards.flatMap(({ id, adopted }) => (adopted ? id : [])));
-useQuery(
-  () => call('app.watch', { boardIds: boardIds.value }),
-  () => boardIds.value.join(),
-);
-// This fails only when the connection has gone, and the watch with it.
-onScopeDispose(() => void call('app.watch', { boardIds: [] }).catch(() => undefined));
+useWatch(() => ({ boardIds: fleet.adopted.map(({ id }) => id) }));
 
 const chosen = shallowRef<string>();
 const current = computed(() => skills.value?.find(({ path }) => path === chosen.value) ?? skills.value?.[0]);

@@ -1,15 +1,13 @@
 <script setup lang="ts">
 import { Usb } from '@lucide/vue';
-import { call, useEvent } from '../connection/engine.ts';
-import { useQuery } from '../connection/use-query.ts';
 import { t } from '../locales/i18n.ts';
 import ErrorNotice from '../shared/ErrorNotice.vue';
 import NoticeBar from '../shared/NoticeBar.vue';
 import PortRow from './PortRow.vue';
+import { usePorts } from './use-ports.ts';
 
 const emit = defineEmits<{ open: [boardId: string] }>();
-const { data: listing, error, reload } = useQuery(() => call('usb.ports', {}));
-useEvent('usb.changed', reload);
+const { data: listing, error, reload } = usePorts();
 </script>
 
 <template>

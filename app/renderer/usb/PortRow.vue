@@ -12,7 +12,7 @@ const props = defineProps<{ port: UsbPort }>();
 const emit = defineEmits<{ open: [boardId: string] }>();
 const fleet = useFleet();
 
-const member = computed(() => fleet.boards.find(({ id }) => id === props.port.memberId));
+const member = computed(() => fleet.byId.get(props.port.memberId ?? ''));
 const facts = computed(() => {
   const { chip, boardId, job } = props.port;
   return [chip ?? t('usb.otherDevice'), job ?? member.value?.name ?? boardId].filter(Boolean).join(' · ');
