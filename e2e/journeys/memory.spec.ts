@@ -99,7 +99,7 @@ test('memory is edited, clashes, is found again and restored, and is shared with
     await expect(page.getByRole('textbox', { name: 'File content' })).toContainText('# watering');
     await audit(page);
     await button(page, 'Send to boards').click();
-    await button(dialog, 'All').click();
+    await button(dialog, 'Select all').click();
     await button(dialog, 'Send').click();
     await expect(dialog).toContainText('Done.');
     for (const each of [board, other]) expect(each.files.text('skills/watering.md')).toMatch(/^# watering/);

@@ -10,6 +10,8 @@ export interface Sorting {
 /** Numeric, so that "desk 2" precedes "desk 10", and 1.9.0 precedes 1.10.0. */
 const collator = new Intl.Collator(undefined, { numeric: true });
 
+export const byName = (a: ShownBoard, b: ShownBoard): number => collator.compare(a.name, b.name);
+
 const URGENCY = { 'not-responding': 0, unpaired: 1, offline: 2, unknown: 3, online: 6 };
 
 function urgency(board: ShownBoard, hasAlert: boolean): number {
@@ -21,7 +23,7 @@ const COMPARE: Record<
   Exclude<Column, 'heap' | 'signal' | 'status'>,
   (a: ShownBoard, b: ShownBoard) => number
 > = {
-  name: (a, b) => collator.compare(a.name, b.name),
+  name: byName,
   version: (a, b) => collator.compare(a.version ?? '', b.version ?? ''),
   address: (a, b) => collator.compare(a.address ?? '', b.address ?? ''),
   id: (a, b) => Number.parseInt(a.id, 16) - Number.parseInt(b.id, 16),
@@ -44,7 +46,7 @@ export function sortBoards(
     column === 'heap' || column === 'signal' || column === 'status'
       ? (a: ShownBoard, b: ShownBoard) => figure(a) - figure(b)
       : COMPARE[column];
-  return boards.toSorted((a, b) => sign * compare(a, b) || COMPARE.name(a, b) || COMPARE.id(a, b));
+  return boards.toSorted((a, b) => sign * compare(a, b) || byName(a, b) || COMPARE.id(a, b));
 }
 
 /** Each tag, in order, with the number of boards that have it. */

@@ -27,6 +27,7 @@ export const useFleet = defineStore('fleet', () => {
   });
   const byId = computed(() => new Map(boards.value.map((board) => [board.id, board])));
   const adopted = computed(() => boards.value.filter((board) => board.adopted));
+  const besides = (id?: string): ShownBoard[] => adopted.value.filter((board) => board.id !== id);
   /** A board that has left the fleet goes by its id. */
   const nameOf = (id: string): string => byId.value.get(id)?.name ?? id;
   const isLoaded = computed(() => listed.value !== null);
@@ -42,5 +43,5 @@ export const useFleet = defineStore('fleet', () => {
     hasSelected.value = true;
   }
 
-  return { boards, adopted, byId, nameOf, isLoaded, error, selected, hasSelected, select };
+  return { boards, adopted, besides, byId, nameOf, isLoaded, error, selected, hasSelected, select };
 });

@@ -3,7 +3,7 @@ import { shallowRef } from 'vue';
 import { call } from '../connection/engine.ts';
 import type { ShownBoard } from '../fleet/board-state.ts';
 import { t } from '../locales/i18n.ts';
-import BoardSelect from './BoardSelect.vue';
+import BoardSelect from '../fleet/BoardSelect.vue';
 import PlanDialog from './PlanDialog.vue';
 
 defineProps<{ board: ShownBoard }>();

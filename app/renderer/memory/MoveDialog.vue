@@ -5,7 +5,7 @@ import { call } from '../connection/engine.ts';
 import type { ShownBoard } from '../fleet/board-state.ts';
 import { t } from '../locales/i18n.ts';
 import NoticeBar from '../shared/NoticeBar.vue';
-import BoardSelect from './BoardSelect.vue';
+import BoardSelect from '../fleet/BoardSelect.vue';
 import PlanDialog from './PlanDialog.vue';
 
 const props = defineProps<{ board: ShownBoard }>();

@@ -3,8 +3,9 @@ import { ref } from 'vue';
 import type { Plan } from '../../api/memory-records.ts';
 import { call } from '../connection/engine.ts';
 import { useQuery } from '../connection/use-query.ts';
+import { useFleet } from '../fleet/fleet-store.ts';
 import { t } from '../locales/i18n.ts';
-import BoardChoices from './BoardChoices.vue';
+import BoardChoices from '../fleet/BoardChoices.vue';
 import CopyState from './CopyState.vue';
 import PlanDialog from './PlanDialog.vue';
 
@@ -15,6 +16,7 @@ const props = defineProps<{
   except?: string;
 }>();
 const emit = defineEmits<{ close: [] }>();
+const fleet = useFleet();
 const boardIds = ref<string[]>([]);
 const { data: copies } = useQuery(() => call('files.compare', { path: props.path }));
 
@@ -33,8 +35,13 @@ async function send(dryRun: boolean): Promise<Plan[]> {
     :run="send"
     @close="emit('close')"
   >
-    <BoardChoices v-slot="{ boardId }" v-model="boardIds" :except>
-      <CopyState v-if="copies" :copy="copies.find((copy) => copy.boardId === boardId)" :sha256 />
+    <BoardChoices
+      v-slot="{ board }"
+      v-model="boardIds"
+      :boards="fleet.besides(except)"
+      :when-none="t('plan.noOthers')"
+    >
+      <CopyState v-if="copies" :copy="copies.find((copy) => copy.boardId === board.id)" :sha256 />
     </BoardChoices>
   </PlanDialog>
 </template>

@@ -1,16 +1,18 @@
 <script setup lang="ts">
-import { computed, ref } from 'vue';
+import { computed, ref, watch } from 'vue';
 import { DEFAULT_WATCH_SECONDS, MAX_WATCH_SECONDS, parseHours } from '../../api/rollouts.ts';
 import { call } from '../connection/engine.ts';
 import { useAction } from '../connection/use-action.ts';
 import { useLibrary } from '../firmware/library.ts';
+import { byName } from '../fleet/arrange.ts';
 import type { ShownBoard } from '../fleet/board-state.ts';
+import BoardChoices from '../fleet/BoardChoices.vue';
+import { useFleet } from '../fleet/fleet-store.ts';
 import { t } from '../locales/i18n.ts';
 import ErrorNotice from '../shared/ErrorNotice.vue';
 import ModalDialog from '../shared/ModalDialog.vue';
 import NoticeBar from '../shared/NoticeBar.vue';
 import { useApp } from '../shell/app-store.ts';
-import BoardPicker from './BoardPicker.vue';
 import { useRollouts } from './rollout-store.ts';
 
 /** It opens either on an image or on a selection of boards, and asks for the other. */
@@ -19,11 +21,21 @@ const emit = defineEmits<{ close: [] }>();
 
 const rollouts = useRollouts();
 const app = useApp();
+const fleet = useFleet();
 const library = useLibrary();
 const images = computed(() => library.data.value ?? []);
 const picked = ref(props.sha256);
 const image = computed(() => images.value.find(({ sha256 }) => sha256 === picked.value) ?? images.value[0]);
+const eligible = computed(() =>
+  (props.boards ?? fleet.boards).filter(
+    ({ adopted, kind, virtual }) => adopted && kind === 'managed' && (virtual || !image.value?.virtualOnly),
+  ),
+);
 const boardIds = ref<string[]>([]);
+watch(
+  () => image.value?.sha256,
+  () => (boardIds.value = eligible.value.toSorted(byName).map(({ id }) => id)),
+);
 const watchSeconds = ref<number | ''>('');
 const span = ref('');
 const hours = computed(() => (span.value.trim() === '' ? undefined : parseHours(span.value)));
@@ -64,7 +76,19 @@ const start = useAction(async () => {
           {{ option.version }} · {{ option.sha256.slice(0, 12) }}
         </option>
       </select>
-      <BoardPicker :key="image.sha256" v-model="boardIds" :image :among="boards" />
+      <BoardChoices
+        :key="image.sha256"
+        v-slot="{ board }"
+        v-model="boardIds"
+        :boards="eligible"
+        :whole="boards && t('rollouts.start.selection')"
+        :when-none="t('rollouts.start.noBoards')"
+      >
+        <span v-if="board.status !== 'online'" class="small muted">{{
+          t(`fleet.status.${board.status}`)
+        }}</span>
+        <span class="mono muted">{{ board.version }}</span>
+      </BoardChoices>
     </template>
     <NoticeBar v-else-if="library.data.value">{{ t('rollouts.start.noImages') }}</NoticeBar>
     <div class="row">

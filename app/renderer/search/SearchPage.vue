@@ -55,7 +55,7 @@ onMounted(() => bar.value?.querySelector('input')?.select());
     <div ref="bar" class="toolbar">
       <SearchField v-model="search.text" class="grow question" :label="t('search.label')" />
       <select v-model="search.boardId" class="field" :aria-label="t('plan.boards')">
-        <option value="">{{ t('search.allBoards') }}</option>
+        <option value="">{{ t('choices.allBoards') }}</option>
         <option v-for="{ id, name } in fleet.adopted" :key="id" :value="id">{{ name }}</option>
       </select>
     </div>

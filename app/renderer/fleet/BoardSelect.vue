@@ -1,12 +1,12 @@
 <script setup lang="ts">
 import { computed } from 'vue';
-import { useFleet } from '../fleet/fleet-store.ts';
+import { useFleet } from './fleet-store.ts';
 import { t } from '../locales/i18n.ts';
 
-const props = defineProps<{ label: string; except: string }>();
+const props = defineProps<{ label: string; except?: string }>();
 const chosen = defineModel<string>({ required: true });
 const fleet = useFleet();
-const boards = computed(() => fleet.boards.filter(({ id, adopted }) => adopted && id !== props.except));
+const boards = computed(() => fleet.besides(props.except));
 </script>
 
 <template>
