@@ -2,32 +2,27 @@
 import { computed, watch } from 'vue';
 import { call } from '../connection/engine.ts';
 import { useQuery } from '../connection/use-query.ts';
-import { useFleet } from '../fleet/fleet-store.ts';
+import BoardSelect from '../fleet/BoardSelect.vue';
 import { t } from '../locales/i18n.ts';
 import ErrorNotice from '../shared/ErrorNotice.vue';
 import { formatDateTime } from '../shared/format.ts';
 
 const boardId = defineModel<string>('boardId', { required: true });
-/** A backup's id, `synced` or `stock`. */
+/** A backup's id, `synced` or `stock`. Empty leaves the choice to the engine, as `mimifleet restore` does. */
 const from = defineModel<string>('from', { required: true });
-const fleet = useFleet();
 
 const { data: backups, error } = useQuery(
   () => call('flash.backups', { boardId: boardId.value }),
   () => boardId.value || null,
 );
 const stock = computed(() => backups.value?.find(({ kind, hasFirmware }) => kind === 'stock' && hasFirmware));
-watch(backups, (list) => (from.value = list?.find(({ reason }) => reason !== 'restore')?.id ?? 'synced'));
+watch(boardId, () => (from.value = ''));
 </script>
 
 <template>
-  <select v-model="boardId" class="field" :aria-label="t('flash.whose')">
-    <option value="" disabled>{{ t('flash.whose') }}</option>
-    <option v-for="board in fleet.boards.filter(({ adopted }) => adopted)" :key="board.id" :value="board.id">
-      {{ board.name }}
-    </option>
-  </select>
+  <BoardSelect v-model="boardId" :label="t('flash.whose')" />
   <select v-if="boardId" v-model="from" class="field" :aria-label="t('flash.from')">
+    <option value="">{{ t('flash.newest') }}</option>
     <option v-for="{ id, at, files, problems } in backups" :key="id" :value="id">
       {{
         t(problems.length > 0 ? 'flash.damagedBackupOf' : 'flash.backupOf', {

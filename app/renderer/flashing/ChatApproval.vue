@@ -13,14 +13,19 @@ const allowed = shallowRef<string[]>([]);
 const allow = useAction(async () => {
   const chats = props.chats.filter(({ chatId }) => ticked.value.includes(chatId));
   await call('flash.allowChats', { boardId: props.boardId, chats });
-  allowed.value = [...ticked.value];
+  allowed.value = chats.map(({ chatId }) => chatId);
 });
 </script>
 
 <template>
   <p class="small muted">{{ t('flash.chats') }}</p>
   <label v-for="{ channel, chatId } in chats" :key="chatId" class="row">
-    <input v-model="ticked" type="checkbox" :value="chatId" :disabled="allowed.includes(chatId)" />
+    <input
+      v-model="ticked"
+      type="checkbox"
+      :value="chatId"
+      :disabled="allow.busy || allowed.includes(chatId)"
+    />
     {{ t(`flash.channel.${channel}`) }}
     <span class="mono clip grow">{{ chatId }}</span>
     <span v-if="allowed.includes(chatId)" class="badge accent">{{ t('flash.allowed') }}</span>

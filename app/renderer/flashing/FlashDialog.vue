@@ -24,8 +24,8 @@ const ports = shallowRef<string[]>([]);
 const source = shallowRef<FlashSource | null>(null);
 const erase = ref(false);
 const withFirmware = ref(false);
-const boardId = ref(selected?.id ?? '');
-const from = ref('synced');
+const boardId = ref(selected?.adopted ? selected.id : '');
+const from = ref('');
 
 const needsSource = computed(() => action.value === 'flash' || action.value === 'migrate');
 const erasing = computed(() => action.value === 'flash' && erase.value);
@@ -45,7 +45,7 @@ function start(): void {
       const target = { port, boardId: boardId.value };
       return from.value === 'stock'
         ? call('flash.backToStock', target)
-        : call('flash.restore', { ...target, from: from.value });
+        : call('flash.restore', { ...target, from: from.value || undefined });
     });
   } else if (source.value) {
     if (action.value === 'migrate') jobs.migrate(ports.value, source.value);

@@ -1,10 +1,11 @@
 <script setup lang="ts">
-import { usePreferredDark, useResizeObserver } from '@vueuse/core';
+import { useResizeObserver } from '@vueuse/core';
 import { FitAddon } from '@xterm/addon-fit';
 import { Terminal } from '@xterm/xterm';
 import '@xterm/xterm/css/xterm.css';
 import { onBeforeUnmount, onMounted, useTemplateRef, watch } from 'vue';
 import { call, useBoardEvent } from '../connection/engine.ts';
+import { isDark } from '../shell/preferences.ts';
 import { withAdoptedStyles } from './adopted-styles.ts';
 import { LineSession } from './line-session.ts';
 
@@ -54,7 +55,7 @@ onBeforeUnmount(() => {
   terminal.dispose();
   removeStyles?.();
 });
-watch(usePreferredDark(), takeLooks, { flush: 'post' });
+watch(isDark, takeLooks, { flush: 'post' });
 useResizeObserver(host, () => fit.fit());
 </script>
 
