@@ -24,3 +24,21 @@ test('a stock board on a port shows its warnings, keeps its relay on, and takes 
   await expect(terminal).toContainText('WiFi connected: yes');
   expect(board.pins.read(4)).toEqual({ mode: 'output', level: 1 });
 });
+
+test('a stock board stays open when its address joins its port, and its Firmware tab leads to the move', async ({
+  keep,
+  launch,
+}) => {
+  const [board, { page }] = await Promise.all([keep(startVirtualBoard({ stock: 'latest' })), launch()]);
+  await button(page, 'USB').click();
+  await page.getByRole('textbox', { name: 'Another port' }).fill(board.serial);
+  await page.keyboard.press('Enter');
+  await expect(rows(page)).toContainText('Online');
+  await button(page, 'Add board').click();
+  await page.getByRole('dialog').getByRole('textbox').fill(`${board.host}:${board.gatewayPort}`);
+  await page.keyboard.press('Enter');
+  await button(details(page), 'Add').click();
+
+  await button(await openTab(page, 'Firmware'), 'Move from stock…').click();
+  await expect(button(page.getByRole('dialog'), 'Move to managed firmware')).toBeVisible();
+});

@@ -1,43 +1,12 @@
 import type { DoctorCause } from '../../../firmware/protocol/setup.ts';
+import { ADVICE } from '../../api/advice.ts';
 import type { Diagnosis } from '../../api/setup-records.ts';
 import type { Member } from '../fleet/member.ts';
 
 /** The board's own limits on each step add up to less. */
 const DOCTOR_TIMEOUT_MS = 240_000;
 
-export const REMEDIES: Record<DoctorCause, string> = {
-  'no-wifi': 'Set wifi.ssid and wifi.password.',
-  'wrong-password': 'The network refused the password. Check wifi.password, in which case and spaces count.',
-  'not-found':
-    'The board does not see this network. Check wifi.ssid, and that the network has a 2.4 GHz band in range.',
-  'no-answer':
-    'The network gave the board no address. Check the router for a MAC filter or a full DHCP pool.',
-  'no-dns':
-    "Check the server's name in the base URL. If it is right, the network has no way to the internet, or its DNS blocks the name.",
-  'no-clock': 'Scheduled jobs wait for the time. Let UDP port 123 through the firewall.',
-  'dead-proxy':
-    'Check proxy.host, proxy.port and proxy.type, and that the proxy accepts connections from your network. Clear proxy.host to go without.',
-  unreachable:
-    'Check the address and port in the base URL, and that the server listens on your network and not only on localhost. Where the service is blocked, set a proxy.',
-  'bad-certificate':
-    'The server needs a certificate for its name from a public authority. A Wi-Fi login page or a filter that opens HTTPS also causes this. For a server on your own network, use http://.',
-  'no-key': 'Set llm.apiKey.',
-  'key-refused':
-    'The provider does not know this key. Set llm.apiKey again, and check that it belongs to the provider in llm.baseUrl.',
-  forbidden:
-    "The provider knows the key, but refuses the request. Check the key's permissions, and that the provider serves your country.",
-  'no-credit': "Add credit to the provider's account, or raise its spending limit.",
-  'rate-limited':
-    'The key is over its rate or monthly limit. Wait, raise the limit, or share the key among fewer boards.',
-  'server-error': 'The service has a fault of its own. Try again in a while.',
-  'wrong-address': 'Something answers there, but not this API. Check the base URL and llm.provider.',
-  'unknown-model': 'Set llm.model to one that the server offers.',
-  'token-refused': "Copy the bot's token, or the app's id and secret, again from the service.",
-  'token-in-use': 'Another board or program uses this bot. Give each a bot of its own, from @BotFather.',
-  webhook: "The bot's messages go to a webhook. Delete that, or give this board a bot of its own.",
-  unmounted: 'Back the board up over USB, and flash it again.',
-  full: 'Remove files or old conversations from the board.',
-};
+const REMEDIES: Record<DoctorCause, string> = ADVICE.remedy;
 
 export async function diagnose(member: Member, spend: boolean): Promise<Diagnosis> {
   const report = await member.linkFor('setup').call('doctor', { spend }, { timeoutMs: DOCTOR_TIMEOUT_MS });

@@ -2,6 +2,7 @@ import { BlockList } from 'node:net';
 import { networkInterfaces } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { JoinFailure } from '../../../firmware/protocol/setup.ts';
+import { ADVICE } from '../../api/advice.ts';
 import { FleetError } from '../../api/errors.ts';
 import type { Reach, WifiNetwork } from '../../api/setup-records.ts';
 import type { Services } from '../feature.ts';
@@ -9,7 +10,6 @@ import { connectPaired } from '../fleet/connect-paired.ts';
 import type { Member } from '../fleet/member.ts';
 import type { SecretStore } from '../secrets/secret-store.ts';
 import type { Changes } from './changes.ts';
-import { REMEDIES } from './doctor.ts';
 import { cleanValues } from './values.ts';
 
 const JOIN_WAIT_MS = 30_000;
@@ -20,16 +20,6 @@ const ANNOUNCEMENT_WAIT_MS = 3000;
 
 const ENTERPRISE =
   'is an enterprise network, which asks for a user name, and a board cannot log in to one. Ask for a network with a shared password, often called IoT or devices, or use a travel router or a phone hotspot.';
-
-const OBSTACLES: Record<NonNullable<Reach['cause']>, string> = {
-  'no-wifi': 'The board is on no Wi-Fi network, so it works only with its cable in.',
-  'client-isolation':
-    'The board is on this network, but does not answer this computer: the access point keeps its clients apart. Turn off client isolation (also called AP isolation), or leave the guest network.',
-  'other-network':
-    "The board is on another network than this computer, with no way between them. Join the board's network, and leave any VPN.",
-  'no-multicast':
-    'The board answers at its address, but its announcements do not arrive: the network or a firewall blocks multicast. Reserve the address in the router so that it stays the same, or let UDP port 5353 through.',
-};
 
 /** Gets a board onto Wi-Fi, and finds out whether this computer can follow. */
 export class Network {
@@ -73,7 +63,7 @@ export class Network {
     const verdict = (cause: Reach['cause']): Reach => ({
       address,
       cause,
-      message: cause && OBSTACLES[cause],
+      message: cause && ADVICE.obstacle[cause],
     });
     if (!address) return verdict('no-wifi');
     if (link.port) {
@@ -116,7 +106,7 @@ export class Network {
     );
     const message = isEnterprise
       ? `"${ssid}" ${ENTERPRISE}`
-      : `The board could not join "${ssid}". ${REMEDIES[failure]}`;
+      : `The board could not join "${ssid}". ${ADVICE.remedy[failure]}`;
     return new FleetError('invalid', message);
   }
 }

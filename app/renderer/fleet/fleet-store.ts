@@ -34,6 +34,13 @@ export const useFleet = defineStore('fleet', () => {
 
   const selectedId = shallowRef<string | null>(null);
   const selected = computed(() => byId.value.get(selectedId.value ?? '') ?? null);
+  // A stock board's provisional id gives way to another, once its MAC or its second way in is known.
+  watch(selected, (now, before) => {
+    if (now || before?.kind !== 'stock' || before.id !== selectedId.value) return;
+    const isHeir = ({ port, address }: ShownBoard): boolean =>
+      (port !== null && port === before.port) || (address !== null && address === before.address);
+    selectedId.value = boards.value.find(isHeir)?.id ?? before.id;
+  });
   /** A board of this engine has been opened, whether or not it still is. */
   const hasSelected = shallowRef(false);
   useEvent('app.switched', () => (hasSelected.value = false));

@@ -1,6 +1,8 @@
 import { createI18n } from 'vue-i18n';
+import { ADVICE } from '../../api/advice.ts';
 import type { ErrorData } from '../../api/errors.ts';
 import en from './en.json';
+import zhAdvice from './zh-CN-advice.json';
 
 type Leaves<T> = {
   [K in keyof T & string]: T[K] extends string ? K : `${K}.${Leaves<T[K]>}`;
@@ -38,7 +40,20 @@ export function locale(): string {
   return i18n.locale.value;
 }
 
+/** A text of the engine's, with the advice in it in the window's language. */
+export function localAdvice(text: string): string {
+  if (locale() === 'en') return text;
+  const translations: Record<string, Record<string, string>> = zhAdvice satisfies typeof ADVICE;
+  return Object.entries(ADVICE)
+    .flatMap(([group, advice]) =>
+      Object.entries(advice).map(
+        ([key, english]) => [english, translations[group]?.[key] ?? english] as const,
+      ),
+    )
+    .reduce((result, [english, local]) => result.replace(english, local), text);
+}
+
 /** The engine writes English, so other languages lead with a headline for the error's code. */
 export function describeError({ code, message }: ErrorData): string {
-  return locale() === 'en' ? message : `${t(`errors.${code}`)} ${message}`;
+  return locale() === 'en' ? message : `${t(`errors.${code}`)} ${localAdvice(message)}`;
 }

@@ -1,5 +1,7 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import { ADVICE } from '../../api/advice.ts';
 import en from './en.json' with { type: 'json' };
+import { describeError, localAdvice, speak } from './i18n.ts';
 import zh from './zh-CN.json' with { type: 'json' };
 
 const flatten = (messages: object, prefix = ''): [string, string][] =>
@@ -13,4 +15,14 @@ const placeholders = (messages: object) =>
 
 test('Chinese has every English message, with the same placeholders', () => {
   expect(placeholders(zh)).toEqual(placeholders(en));
+});
+
+test("the engine's advice is shown in Chinese, also inside a longer message", async () => {
+  vi.stubGlobal('document', { documentElement: {} });
+  const message = `HTTP 401. ${ADVICE.remedy['key-refused']}`;
+  expect(localAdvice(message)).toBe(message);
+  await speak('zh-CN');
+  expect(describeError({ code: 'invalid', message })).toContain('HTTP 401. 服务商不认识这个密钥。');
+  for (const [key, english] of flatten(ADVICE))
+    expect(localAdvice(english), key).not.toMatch(/[a-z]+ [a-z]+ [a-z]+/);
 });

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { CircleAlert, CircleCheck, CircleDashed } from '@lucide/vue';
 import type { Diagnosis } from '../../api/setup-records.ts';
-import { t, tIfKnown } from '../locales/i18n.ts';
+import { localAdvice, t, tIfKnown } from '../locales/i18n.ts';
 
 const ICONS = { passed: CircleCheck, failed: CircleAlert, untested: CircleDashed, unused: CircleDashed };
 
@@ -21,7 +21,7 @@ defineProps<{ diagnosis: Diagnosis }>();
         <span class="step">{{ tIfKnown(`doctor.step.${step}`) ?? step }}</span>
         <div class="grow">
           <p :class="{ muted: outcome !== 'failed' }">{{ detail || t(`doctor.${outcome}`) }}</p>
-          <strong v-if="remedy">{{ remedy }}</strong>
+          <strong v-if="remedy">{{ localAdvice(remedy) }}</strong>
         </div>
       </li>
     </template>

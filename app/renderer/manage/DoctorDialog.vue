@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { LoaderCircle } from '@lucide/vue';
 import { reactive } from 'vue';
-import { toErrorData } from '../../api/errors.ts';
+import { localAdvice, toErrorData } from '../../api/errors.ts';
 import { call } from '../connection/engine.ts';
 import type { ShownBoard } from '../fleet/board-state.ts';
 import { t } from '../locales/i18n.ts';
@@ -26,7 +26,7 @@ for (const { id } of props.boards) {
       <li v-for="{ id, name } in boards" :key="id" class="card-row">
         <div class="grow">
           <strong>{{ name }}</strong>
-          <p class="small muted">{{ findings.get(id) }}</p>
+          <p class="small muted">{{ localAdvice(findings.get(id) ?? '') }}</p>
         </div>
         <LoaderCircle v-if="!findings.has(id)" class="spin" />
         <span v-else class="badge" :class="findings.get(id) ? 'warning' : 'accent'">{{

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { t } from '../locales/i18n.ts';
+import { localAdvice, t } from '../locales/i18n.ts';
 import CheckList from '../manage/CheckList.vue';
 import MarkdownText from '../shared/MarkdownText.vue';
 import NoticeBar from '../shared/NoticeBar.vue';
@@ -10,7 +10,11 @@ const wizard = useWizard();
 
 <template>
   <NoticeBar v-if="wizard.reach" :tone="wizard.reach.cause ? 'warning' : 'good'">
-    {{ wizard.reach.message ?? t('wizard.reached', { address: wizard.reach.address ?? '' }) }}
+    {{
+      wizard.reach.message
+        ? localAdvice(wizard.reach.message)
+        : t('wizard.reached', { address: wizard.reach.address ?? '' })
+    }}
   </NoticeBar>
   <section v-if="wizard.reply !== null" class="card card-row" :aria-label="t('wizard.reply')">
     <MarkdownText :text="wizard.reply" />

@@ -4,7 +4,7 @@ import type { PlannedRow, RosterResult, SetupProgress } from '../../api/setup-re
 import { call, useEvent } from '../connection/engine.ts';
 import { useAction } from '../connection/use-action.ts';
 import PortPicker from '../flashing/PortPicker.vue';
-import { t } from '../locales/i18n.ts';
+import { localAdvice, t } from '../locales/i18n.ts';
 import BlinkButton from '../manage/BlinkButton.vue';
 import ExportControls from '../manage/ExportControls.vue';
 import BusyButton from '../shared/BusyButton.vue';
@@ -72,7 +72,7 @@ function stateOf({ name, result, action }: Row): string {
             <span v-for="tag in row.tags" :key="tag" class="badge">{{ tag }}</span>
             <span class="small muted clip">{{ [row.profile, row.port].filter(Boolean).join(' · ') }}</span>
           </p>
-          <p v-if="row.problem" class="small muted">{{ row.problem }}</p>
+          <p v-if="row.problem" class="small muted">{{ localAdvice(row.problem) }}</p>
           <label v-if="row.warning && (row.result ?? 'unconfirmed') === 'unconfirmed'" class="row small">
             <input v-model="overwrite" type="checkbox" :value="row.port" />{{ row.warning }}
           </label>

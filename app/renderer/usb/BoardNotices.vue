@@ -3,7 +3,7 @@ import { X } from '@lucide/vue';
 import { useLocalStorage } from '@vueuse/core';
 import { computed } from 'vue';
 import type { ShownBoard } from '../fleet/board-state.ts';
-import { t } from '../locales/i18n.ts';
+import { localAdvice, t } from '../locales/i18n.ts';
 import NoticeBar from '../shared/NoticeBar.vue';
 
 const props = defineProps<{ board: ShownBoard; tab: string }>();
@@ -19,7 +19,7 @@ const shown = computed(() => {
 
 <template>
   <NoticeBar v-if="shown" :tone="shown.code === 'partial-files' ? 'info' : 'warning'" flush>
-    <strong>{{ t(`stock.notice.${shown.code}`) }}</strong> {{ shown.message }}
+    <strong>{{ t(`stock.notice.${shown.code}`) }}</strong> {{ localAdvice(shown.message) }}
     <template v-if="shown.code !== 'partial-files'" #actions>
       <button
         class="button quiet compact icon"
