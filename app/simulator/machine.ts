@@ -11,6 +11,7 @@ import { startStock } from './stock/start.ts';
 
 const STABLE_AFTER_MS = 60_000;
 const NOTHING_TO_BOOT = 'ESP-ROM:esp32s3-20210327\r\ninvalid header: 0xffffffff\r\n';
+const CRASH_LINES = 12;
 const REBOOT_MS = 20;
 /** Keeps a board that can only crash from taking a whole core. */
 const STRANDED_REBOOT_MS = 5000;
@@ -152,7 +153,8 @@ export class Machine {
 
   #crash(loop: ScriptLoop, error: unknown): void {
     if (!loop.alive) return;
-    const crash = { summary: String(error), stack: error instanceof Error ? (error.stack ?? '') : '' };
+    const lines = this.nodeHost?.host.log.read(0, Infinity).slice(-CRASH_LINES);
+    const crash = { summary: String(error), stack: error instanceof Error ? (error.stack ?? '') : '', lines };
     this.#hardware.counters.crashes++;
     this.nodeHost?.host.log.write('E', 'script', `${crash.summary} ${crash.stack}`);
     this.reboot({ reason: error instanceof RunawayError ? 'watchdog' : 'crash', crash });

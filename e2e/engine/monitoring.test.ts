@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { bundleWithMap } from '../../scripts/firmware-bundle.ts';
 import { startBoard } from '../support/board.ts';
 import { crashingScript, crash } from '../support/crashing.ts';
 import { base64, startApp, startPaired } from '../support/engine.ts';
@@ -45,7 +46,11 @@ test("a crash on QuickJS is mapped to its source line once there is a map, and i
     mapping: 'missing',
     summary: expect.stringContaining('token=********'),
   });
-  expect(before.lastLines.map(({ text }) => text)).toContain('Pressure is rising');
+  // The second had no time to be sent.
+  expect(before.lastLines.filter(({ tag }) => tag === 'pump').map(({ text }) => text)).toEqual([
+    'Pressure is rising',
+    'No flow, token=********',
+  ]);
 
   await expect(app.call('crashes.addMap', { data: base64('{"bundleHash":"../x"}') })).rejects.toThrow(
     'not a firmware',
@@ -128,4 +133,15 @@ test('a script that leaks 1 KB a minute raises an alert, a full flash another, a
       ['full-flash', true],
       ['leak', false],
     ]);
+});
+
+test('garbage that would lie for hours before QuickJS collects it is no leak', async () => {
+  const pass = controlChecks();
+  const { script } = await bundleWithMap('e2e/support/littering-script.ts');
+  const { app, board, boardId } = await startPaired({ light: false, bundle: script });
+  for (let minutes = 0; minutes < 70; minutes += 5) {
+    await board.advance(5 * 60_000);
+    await app.call('heap.read', { boardId });
+  }
+  expect(await pass(app, 5)).toEqual([]);
 });

@@ -86,10 +86,24 @@ test('BOOT opens pairing for a minute and one computer, and only on a board that
   await expect(pair(board)).rejects.toMatchObject(refusal('pairing-closed'));
 
   board.pressBoot();
-  await pair(board);
+  const { credential } = await pair(board);
   await expect(pair(board)).rejects.toMatchObject(refusal('pairing-closed'));
   board.pressBoot();
+  await connect(board, credential);
   await expect(pair(board)).rejects.toThrow('paired already');
+  await board.reset();
+  board.pressBoot();
+  await expect(pair(board)).rejects.toThrow('paired already');
+});
+
+test('a credential that was lost before its first use does not shut BOOT out, and is replaced', async () => {
+  const board = await startBoard({ light: true, pairable: false });
+  board.pressBoot();
+  const lost = await pair(board);
+  board.pressBoot();
+  await connect(board, (await pair(board)).credential);
+  await lost.closed;
+  await expect(connect(board, lost.credential)).rejects.toMatchObject(refusal('unpaired'));
 });
 
 test('several pairings survive a power cut, stored and logged without their credentials', async () => {

@@ -9,7 +9,10 @@ const leaked: Uint8Array[] = [];
 export function start(host: Host): HostEventHandler {
   const handle = startFirmware(host);
   return (event, bytes) => {
-    if (event.type === 'button') throw new Error('The pump is stuck, token=hunter2');
+    if (event.type === 'button') {
+      host.log.write('E', 'pump', 'No flow, token=hunter2');
+      throw new Error('The pump is stuck, token=hunter2');
+    }
     while (leaked.length < host.system.uptimeMs() / 60_000) leaked.push(new Uint8Array(1024));
     handle(event, bytes);
   };

@@ -13,6 +13,8 @@ export interface CrashReport {
   /** The script's exception and stack, or the core dump's summary. */
   summary: string;
   stack: string;
+  /** The last few that were logged, sent or not. */
+  lines?: Omit<LogLine, 'seq'>[];
 }
 
 export interface Rollback {

@@ -84,7 +84,7 @@ function describeCrash(crash: CrashDetail, name: string): string[] {
     ...(summary ? [oneLine(summary)] : []),
     ...stack.map((frame) => indent(oneLine(frame))),
     ...(mapping === 'missing' ? [noMap] : []),
-    ...(lastLines.length > 0 ? ['', 'Last lines received before it:'] : []),
+    ...(lastLines.length > 0 ? ['', 'Last lines before it:'] : []),
     ...lastLines.map(logDescriber([])).map(indent),
   ];
 }

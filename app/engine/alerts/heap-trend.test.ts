@@ -47,6 +47,28 @@ test('no sawtooth of up to 45 minutes is taken for a leak', async () => {
   );
 });
 
+test('nor is a longer one, once it has recovered', async () => {
+  const teeth = fc.record({
+    period: fc.integer({ min: 46, max: 600 }),
+    depth: fc.integer({ min: 1, max: 150 }),
+    phase: fc.nat(600),
+  });
+  await fc.assert(
+    fc.property(teeth, ({ period, depth, phase }) => {
+      const health = new BoardHealth('boot');
+      const firstRecovery = period - (phase % period);
+      // A recovery while the board is still settling is not seen.
+      const judgedFrom = firstRecovery + (firstRecovery < 25 ? period : 0) + 30;
+      for (let minute = 0; minute < 30 * 60; minute++) {
+        const internalFree = (200 - (depth * ((minute + phase) % period)) / period) * KB - busy(minute);
+        health.add({ uptimeMs: minute * 60_000, internalFree, psramFree: 4e6 });
+        if (minute > judgedFrom && health.leak(0)) throw new Error(`A leak at minute ${minute}`);
+      }
+    }),
+    { seed: 9, numRuns: 300 },
+  );
+});
+
 test('neither is warming up, nor one large allocation', () => {
   expect(watch(3, (minute) => (100 + 60 * Math.exp(-minute / 8)) * KB)).toBeNull();
   expect(watch(3, (minute) => (minute < 40 ? 200 : 120) * KB)).toBeNull();

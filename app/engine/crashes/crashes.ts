@@ -8,11 +8,11 @@ import type { Feature, Services } from '../feature.ts';
 import type { Member } from '../fleet/member.ts';
 import { masked } from '../telemetry/masking.ts';
 import { Library } from '../updates/library.ts';
+import { LAST_LINES, lastLinesOf } from './last-lines.ts';
 import type { Boot, StoredCrash } from './queries.ts';
 import { crashSignature } from './signature.ts';
 import { SourceMaps } from './source-maps.ts';
 
-const LAST_LINES = 30;
 const MAX_SUMMARY_LENGTH = 1000;
 const MAX_STACK_LENGTH = 16_000;
 const REBOOT_MS = 30_000;
@@ -51,7 +51,7 @@ export function startCrashes(
   async function record(boardId: string, { status, bootedAt }: Link, cause: Cause | null): Promise<void> {
     const { bootId, version, imageSha256, bundleHash = null, rollback } = status;
     // Asked for at once, which is before any line of this link is stored.
-    const [, lastLines = [], last] = await Promise.all([
+    const [, arrived = [], last] = await Promise.all([
       cause && flushLogs(),
       cause ? store.logs.find({ boardIds: [boardId], limit: LAST_LINES }) : undefined,
       store.crashes.lastBoot(boardId),
@@ -78,7 +78,7 @@ export function startCrashes(
         summary,
         stack,
         signature,
-        lastLines,
+        lastLines: lastLinesOf(arrived, cause, boot),
       });
       clients.tell('crashes.changed', null);
     } else await store.crashes.addBoot(boot, null);

@@ -11,12 +11,12 @@ beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
 
 /** A keeper on a virtual clock, whose board is at `world.at`. Calls to any other address hang, then fail. */
-async function startKeeper() {
+async function startKeeper(hangMs = 2800) {
   const world = { at: 'old' as string | null, calls: 0 };
   const connect = async (address: string) => {
     world.calls++;
     if (address !== world.at)
-      return new Promise((resolve) => setTimeout(resolve, 8000)).then(() => UNREACHABLE);
+      return new Promise((resolve) => setTimeout(resolve, hangMs)).then(() => UNREACHABLE);
     const link = { address, heardAt: performance.now(), events: new EventEmitter(), closed: false };
     return Object.assign(link, { close: () => link.events.emit('close') }) as unknown as Link;
   };
@@ -62,6 +62,19 @@ test.for([11_000, 29_000, 31_300, 62_700, 600_100])(
   },
 );
 
+test('a board that is slow to shake hands has one call at a time, whatever is announced meanwhile', async () => {
+  const { keeper, world } = await startKeeper(8000);
+  const before = world.calls;
+  keeper.link.close();
+  for (let second = 0; second < 8; second++) {
+    await vi.advanceTimersByTimeAsync(1000);
+    keeper.hint('old');
+  }
+  expect(world.calls - before).toBe(1);
+  await vi.advanceTimersByTimeAsync(4000);
+  expect(world.calls - before).toBe(2);
+});
+
 test('a repeated record causes no more calls than a single one', async () => {
   const { keeper, world } = await startKeeper();
   await vi.advanceTimersByTimeAsync(40_000);
@@ -72,7 +85,7 @@ test('a repeated record causes no more calls than a single one', async () => {
 });
 
 test('a board has not been tried while the first call to its new address is under way', async () => {
-  const { keeper } = await startKeeper();
+  const { keeper } = await startKeeper(8000);
   await vi.advanceTimersByTimeAsync(40_000);
   keeper.hint('new');
   await vi.advanceTimersByTimeAsync(7000);

@@ -54,8 +54,8 @@ export class LinkKeeper implements Presence {
   #search: AbortController | undefined;
   #stopped = false;
   #turn: PromiseWithResolvers<() => void> | undefined;
-  /** The search whose call to the port is under way. */
-  #portCall: AbortSignal | undefined;
+  /** The present search's calls that are under way, by place. */
+  #calls = new Map<string, Promise<void>>();
   readonly #calledAt = new Map<string, number>();
 
   constructor(options: LinkKeeperOptions) {
@@ -161,6 +161,7 @@ export class LinkKeeper implements Presence {
     this.#search = undefined;
     this.#failures.clear();
     this.#calledAt.clear();
+    this.#calls = new Map();
   }
 
   async #searchUntil(signal: AbortSignal): Promise<void> {
@@ -179,13 +180,17 @@ export class LinkKeeper implements Presence {
     }
   }
 
+  /** A console takes one caller at a time and a board one handshake, so calls to a slow one must not pile up. */
   async #call(address: string, signal: AbortSignal): Promise<void> {
-    // A console takes one caller at a time, so calls to a silent one must not pile up.
-    const isPort = address === this.#options.port;
-    if (isPort && this.#portCall === signal) return;
-    if (isPort) this.#portCall = signal;
+    if (signal.aborted) return;
+    const calls = this.#calls;
+    const call = calls.get(address) ?? this.#connect(address, signal).finally(() => calls.delete(address));
+    calls.set(address, call);
+    await call;
+  }
+
+  async #connect(address: string, signal: AbortSignal): Promise<void> {
     const outcome = await this.#options.connect(address, signal);
-    if (isPort && this.#portCall === signal) this.#portCall = undefined;
     if ('events' in outcome) return signal.aborted ? outcome.close() : this.use(outcome);
     if (signal.aborted) return;
     const before = this.#failure;

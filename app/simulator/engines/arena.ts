@@ -44,8 +44,14 @@ export class Arena {
     if (this.#words[this.#thresholdIndex] === 0) return;
     const used = SCRIPT_HEAP_BYTES - this.#walk().free;
     if (this.#collectionAsked) this.#usedAfterCollection = used;
-    this.#collectionAsked = used > this.#usedAfterCollection * GC_GROWTH;
-    if (this.#collectionAsked) this.#words[this.#thresholdIndex] = 0;
+    this.#collectionAsked = false;
+    if (used > this.#usedAfterCollection * GC_GROWTH) this.askForCollection();
+  }
+
+  /** QuickJS does so before it makes its next object. */
+  askForCollection(): void {
+    this.#collectionAsked = true;
+    this.#words[this.#thresholdIndex] = 0;
   }
 
   figures(): ScriptHeap {

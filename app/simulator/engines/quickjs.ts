@@ -25,6 +25,8 @@ const STACK_BYTES = 16 * 1024;
 const MAX_POLLS_PER_EVENT = 2000;
 /** For a loop of slow host calls, which polls seldom. */
 const MAX_EVENT_MS = 20_000;
+/** As on a board, where garbage that is left for hours looks like a leak. */
+const COLLECT_EVERY_MS = 5 * 60_000;
 const JOBS_PER_BATCH = 1000;
 const EXHAUSTED_BYTES = 16 * 1024;
 
@@ -101,7 +103,14 @@ export async function quickJsEngine(bundle: Buffer): Promise<Engine> {
         context.unwrapResult(context.evalCode(bundle.toString(), 'bundle.js', { type: 'global' })).dispose();
         return bridge(context, host, entry, () => arena.reviewCollection());
       });
-      return (event, bytes) => run(() => handler(event, bytes));
+      let collectedMs = 0;
+      return (event, bytes) => {
+        if (host.system.uptimeMs() - collectedMs >= COLLECT_EVERY_MS) {
+          collectedMs = host.system.uptimeMs();
+          arena.askForCollection();
+        }
+        run(() => handler(event, bytes));
+      };
     },
     heap: () => arena.figures(),
   };

@@ -12,6 +12,8 @@ interface Pairing {
   name: string;
   /** Of the credential, which is random and so needs no slow hash. */
   sha256: string;
+  /** Until the credential is first shown, the computer may have lost it before it could store it. */
+  unproven?: true;
 }
 
 /** Together these keep the list within one NVS string. */
@@ -37,7 +39,9 @@ export class Pairings {
       credential: this.#pair(client, name),
     }));
     board.calls.add('auth', { credential: text(255) }, ({ credential }, { client }) => {
-      this.#admit(client, this.#find(credential));
+      const pairing = this.#find(credential);
+      this.#prove(pairing);
+      this.#admit(client, pairing);
       return status.current();
     });
     board.calls.add('pairings.list', {}, () => ({
@@ -69,22 +73,23 @@ export class Pairings {
 
   #openWindow(): void {
     const { host, log } = this.#board;
-    if (this.#pairings.length > 0)
-      return log.info('pairing', 'BOOT ignored: a paired board pairs over USB only');
+    if (this.#isOwned()) return log.info('pairing', 'BOOT ignored: a paired board pairs over USB only');
     this.#windowEndMs = host.system.uptimeMs() + PAIRING_WINDOW_MS;
     log.info('pairing', `Open for ${PAIRING_WINDOW_MS / 1000} s`);
   }
 
   #pair(client: Client, name: string): string {
     const { boot, host, log } = this.#board;
-    if (!client.atConsole && !boot.pairingHeldOpen && host.system.uptimeMs() >= this.#windowEndMs) {
+    const isByButton = !client.atConsole && !boot.pairingHeldOpen;
+    if (isByButton && host.system.uptimeMs() >= this.#windowEndMs) {
       throw new BoardError(
         'pairing-closed',
-        this.#pairings.length > 0
+        this.#isOwned()
           ? 'This board is paired already. Connect it by USB to pair another computer.'
           : "Press the board's BOOT button and pair within a minute, or connect it by USB.",
       );
     }
+    if (isByButton && this.#pairings[0]?.unproven) this.revoke(0);
     if (this.#pairings.length >= MAX_PAIRINGS) {
       throw new BoardError(
         'unavailable',
@@ -92,12 +97,24 @@ export class Pairings {
       );
     }
     const credential = toHex(host.system.random(32));
-    const pairing = { name: oneLine(name, MAX_NAME_BYTES), sha256: this.#hash(credential) };
+    const pairing: Pairing = { name: oneLine(name, MAX_NAME_BYTES), sha256: this.#hash(credential) };
+    if (isByButton) pairing.unproven = true;
     this.#store([...this.#pairings, pairing]);
     this.#windowEndMs = 0;
     log.info('pairing', `Paired with ${pairing.name} over ${client.atConsole ? 'USB' : 'the network'}`);
     this.#admit(client, pairing);
     return credential;
+  }
+
+  #isOwned(): boolean {
+    return this.#pairings.some(({ unproven }) => !unproven);
+  }
+
+  #prove(pairing: Pairing): void {
+    if (!pairing.unproven) return;
+    this.#saved.write(this.#pairings.map((each) => ({ ...each, unproven: undefined })));
+    delete pairing.unproven;
+    this.#windowEndMs = 0;
   }
 
   #find(credential: string): Pairing {

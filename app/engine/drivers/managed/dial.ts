@@ -3,6 +3,7 @@ import { createSecureContext, TLSSocket } from 'node:tls';
 import WebSocket, { type ClientOptions } from 'ws';
 import type { Hello } from '../../../../firmware/protocol/records.ts';
 import { FleetError, toErrorData } from '../../../api/errors.ts';
+import { giveUpIfUnanswered } from '../unanswered.ts';
 import { RpcConnection } from './rpc-connection.ts';
 
 /** A board takes about 1.7 s over its TLS handshake, and does one at a time. */
@@ -17,6 +18,7 @@ const SOCKET_OPTIONS = {
   rejectUnauthorized: false,
   perMessageDeflate: false,
   handshakeTimeout: HANDSHAKE_TIMEOUT_MS,
+  finishRequest: giveUpIfUnanswered,
   maxPayload: MAX_INCOMING_BYTES,
 } as ClientOptions;
 

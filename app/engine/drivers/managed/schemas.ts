@@ -16,6 +16,13 @@ const sha256 = z.string().regex(/^[0-9a-f]{64}$/);
 const label = z.string().max(128);
 
 const hello = z.object({ id: z.string().regex(/^[0-9a-f]{12}$/), version: label, protocol: count });
+const logLine = z.object({
+  uptimeMs: milliseconds,
+  level: z.enum(['E', 'W', 'I', 'D']).catch('D'),
+  tag: z.string(),
+  text: z.string(),
+});
+
 const status = hello.extend({
   bootId: label,
   uptimeMs: milliseconds,
@@ -33,7 +40,9 @@ const status = hello.extend({
   resetReason: z
     .enum(['power', 'software', 'crash', 'watchdog', 'brownout', 'usb', 'unknown'])
     .catch('unknown'),
-  crash: z.object({ summary: z.string(), stack: z.string() }).nullable(),
+  crash: z
+    .object({ summary: z.string(), stack: z.string(), lines: z.array(logLine).optional().catch(undefined) })
+    .nullable(),
   safeMode: z.boolean(),
   storage: z.enum(['ready', 'unmountable', 'short-names']).catch('unmountable'),
   inboxSize: count,
@@ -147,15 +156,7 @@ export const RESULTS: { [M in BoardMethod]: z.ZodType<BoardResult<M>> } = {
 export const NOTIFICATIONS: { [N in BoardNotification]: z.ZodType<BoardNotifications[N]> } = {
   telemetry: z.object({
     uptimeMs: milliseconds,
-    logs: z.array(
-      z.object({
-        seq: count,
-        uptimeMs: milliseconds,
-        level: z.enum(['E', 'W', 'I', 'D']).catch('D'),
-        tag: z.string(),
-        text: z.string(),
-      }),
-    ),
+    logs: z.array(logLine.extend({ seq: count })),
     samples: z.array(
       heap.extend({
         seq: count,

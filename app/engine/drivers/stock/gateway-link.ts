@@ -5,6 +5,7 @@ import { z } from 'zod';
 import { HEARTBEAT_MS } from '../../../../firmware/protocol/constants.ts';
 import type { Status, TurnEvent } from '../../../../firmware/protocol/records.ts';
 import { FleetError, toErrorData } from '../../../api/errors.ts';
+import { giveUpIfUnanswered } from '../unanswered.ts';
 import type { Capability } from '../../../api/records.ts';
 import { GATEWAY_NOTICES } from './notices.ts';
 import { type Answers, isLoopback, StockPart, stockStatus } from './part.ts';
@@ -83,6 +84,7 @@ export class StockGatewayLink extends StockPart {
     this.status = stockStatus({ id, virtual: isLoopback(address) });
     this.#socket = new WebSocket(`ws://${address}/`, {
       handshakeTimeout: HANDSHAKE_TIMEOUT_MS,
+      finishRequest: giveUpIfUnanswered,
       maxPayload: MAX_FRAME_BYTES,
       perMessageDeflate: false,
     });

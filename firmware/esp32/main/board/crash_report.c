@@ -2,6 +2,7 @@
 
 #include "esp_core_dump.h"
 #include "esp_system.h"
+#include "log.h"
 #include "logic/utf8.h"
 #include "settings.h"
 #include <inttypes.h>
@@ -76,11 +77,17 @@ static last_reset_t from_hardware(void) {
     }
 }
 
-last_reset_t crash_report_take(void) {
+static last_reset_t take_report(void) {
     cJSON *crash = record_load(CRASH_RECORD);
     if (!crash) return from_hardware();
     record_erase(CRASH_RECORD);
     const bool is_runaway = cJSON_IsTrue(cJSON_GetObjectItem(crash, "runaway"));
     cJSON_DeleteItemFromObject(crash, "runaway");
     return (last_reset_t){ENDED_BY_CRASH, is_runaway ? "watchdog" : "crash", crash};
+}
+
+last_reset_t crash_report_take(void) {
+    const last_reset_t reset = take_report();
+    if (reset.crash) cJSON_AddItemToObject(reset.crash, "lines", log_lines_before_reset());
+    return reset;
 }

@@ -14,6 +14,7 @@
 #define STACK_LIMIT_BYTES (32 * 1024)
 /** Half of the task watchdog's time, which is left to catch what hangs in C. */
 #define MAX_EVENT_MS 30000
+#define COLLECT_EVERY_MS (5 * 60 * 1000)
 
 /** Each check is of something that a compiler, an SDK or a ROM could break with no sign on a computer. */
 static const char SELF_TEST[] =
@@ -105,6 +106,14 @@ static void collect_before_limit(void) {
     if (JS_GetGCThreshold(JS_GetRuntime(js)) > latest) JS_SetGCThreshold(JS_GetRuntime(js), latest);
 }
 
+/** A quiet board takes hours to reach that threshold, and its garbage meanwhile looks like a leak. */
+static void collect_now_and_then(void) {
+    static int64_t collected_ms;
+    if (uptime_ms() - collected_ms < COLLECT_EVERY_MS) return;
+    collected_ms = uptime_ms();
+    JS_RunGC(JS_GetRuntime(js));
+}
+
 void engine_start(bool management_only) {
     deadline_ms = uptime_ms() + MAX_EVENT_MS;
     js = create_context();
@@ -128,6 +137,7 @@ void engine_start(bool management_only) {
 
 void engine_dispatch(cJSON *fields, const uint8_t *bytes, size_t length) {
     deadline_ms = uptime_ms() + MAX_EVENT_MS;
+    collect_now_and_then();
     collect_before_limit();
     JSValue args[] = {
         or_crash(value_of_json(js, fields)),
