@@ -1,10 +1,10 @@
 <script setup lang="ts">
 import { LoaderCircle } from '@lucide/vue';
 import { reactive } from 'vue';
-import { localAdvice, toErrorData } from '../../api/errors.ts';
+import { toErrorData } from '../../api/errors.ts';
 import { call } from '../connection/engine.ts';
 import type { ShownBoard } from '../fleet/board-state.ts';
-import { t } from '../locales/i18n.ts';
+import { localAdvice, t } from '../locales/i18n.ts';
 import ModalDialog from '../shared/ModalDialog.vue';
 
 const props = defineProps<{ boards: ShownBoard[] }>();
