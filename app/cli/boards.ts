@@ -13,6 +13,10 @@ export const WAIT_MS = 10_000;
 export const BOARD_HELP = 'a name or an id';
 export const BOARDS_HELP = 'a name, an id, "tag:NAME" or "all", or several joined by commas';
 
+export const NONE_FOUND =
+  'No board was found. Stock and blank boards do not announce themselves: plug one in and see `mimifleet ports`, ' +
+  'or give its address to `mimifleet adopt`.';
+
 type Selection = Params<'fleet.select'>;
 
 export async function selectBoards(
@@ -23,8 +27,7 @@ export async function selectBoards(
 ): Promise<Board[]> {
   const boards = await client.call('fleet.select', { selector, scope, until, waitMs: WAIT_MS });
   if (boards.length > 0) return boards;
-  const cause =
-    scope === 'found' ? 'No board was found.' : 'No board is adopted yet. See `mimifleet adopt --help`.';
+  const cause = scope === 'found' ? NONE_FOUND : 'No board is adopted yet. See `mimifleet adopt --help`.';
   throw new FleetError('not-found', cause);
 }
 
@@ -51,6 +54,8 @@ export async function selectSynced(client: FleetClient, selector: string): Promi
   const { files, syncedAt } = await client.call('files.list', { boardId: board.id });
   const state = `${board.name} ${board.status === 'online' ? 'cannot sync' : `is ${board.status}`}`;
   if (syncedAt === null && files.length === 0) {
+    // The engine's refusal says what would let it sync.
+    if (board.status === 'online') await client.call('files.sync', { boardId: board.id });
     throw new FleetError(
       board.status === 'unpaired' ? 'unpaired' : 'offline',
       `${state}, and nothing of it is stored yet.`,

@@ -36,5 +36,11 @@ export async function findImage(client: FleetClient, source: string): Promise<Fi
       `Several images in the library are ${source}. Give the digest that \`mimifleet firmware\` lists.`,
     );
   }
+  if (!image && !existsSync(source)) {
+    throw new FleetError(
+      'not-found',
+      `${source} is no file or folder, and no version or digest that \`mimifleet firmware\` lists.`,
+    );
+  }
   return image ?? addToLibrary(client, source);
 }

@@ -73,6 +73,10 @@ Examples:
   mimifleet files cat kitchen memory/MEMORY.md`;
 
 export function createProgram(): Command {
+  // Commander prints it as soon as it meets the option, before it has seen a later `--json`.
+  const version = process.argv.includes('--json')
+    ? JSON.stringify({ version: manifest.version })
+    : manifest.version;
   const program = new Command('mimifleet')
     .description('Find, update and look after MimiClaw boards.')
     .addOption(new Option('--data <dir>', 'the data folder').env('MIMIFLEET_DATA').argParser(parsePath))
@@ -83,20 +87,25 @@ export function createProgram(): Command {
     )
     .option('--json', 'print JSON')
     .option('--yes', 'agree to what needs confirmation')
-    .version(manifest.version, '--version', 'print the version')
+    .version(version, '--version', 'print the version')
     .helpOption('-h, --help', 'show help')
-    .helpCommand(false)
     .configureHelp({
       showGlobalOptions: true,
       subcommandTerm: (command) => `${command.name()} ${command.usage().replace('[options]', '').trim()}`,
     })
     .configureOutput({ outputError: (text) => note(text.replace(/^error:/, 'mimifleet:').trimEnd()) })
-    .showHelpAfterError('Add --help to see how it is used.')
     .addHelpText('after', FOOTER)
     .exitOverride();
   for (const [heading, commands] of Object.entries(GROUPS)) {
     program.commandsGroup(heading);
     for (const add of commands) add(program);
   }
+  program.commandsGroup('Help:').helpCommand('help [command]', 'Show how a command is used');
+  showUsageAfterErrors(program, program.name());
   return program;
+}
+
+function showUsageAfterErrors(command: Command, path: string): void {
+  command.showHelpAfterError(`Usage: ${path} ${command.usage()}\nAdd --help for more.`);
+  for (const inner of command.commands) showUsageAfterErrors(inner, `${path} ${inner.name()}`);
 }

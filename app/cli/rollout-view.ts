@@ -7,6 +7,8 @@ import { note } from './output.ts';
 import { answer } from './session.ts';
 import { counted, formatSize, oneLine, table } from './text.ts';
 
+const MAX_UNTOUCHED_SHOWN = 5;
+
 /** Shows a rollout's progress until each reachable board is final, then its results. */
 export async function followToEnd(command: Command, client: FleetClient, id: number): Promise<void> {
   const rollout = await followRollout(client, id, progressPrinter(note));
@@ -17,7 +19,7 @@ export async function followToEnd(command: Command, client: FleetClient, id: num
       result: board.result,
       ...(!succeeded(board) && { reason: board.reason }),
     })),
-    describeRolloutBoards(rollout),
+    describeResults(rollout),
   );
   if (rollout.state === 'running') {
     note(
@@ -48,6 +50,19 @@ export function progressPrinter(show: (line: string) => void): (rollout: Rollout
       stages.set(board.id, stage);
     }
   };
+}
+
+/** Hundreds of untouched boards would push the one that failed off the screen. */
+function describeResults(rollout: RolloutDetail): string[] {
+  const untouched = rollout.boards.filter(({ result }) => result === 'halted').length;
+  if (untouched <= MAX_UNTOUCHED_SHOWN) return describeRolloutBoards(rollout);
+  return [
+    ...describeRolloutBoards({
+      ...rollout,
+      boards: rollout.boards.filter(({ result }) => result !== 'halted'),
+    }),
+    `${untouched} boards were left untouched. \`mimifleet rollout show ${rollout.id}\` lists them.`,
+  ];
 }
 
 export function describeRolloutBoards({ boards }: RolloutDetail): string[] {

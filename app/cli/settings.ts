@@ -2,7 +2,7 @@ import { FleetError } from '../api/errors.ts';
 import type { Board } from '../api/records.ts';
 import type { BoardChange } from '../api/setup-records.ts';
 import { namesOf } from './boards.ts';
-import { readText } from './local-file.ts';
+import { readFilledText } from './local-file.ts';
 import { indent, MISSING, oneLine } from './text.ts';
 
 export const ASSIGNMENTS_HELP =
@@ -38,8 +38,5 @@ export async function readAssignments(assignments: string[]): Promise<Map<string
 }
 
 async function readValue(key: string, path: string): Promise<string> {
-  const text = (await readText(path)).replace(/\r?\n$/, '');
-  if (text.trim() === '')
-    throw new FleetError('invalid', `${path} is empty. To clear the setting, give ${key}= alone.`);
-  return text;
+  return (await readFilledText(path, `To clear the setting, give ${key}= alone.`)).replace(/\r?\n$/, '');
 }

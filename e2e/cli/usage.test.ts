@@ -11,6 +11,11 @@ const cli = useCli();
 
 test('--version and --help succeed', async () => {
   expect(await cli.run('--version')).toMatchObject({ status: 0, stdout: `${manifest.version}\n` });
+  expect(await cli.json('--version')).toEqual({ version: manifest.version });
+  expect(await cli.run('help', 'sync')).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining('sync [options]'),
+  });
   expect(await cli.run('files', 'cat', '--help')).toMatchObject({
     status: 0,
     stdout: expect.stringMatching(/files cat .*<board> <path>[^]*--json/),

@@ -32,7 +32,7 @@ export function addBackup(program: Command): void {
 export function addBackups(program: Command): void {
   const command = program
     .command('backups')
-    .summary("List a board's backups")
+    .description("List a board's backups")
     .argument('<board>', BOARD_HELP)
     .action(async (selector: string) => {
       const client = await connect(command);

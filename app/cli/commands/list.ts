@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { Board } from '../../api/records.ts';
 import { parseSeconds } from '../arguments.ts';
-import { WAIT_MS } from '../boards.ts';
+import { NONE_FOUND, WAIT_MS } from '../boards.ts';
 import { note } from '../output.ts';
 import { answer, connect } from '../session.ts';
 import { counted, formatTime, MISSING, table } from '../text.ts';
@@ -15,10 +15,9 @@ export function addList(program: Command): void {
       const client = await connect(command);
       const boards = await client.call('fleet.survey', { waitMs: wait * 1000 });
       answer(command, boards.map(summarise), boards.length > 0 ? describeBoards(boards) : []);
-      if (boards.length === 0)
-        note('No boards found. Add one with `mimifleet adopt ADDRESS`, or try `mimifleet demo`.');
+      if (boards.length === 0) note(`${NONE_FOUND} With no board at hand, try \`mimifleet demo\`.`);
       else if (boards.some(({ status }) => status === 'unpaired'))
-        note('Pair with `mimifleet adopt BOARDS`.');
+        note("To pair, press a board's BOOT button and run `mimifleet adopt BOARDS` within a minute.");
     });
 }
 
@@ -27,9 +26,11 @@ export function summarise({ id, name, status, kind, version, address }: Board): 
 }
 
 export function describeBoards(boards: Board[]): string[] {
+  const collator = new Intl.Collator(undefined, { numeric: true });
+  const byName = boards.toSorted((a, b) => collator.compare(a.name, b.name));
   return table([
     ['NAME', 'ID', 'STATUS', 'KIND', 'VERSION', 'ADDRESS'],
-    ...boards.map((board) => [
+    ...byName.map((board) => [
       board.name,
       board.id,
       board.status,

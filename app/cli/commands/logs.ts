@@ -1,4 +1,4 @@
-import { type Command, Option } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { FleetClient } from '../../api/client.ts';
 import type { Params } from '../../api/methods.ts';
 import type { Board, LogEntry, LogLevel } from '../../api/records.ts';
@@ -62,12 +62,14 @@ export function addLogs(program: Command): void {
       }
       const entries = await client.call('logs.query', query);
       answer(command, entries, entries.map(describe));
+      if (entries.length === 0) note('No stored line matches.');
       if (entries.length === options.last)
         note(`These are the last ${counted(options.last, 'line')}. --last shows more.`);
     });
 }
 
 function parseMoment(text: string, edge: 'first' | 'last'): number {
+  if (!/^\s*\d/.test(text)) throw new InvalidArgumentError(`It must be ${TIME_HELP}.`);
   return text.includes('-') ? parseSpan(text)[edge] : Date.now() - parseInterval(text) * 1000;
 }
 

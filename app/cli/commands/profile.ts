@@ -3,7 +3,7 @@ import type { Profile } from '../../api/setup-records.ts';
 import { awaitBoards, BOARDS_HELP, selectBoards } from '../boards.ts';
 import { DRY_RUN_HELP } from '../changes.ts';
 import { EXIT_FAILED } from '../exit-status.ts';
-import { readText } from '../local-file.ts';
+import { readFilledText } from '../local-file.ts';
 import { agrees } from '../prompts.ts';
 import { answer, connect } from '../session.ts';
 import { ASSIGNMENTS_HELP, describeChanges, readAssignments } from '../settings.ts';
@@ -44,7 +44,7 @@ export function addProfile(program: Command): void {
       ).call('profiles.save', {
         name,
         settings: Object.fromEntries(settings),
-        personality: personality === false ? null : personality && (await readText(personality)),
+        personality: personality === false ? null : personality && (await readFilledText(personality)),
         skills: skills?.split(',').filter((skill) => skill.trim()),
       });
       answer(command, profile, describe(profile));

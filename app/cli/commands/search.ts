@@ -45,7 +45,7 @@ export function addSearch(program: Command): void {
         ]),
       );
       if (hits.length === 0) note('Nothing was found.');
-      if (hasMore) note(`These are the first ${hits.length} results. --limit shows more.`);
+      if (hasMore) note('There are more results. --limit shows them.');
     });
 }
 

@@ -11,7 +11,7 @@ import { readUpload } from '../local-file.ts';
 import { note } from '../output.ts';
 import { confirm } from '../prompts.ts';
 import { answer, connect, globalsOf } from '../session.ts';
-import { MISSING, oneLine, table } from '../text.ts';
+import { counted, MISSING, oneLine, table } from '../text.ts';
 
 export function addSetup(program: Command): void {
   const command = program
@@ -55,9 +55,14 @@ export function addSetup(program: Command): void {
           describe(rows, ({ result }) => result),
         );
         for (const remark of [...remarks, ...rows.flatMap(remarkOn)]) note(oneLine(remark));
+        const waiting = rows.filter(({ result }) => result === 'waiting').length;
+        if (waiting > 0) {
+          note(
+            `No board yet for ${counted(waiting, 'row')}. Plug blank boards in, and give their ports after the roster; \`mimifleet ports\` lists them.`,
+          );
+        }
         const isShort = rows.some(({ result }) => ['failed', 'queued', 'unconfirmed'].includes(result));
-        if (isShort || lostPorts.length > 0 || rows.every(({ result }) => result === 'waiting'))
-          process.exitCode = EXIT_FAILED;
+        if (isShort || lostPorts.length > 0 || waiting === rows.length) process.exitCode = EXIT_FAILED;
       },
     );
 }

@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import type { Skill } from '../../api/memory-records.ts';
 import { BOARDS_HELP, selectBoards } from '../boards.ts';
 import { DRY_RUN_HELP, runPlan } from '../changes.ts';
-import { readUpload } from '../local-file.ts';
+import { readFilledText } from '../local-file.ts';
 import { printBytes, printJson } from '../output.ts';
 import { answer, connect, globalsOf } from '../session.ts';
 import { counted, table } from '../text.ts';
@@ -43,7 +43,7 @@ export function addSkills(program: Command): void {
     .argument('<file>', 'a Markdown file')
     .argument('[name]', `${NAME_HELP}; the file's by default`)
     .action(async (file: string, name?: string) => {
-      const data = await readUpload(file);
+      const data = Buffer.from(await readFilledText(file)).toString('base64');
       const saved = await (
         await connect(command)
       ).call('skills.save', { name: name ?? basename(file), data });

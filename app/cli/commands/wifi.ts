@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { BOARD_HELP, selectBoard } from '../boards.ts';
 import { EXIT_FAILED } from '../exit-status.ts';
-import { readText } from '../local-file.ts';
+import { readFilledText } from '../local-file.ts';
 import { answer, connect } from '../session.ts';
 import { table } from '../text.ts';
 
@@ -17,7 +17,10 @@ export function addWifi(program: Command): void {
     .option('--password-file <file>', 'a file with the password; without it, the network is open')
     .action(
       async (selector: string, ssid: string | undefined, { passwordFile }: { passwordFile?: string }) => {
-        const password = passwordFile === undefined ? '' : await readText(passwordFile);
+        const password =
+          passwordFile === undefined
+            ? ''
+            : await readFilledText(passwordFile, 'For an open network, leave --password-file out.');
         const client = await connect(command);
         const { id: boardId, name } = await selectBoard(client, selector, 'online');
         if (ssid === undefined) {

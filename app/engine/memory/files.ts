@@ -13,6 +13,12 @@ export function fileHandlers(
 ): Handlers<`files.${Verb}`> {
   const missing = (boardId: string, what: string): FleetError =>
     new FleetError('not-found', `${fleet.get(boardId).record.name} has no ${what}.`);
+  const missingFile = async (boardId: string, path: string): Promise<FleetError> => {
+    const nameOf = (some: string): string => some.replace(/^.*[/\\]/, '').toLowerCase();
+    const { files } = await store.files.list(boardId);
+    const near = files.find((file) => file.path !== path && nameOf(file.path) === nameOf(path));
+    return missing(boardId, `file ${path}${near ? `, but it has ${near.path}` : ''}`);
+  };
   const content = async (boardId: string, path: string, sha256: string): Promise<Uint8Array> => {
     const data = await store.files.content(boardId, sha256);
     if (!data) throw missing(boardId, `such version of ${path}`);
@@ -28,7 +34,7 @@ export function fileHandlers(
     'files.read': async ({ boardId, path: typed, sha256: wanted }) => {
       const path = relativeToMount(typed);
       const sha256 = wanted ?? (await store.files.head(boardId, path))?.sha256;
-      if (!sha256) throw missing(boardId, `file ${path}`);
+      if (!sha256) throw await missingFile(boardId, path);
       const data = await content(boardId, path, sha256);
       return { path, size: data.length, sha256, data: Buffer.from(data).toString('base64') };
     },
@@ -41,7 +47,7 @@ export function fileHandlers(
     'files.remove': async ({ boardId, path: typed }) => {
       const member = await editor.open(boardId);
       const path = relativeToMount(typed);
-      if (!latestHashes(await store.files.list(boardId)).get(path)) throw missing(boardId, `file ${path}`);
+      if (!latestHashes(await store.files.list(boardId)).get(path)) throw await missingFile(boardId, path);
       return editor.change(member, { path, data: null }, 'app');
     },
     'files.resolve': async ({ boardId, path: typed, keep }) => {

@@ -40,11 +40,14 @@ export function fromPlainFiles(plain: PlainFile[]): FileData[] {
 /** Text as a board would have written it, with no byte-order mark and no CR. Other files are left alone. */
 export function cleanText(path: string, data: Uint8Array): Uint8Array {
   if (!TEXT_FILE.test(path)) return data;
-  if (isUtf8(data) && !data.includes(0))
-    return Buffer.from(new TextDecoder().decode(data).replace(/\r\n?/g, '\n'));
+  if (isUtf8(data) && !data.includes(0)) return Buffer.from(withLineFeeds(new TextDecoder().decode(data)));
   // A power cut can tear a history within a character.
   if (parseSessionPath(path) && !data.includes(0)) return data;
   throw new FleetError('invalid', `${path} is not UTF-8 text. Save it as UTF-8.`);
+}
+
+export function withLineFeeds(text: string): string {
+  return text.replace(/\r\n?/g, '\n');
 }
 
 function readNames({ data }: PlainFile): Map<string, string> {

@@ -80,6 +80,8 @@ test('a name wrapped in its cell and full-width digits read as plain ones', asyn
 test.each([
   ['name,wifi.password\nAda,#N/A', "Row 2: wifi.password holds the spreadsheet's error #N/A"],
   ['pupil\nAda', 'no header row'],
+  ['name,telegram.allow\nAda,"123,456,789"', 'turned telegram.allow into a date or a number'],
+  ['name;telegram.allow\nAda;-1 001 234 567', 'turned telegram.allow into a date or a number'],
   ['name,tags\nAda,a\nada,b', 'Row 3: "ada" is also the name in row 2'],
   ['name,tags\n,a', 'Row 2: It has no name'],
   ['name,tags\nAda,a,b', 'Row 2: It has more cells'],

@@ -38,6 +38,9 @@ const FOOTER = /^((grand )?total|sum|合计|总计)[:：]?$|^```/i;
 
 const SHEET_ERROR = /^#(N\/A|NAME\?|(REF|VALUE|NUM|NULL|SPILL|DIV\/0)!)$/;
 
+/** One id that a spreadsheet shows in thousands, which would be read as a list of strangers' ids. */
+const GROUPED_DIGITS = /^-?\d{1,3}([,\s]\d{3})+$/;
+
 export interface Row extends RosterRow {
   settings: SettingValues;
 }
@@ -119,7 +122,7 @@ function readRow(line: number, columns: (Column | undefined)[], cells: Cell[]): 
   const given: Partial<Record<Column, string>> = {};
   columns.forEach((column, place) => {
     const cell = cells[place] ?? '';
-    if (column && cell === MANGLED) {
+    if (column && (cell === MANGLED || (column === 'telegram.allow' && GROUPED_DIGITS.test(titleOf(cell))))) {
       throw new Error(
         `The spreadsheet has turned ${column} into a date or a number. Format the column as text, and type it again.`,
       );

@@ -6,6 +6,7 @@ import type { Services } from '../feature.ts';
 import type { Member } from '../fleet/member.ts';
 import { foldName } from '../fleet/names.ts';
 import type { Editor } from '../memory/editor.ts';
+import { withLineFeeds } from '../memory/plain-files.ts';
 import type { FileChange } from '../memory/queries.ts';
 import { skillPath } from '../memory/skills.ts';
 import type { Changes } from './changes.ts';
@@ -47,7 +48,10 @@ export class Profiles {
     const profile = all.get(keyOf(name));
     if (profile) return profile;
     const names = [...all.values()].map((one) => one.name).join(', ');
-    throw new FleetError('not-found', `There is no profile "${name}".${names && ` There are: ${names}.`}`);
+    throw new FleetError(
+      'not-found',
+      `There is no profile "${name}".${names ? ` There are: ${names}.` : ' Make it first.'}`,
+    );
   }
 
   async list(): Promise<Profile[]> {
@@ -72,7 +76,8 @@ export class Profiles {
       settings: Object.fromEntries(
         entriesOf(overlay(old?.settings ?? {}, given)).filter(([key]) => settings[key] !== null),
       ),
-      personality: personality === undefined ? (old?.personality ?? null) : personality,
+      personality:
+        personality === undefined ? (old?.personality ?? null) : personality && withLineFeeds(personality),
       skills: paths ?? old?.skills ?? [],
     }));
     this.#services.clients.tell('setup.changed', null);
@@ -161,7 +166,7 @@ export class Profiles {
       personality === null ? [] : [{ path: PERSONALITY_PATH, data: Buffer.from(personality) }];
     for (const path of skills) {
       const data = await this.#services.store.library.read(path);
-      if (!data) throw new FleetError('not-found', `The skill library has no ${path}.`);
+      if (!data) throw new FleetError('not-found', `The skill library has no ${path}. Add it there first.`);
       files.push({ path, data });
     }
     return files;

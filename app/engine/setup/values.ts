@@ -5,6 +5,7 @@ import {
   redirectedSecrets,
   SECRET_MASK,
   SECRET_OF_URL,
+  SETTING_KEYS,
   SETTINGS,
   type SettingKey,
   type SettingValues,
@@ -21,6 +22,7 @@ export const entriesOf = (values: SettingValues): [SettingKey, string][] =>
 
 /** Values as people type or paste them, as a board will store them. A time zone may be given by its name. */
 export function cleanValues(values: Record<string, string>): SettingValues {
+  for (const key of Object.keys(values)) refuseNearMiss(key);
   const zone = values['timezone']?.trim() ?? '';
   const timezone = /^[a-z]+\/[\w/+-]+$/i.test(zone) ? toPosixZone(zone) : undefined;
   if (timezone === null) throw new FleetError('invalid', `There is no time zone called ${zone}.`);
@@ -29,6 +31,15 @@ export function cleanValues(values: Record<string, string>): SettingValues {
   } catch (error) {
     throw error instanceof BoardError ? new FleetError('invalid', error.message) : error;
   }
+}
+
+/** Such as `llm.apikey`, `llm.api_key` or `model`. */
+function refuseNearMiss(typed: string): void {
+  if (SETTING_KEYS.some((key) => key === typed)) return;
+  const fold = (key: string): string => key.toLowerCase().replace(/[._-]/g, '');
+  const near = SETTING_KEYS.filter((key) => [key, key.replace(/^\w+\./, '')].map(fold).includes(fold(typed)));
+  if (near.length > 0)
+    throw new FleetError('invalid', `There is no setting "${typed}". Did you mean ${near.join(' or ')}?`);
 }
 
 export function shown(key: SettingKey, value: string): string {
