@@ -25,9 +25,11 @@ import { startMemory } from './memory/memory.ts';
 import { OpenCalls } from './open-calls.ts';
 import { SecretStore } from './secrets/secret-store.ts';
 import { startSetup } from './setup/setup.ts';
+import { SHIPPED_FIRMWARE_FOLDER } from './own-files.ts';
 import { openStore } from './store/store.ts';
 import { startTelemetry } from './telemetry/telemetry.ts';
 import { TimeWatch } from './time-watch.ts';
+import { addShippedFirmware } from './updates/shipped-firmware.ts';
 import { startUpdates } from './updates/updates.ts';
 
 export interface EngineOptions {
@@ -38,6 +40,8 @@ export interface EngineOptions {
   demo?: boolean;
   /** Stands in for the computer's serial ports. */
   portSystem?: PortSystem;
+  /** Stands in for the build folder that came with the app. */
+  shippedFirmware?: URL;
 }
 
 export interface Engine {
@@ -54,6 +58,7 @@ export async function startEngine({
   interfaces,
   demo = false,
   portSystem = COMPUTER_PORTS,
+  shippedFirmware = SHIPPED_FIRMWARE_FOLDER,
 }: EngineOptions): Promise<Engine> {
   const { store, storage, close: closeStore } = await openStore(dataFolder);
   // A start that fails halfway must let go of the database, which is about to be repaired or replaced.
@@ -94,6 +99,7 @@ export async function startEngine({
   };
   undo(() => fleet.stop());
   await fleet.start();
+  if (!demo) await addShippedFirmware(services, shippedFirmware);
   const updates = await startUpdates(services);
   const discovery = await startDiscovery(services, interfaces);
   const usbPorts = startUsb(services);

@@ -1,7 +1,7 @@
 import { protocol } from 'electron';
 import { readFile } from 'node:fs/promises';
 import { extname } from 'node:path';
-import { PAGE_FOLDER } from '../engine/page-folder.ts';
+import { PAGE_FOLDER } from '../engine/own-files.ts';
 
 const SCHEME = 'app';
 /** An origin of its own. A page from `file:` could read every file of the user's. */

@@ -79,6 +79,7 @@ describe.runIf(process.platform !== 'win32')('npm run firmware:build', () => {
 
   test.each([
     ['compile', 'could not build'],
+    ['oversize', 'too large'],
     ['misplace', 'does not hold the script'],
   ])('a build with the fault %s gives no release', async (fault, message) => {
     const { project, installIdf, build } = await computer();

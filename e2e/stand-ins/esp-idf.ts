@@ -3,7 +3,7 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { buildAppImage } from '../../app/formats/app-image.ts';
 import { writeVirtualRelease } from '../../app/simulator/virtual-image.ts';
-import { PROJECT_NAME } from '../../firmware/protocol/image.ts';
+import { PROJECT_NAME, SLOT_SIZE } from '../../firmware/protocol/image.ts';
 
 const { VERSION, FAULT } = process.env;
 const args = process.argv.slice(2);
@@ -14,7 +14,11 @@ else if (args.includes('build')) {
   const folder = args[args.indexOf('-B') + 1];
   const version = args.find((arg) => arg.startsWith('-DPROJECT_VER='))!.split('=')[1];
   const padding = Buffer.alloc(FAULT === 'misplace' ? 16 : 0);
-  const afterDescriptor = Buffer.concat([padding, await readFile('build/descriptor.bin')]);
+  const afterDescriptor = Buffer.concat([
+    padding,
+    await readFile('build/descriptor.bin'),
+    Buffer.alloc(FAULT === 'oversize' ? SLOT_SIZE : 0),
+  ]);
   await writeVirtualRelease(folder, { version, bundle: '' });
   await writeFile(
     join(folder, `${PROJECT_NAME}.bin`),

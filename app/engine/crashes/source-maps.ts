@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { FleetError } from '../../api/errors.ts';
 import type { CrashDetail, StackFrame } from '../../api/telemetry-records.ts';
-import { BUNDLE_MAP_FILE } from '../bundle-map-file.ts';
+import { BUNDLE_MAP_FILE } from '../own-files.ts';
 import { ifMissing, replaceFile } from '../disk.ts';
 
 const SCRIPT_FRAME = /bundle\.js:(\d+):(\d+)/;

@@ -9,7 +9,7 @@ import type { TextChannel } from '../../api/channel.ts';
 import { FleetError, toErrorData } from '../../api/errors.ts';
 import { SOCKET_PATH } from '../../api/window-port.ts';
 import type { StartDemoFleet } from '../demo.ts';
-import { PAGE_FOLDER } from '../page-folder.ts';
+import { PAGE_FOLDER } from '../own-files.ts';
 import { type ConnectOptions, connectToEngine } from '../process/connect.ts';
 import { holdEngine } from '../process/hold.ts';
 import { runSwitchboard } from './switchboard.ts';
