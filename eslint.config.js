@@ -35,7 +35,7 @@ const forbid = (files, group) => ({
 });
 
 export default defineConfig(
-  { ignores: ['out', 'test-results', 'playwright-report', 'firmware/esp32'] },
+  { ignores: ['out', 'dist', 'test-results', 'playwright-report', 'firmware/esp32'] },
   js.configs.recommended,
   ts.configs.strictTypeChecked,
   vue.configs['flat/recommended'],

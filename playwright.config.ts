@@ -11,5 +11,9 @@ export default defineConfig({
   forbidOnly: true,
   reporter: 'list',
   // Paced boards take real time, which `npm test` does not have.
-  projects: [{ name: 'journeys' }, { name: 'paced', testMatch: '*.paced.ts', timeout: 300_000 }],
+  projects: [
+    { name: 'journeys' },
+    { name: 'paced', testMatch: '*.paced.ts', timeout: 300_000 },
+    { name: 'installed', testDir: 'e2e/install', testMatch: '*.spec.ts' },
+  ],
 });

@@ -22,11 +22,12 @@ export default defineConfig({
           ...common,
           name: 'e2e',
           include: ['{firmware,e2e}/**/*.test.ts'],
-          exclude: ['e2e/{peers,campaigns}/**', ...ISOLATED],
+          exclude: ['e2e/{peers,campaigns,install}/**', ...ISOLATED],
           // Loading the engine and the simulator costs more than most of these files do.
           isolate: false,
         },
       },
+      { test: { ...common, name: 'installed', include: ['e2e/install/**/*.test.ts'] } },
       { test: { ...common, name: 'peers', include: ['e2e/peers/**/*.test.ts'] } },
       {
         test: { ...common, name: 'campaigns', include: ['e2e/campaigns/**/*.test.ts'], testTimeout: 600_000 },

@@ -6,7 +6,7 @@ const CLI = new URL('mimifleet.js', import.meta.url);
 const ENGINE = new URL('engine-process.js', import.meta.url);
 
 /**
- * The desktop app's `mimifleet`, which `packaging/mimifleet` starts. The fuses keep Electron from acting as
+ * The desktop app's `mimifleet`, which `resources/desktop/mimifleet` starts. The fuses keep Electron from acting as
  * Node, so the command runs here, in a main process that opens no window and runs no script but these two.
  */
 export function runCommand(): void {

@@ -7,6 +7,7 @@ import { resolveDataFolder } from '../engine/process/data-folder.ts';
 import { holdEngine } from '../engine/process/hold.ts';
 import { runSwitchboard } from '../engine/serve/switchboard.ts';
 import { notifyOfAlerts } from './alert-notifications.ts';
+import { APP_ID } from './app-id.ts';
 import { confineContents, confineSession } from './confinement.ts';
 import { withholdDefaultMenu } from './frame.ts';
 import { pageChannel } from './page-channel.ts';
@@ -83,6 +84,8 @@ export function runDesktop(): void {
   // The single-instance lock follows this folder, so each data folder has one window.
   app.setPath('userData', join(dataFolder, 'window'));
   if (!app.requestSingleInstanceLock()) return app.quit();
+  // Windows shows the notifications only of an app that has its shortcut's id.
+  if (process.platform === 'win32' && app.isPackaged) app.setAppUserModelId(APP_ID);
   declarePageScheme();
   withholdDefaultMenu();
   app.on('web-contents-created', (_event, contents) => confineContents(contents));

@@ -2,10 +2,9 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { afterAll, expect, vi } from 'vitest';
-
-export const BIN = resolve(import.meta.dirname, '../../bin/mimifleet.js');
+import { commandLine } from '../support/command.ts';
 
 /** The built CLI, confined to loopback and to a data folder that lasts as long as the test file. */
 export function useCli() {
@@ -15,7 +14,7 @@ export function useCli() {
 
   function start(...args: string[]) {
     const env = { ...process.env, MIMIFLEET_DATA: data, MIMIFLEET_INTERFACE: '127.0.0.1' };
-    const child = spawn(process.execPath, [BIN, ...args], {
+    const child = spawn(...commandLine(args), {
       cwd: folder,
       env,
       stdio: ['ignore', 'pipe', 'pipe'],

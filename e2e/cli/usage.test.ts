@@ -5,7 +5,8 @@ import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { buildAppImage } from '../../app/formats/app-image.ts';
 import manifest from '../../package.json' with { type: 'json' };
-import { BIN, useCli } from './cli.ts';
+import { BIN } from '../support/command.ts';
+import { useCli } from './cli.ts';
 
 const cli = useCli();
 

@@ -3,6 +3,8 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { _electron, chromium, type ElectronApplication, type Page } from '@playwright/test';
+import { commandLine, INSTALLED_COMMAND } from '../../support/command.ts';
+import { INSTALLED_APP, openInstalled } from './installed.ts';
 import { browserPath, electronPath } from './runtimes.ts';
 
 const ROOT = join(import.meta.dirname, '../../..');
@@ -13,7 +15,7 @@ export interface OpenPage {
   close(): Promise<void>;
 }
 
-function environment(folder: string) {
+export function environment(folder: string) {
   return {
     ...process.env,
     MIMIFLEET_DATA: join(folder, 'data'),
@@ -43,7 +45,7 @@ export async function openBrowser(folder: string): Promise<OpenPage> {
 
 /** Runs `mimifleet serve`. */
 export async function serve(folder: string, ...options: string[]) {
-  const child = spawn(process.execPath, [join(ROOT, 'bin/mimifleet.js'), '--json', 'serve', ...options], {
+  const child = spawn(...commandLine(['--json', 'serve', ...options]), {
     env: environment(folder),
     stdio: ['ignore', 'pipe', 'ignore'],
   });
@@ -62,7 +64,8 @@ export async function serve(folder: string, ...options: string[]) {
 
 /** The app as its user would open it on this machine: in Electron, or else served to a browser. */
 export async function openApp(folder: string): Promise<OpenPage> {
-  if (electronPath) return openElectron(ROOT, environment(folder));
+  if (INSTALLED_APP) return openInstalled(environment(folder));
+  if (electronPath && !INSTALLED_COMMAND) return openElectron(ROOT, environment(folder));
   const [server, browser] = await Promise.all([serve(folder), openBrowser(folder)]);
   await browser.page.goto(server.url);
   return { page: browser.page, close: () => browser.close().finally(server.close) };
