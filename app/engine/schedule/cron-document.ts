@@ -1,12 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
-import { CRON_PATH, findFault, type Job, MAX_CRON_BYTES } from '../../../firmware/protocol/job.ts';
+import { formatCronText, parseCronText, type CronDocument } from '../../../firmware/protocol/cron-text.ts';
+import { CRON_PATH, findFault, type Job } from '../../../firmware/protocol/job.ts';
 import { FleetError } from '../../api/errors.ts';
 import type { Sides } from '../memory/merge.ts';
-
-/** Entries and fields that the app does not know are kept as they are. */
-export interface CronDocument {
-  jobs: unknown[];
-}
 
 type Fields = Record<string, unknown>;
 
@@ -16,17 +12,14 @@ const CLASH = Symbol('clash');
 /** Null if the file is damaged. No file is an empty schedule. */
 export function parseCron(data: Uint8Array | null): CronDocument | null {
   try {
-    const text = new TextDecoder().decode(data ?? undefined).trim();
-    const document = (text ? JSON.parse(text) : { jobs: [] }) as Partial<CronDocument> | null;
-    return Array.isArray(document?.jobs) ? (document as CronDocument) : null;
+    return parseCronText(new TextDecoder().decode(data ?? undefined));
   } catch {
     return null;
   }
 }
 
 export function formatCron(document: CronDocument): Uint8Array {
-  const indented = Buffer.from(JSON.stringify(document, null, '\t'));
-  return indented.length > MAX_CRON_BYTES ? Buffer.from(JSON.stringify(document)) : indented;
+  return Buffer.from(formatCronText(document));
 }
 
 export function requireCron(data: Uint8Array | null, boardName: string): CronDocument {

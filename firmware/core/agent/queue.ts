@@ -4,7 +4,7 @@ import type { TurnEvent, TurnOutcome } from '../../protocol/records.ts';
 import { sessionPath, type Channel } from '../../protocol/sessions.ts';
 import { utf8Length } from '../../protocol/utf8-length.ts';
 import { Cancellation } from '../board/cancellation.ts';
-import { toHex } from '../board/text.ts';
+import { randomHex } from '../board/crypto.ts';
 import { requireChatId } from '../sessions/sessions.ts';
 import { relieveFlash, trimSynced } from '../sessions/trim.ts';
 import type { Agent, Message, TurnListener } from './agent.ts';
@@ -63,7 +63,7 @@ export class TurnQueue {
     const { board } = this.#kit;
     const message: Accepted = {
       ...given,
-      turnId: given.turnId ?? toHex(board.host.system.random(8)),
+      turnId: given.turnId ?? randomHex(board.host, 8),
       text: given.text.toWellFormed(),
       sentAt: given.sentAt ?? (board.clock.now() || undefined),
     };

@@ -1,5 +1,6 @@
 import { BoardError } from '../../protocol/errors.ts';
 import { utf8Length } from '../../protocol/utf8-length.ts';
+import { isObject } from './json.ts';
 
 /** Gives the value of a parameter, or throws `invalid` with its name. */
 export type Check<Value> = (value: unknown, name: string) => Value;
@@ -13,10 +14,7 @@ function check<Value>(expected: string, holds: (value: unknown) => boolean): Che
   };
 }
 
-const anyObject = check<Record<string, unknown>>(
-  'an object',
-  (value) => typeof value === 'object' && value !== null && !Array.isArray(value),
-);
+const anyObject = check<Record<string, unknown>>('an object', isObject);
 
 export const boolean = check<boolean>('true or false', (value) => typeof value === 'boolean');
 

@@ -2,11 +2,12 @@ import { BoardError } from '../../protocol/errors.ts';
 import { pathProblem, SCRATCH_PREFIX } from '../../protocol/paths.ts';
 import type { FileEntry, StorageState, StorageUsage } from '../../protocol/records.ts';
 import type { Host, HostError } from '../host.ts';
+import { randomHex } from './crypto.ts';
 import type { Events } from './events.ts';
 import { Flash } from './flash.ts';
 import { Journal } from './journal.ts';
 import type { Log } from './log.ts';
-import { messageOf, toHex } from './text.ts';
+import { messageOf } from './text.ts';
 
 /** A file's next content, written in pieces and unseen until `commit`. A call that throws discards it. */
 export interface Draft {
@@ -138,7 +139,7 @@ export class Files {
     if (problem) throw new BoardError('invalid', problem);
     this.#finishInterrupted();
     // Random, so that it meets no draft or journal record that an earlier boot left.
-    const name = `${SCRATCH_PREFIX}draft${toHex(this.#host.system.random(6))}`;
+    const name = `${SCRATCH_PREFIX}draft${randomHex(this.#host, 6)}`;
     const discard = (): void => {
       if (this.#locate(path)?.name !== name) this.#flash.remove(name);
     };

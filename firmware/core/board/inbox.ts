@@ -2,10 +2,11 @@ import { BoardError } from '../../protocol/errors.ts';
 import type { InboxItem } from '../../protocol/records.ts';
 import { utf8Length } from '../../protocol/utf8-length.ts';
 import type { Host } from '../host.ts';
+import { randomHex } from './crypto.ts';
 import type { Events, Stop } from './events.ts';
 import type { Log } from './log.ts';
 import { Saved } from './saved.ts';
-import { oneLine, toHex } from './text.ts';
+import { oneLine } from './text.ts';
 
 export interface Question {
   kind: 'sender' | 'confirmation';
@@ -74,7 +75,7 @@ export class Inbox {
   }
 
   #item(kind: InboxItem['kind'], text: string): InboxItem {
-    return { id: toHex(this.#host.system.random(6)), kind, text, at: this.#host.clock.now() };
+    return { id: randomHex(this.#host, 6), kind, text, at: this.#host.clock.now() };
   }
 
   #withdraw(item: InboxItem): void {

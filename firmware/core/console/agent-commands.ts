@@ -1,6 +1,6 @@
 import { BoardError, type BoardErrorKind } from '../../protocol/errors.ts';
 import type { ToolResult } from '../agent/agent.ts';
-import { toHex } from '../board/text.ts';
+import { randomHex } from '../board/crypto.ts';
 import type { CommandContext, Commands } from './command.ts';
 
 const CHAT_ID = 'main';
@@ -77,7 +77,7 @@ function report(command: string, { error, text }: ToolResult): string {
 
 function chat({ board, parts, print, cancellation }: CommandContext, text: string): Promise<string> {
   const { agent } = parts();
-  const turnId = toHex(board.host.system.random(8));
+  const turnId = randomHex(board.host, 8);
   return new Promise((resolve, reject) => {
     const answer = agent.submit({ channel: 'console', chatId: CHAT_ID, turnId, text }, (event) => {
       if (event.type === 'tool') print(`[${event.name}${event.isError ? ' failed' : ''}]`);

@@ -1,10 +1,7 @@
 import { PROTOCOL_VERSION } from '../../protocol/constants.ts';
-import { BoardError } from '../../protocol/errors.ts';
 import type { Board } from '../board/board.ts';
-import type { AccessPoint } from '../host.ts';
+import { scanWifi } from '../board/wifi-scan.ts';
 import type { Commands } from './command.ts';
-
-const SCAN_MS = 15_000;
 
 export const SYSTEM_COMMANDS: Commands = {
   version: {
@@ -27,7 +24,7 @@ export const SYSTEM_COMMANDS: Commands = {
   wifi_scan: {
     help: 'Log the Wi-Fi networks in range.',
     async run({ board }) {
-      const found = await scan(board);
+      const found = await scanWifi(board);
       board.log.info('wifi', found.length ? `Found ${found.length} APs:` : 'No APs found');
       for (const [index, { ssid, rssi, channel, auth }] of found.entries()) {
         board.log.info('wifi', `  [${index + 1}] SSID=${ssid} RSSI=${rssi} CH=${channel} Auth=${auth}`);
@@ -70,18 +67,3 @@ export const SYSTEM_COMMANDS: Commands = {
     },
   },
 };
-
-function scan({ events, host, timers }: Board): Promise<AccessPoint[]> {
-  return new Promise((resolve, reject) => {
-    host.network.scan();
-    const stopListening = events.on('network-scan', ({ accessPoints }) => {
-      stopListening();
-      stopTimer();
-      resolve(accessPoints);
-    });
-    const stopTimer = timers.after(SCAN_MS, () => {
-      stopListening();
-      reject(new BoardError('unavailable', 'Scan failed: ESP_ERR_TIMEOUT'));
-    });
-  });
-}

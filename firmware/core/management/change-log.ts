@@ -1,6 +1,6 @@
 import { BoardError } from '../../protocol/errors.ts';
 import type { Board } from '../board/board.ts';
-import { toHex } from '../board/text.ts';
+import { randomHex } from '../board/crypto.ts';
 
 /** Bounds the RAM that the names of removed files can take. */
 const MAX_PATHS = 1000;
@@ -13,7 +13,7 @@ export class ChangeLog {
 
   constructor({ events, host }: Board) {
     const begin = (): void => {
-      this.#id = toHex(host.system.random(8));
+      this.#id = randomHex(host, 8);
       this.#paths.clear();
     };
     begin();

@@ -4,6 +4,7 @@ import { listingText } from '../../protocol/listing.ts';
 import type { FileEntry } from '../../protocol/records.ts';
 import type { Board } from '../board/board.ts';
 import { integer, listOf, nullish, sha256, shape, text } from '../board/checks.ts';
+import { hashText } from '../board/crypto.ts';
 import { unlessDamaged } from '../board/files.ts';
 import { ChangeLog } from './change-log.ts';
 import { Uploads } from './uploads.ts';
@@ -40,7 +41,7 @@ export function addFileMethods(board: Board): void {
   calls.add('files.list', { digest: nullish(sha256) }, async ({ digest }) => {
     await hashAhead(files.list().map((file) => file.path));
     const entries = hashed(files.list());
-    const unchanged = digest === host.codec.sha256(host.utf8.encode(listingText(entries)));
+    const unchanged = digest === hashText(host, listingText(entries));
     return {
       files: unchanged ? [] : entries,
       unchanged,

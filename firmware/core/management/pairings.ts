@@ -4,8 +4,9 @@ import { PAIRING_ID_LENGTH } from '../../protocol/setup.ts';
 import type { Board } from '../board/board.ts';
 import type { Client } from '../board/calls.ts';
 import { text } from '../board/checks.ts';
+import { constantTimeEqual, hashText, randomHex } from '../board/crypto.ts';
 import { Saved } from '../board/saved.ts';
-import { constantTimeEqual, oneLine, toHex } from '../board/text.ts';
+import { oneLine } from '../board/text.ts';
 import type { StatusReport } from './status.ts';
 
 interface Pairing {
@@ -96,8 +97,11 @@ export class Pairings {
         `The board holds ${MAX_PAIRINGS} pairings. Remove one with pairing_revoke at its console.`,
       );
     }
-    const credential = toHex(host.system.random(32));
-    const pairing: Pairing = { name: oneLine(name, MAX_NAME_BYTES), sha256: this.#hash(credential) };
+    const credential = randomHex(host, 32);
+    const pairing: Pairing = {
+      name: oneLine(name, MAX_NAME_BYTES),
+      sha256: hashText(this.#board.host, credential),
+    };
     if (isByButton) pairing.unproven = true;
     this.#store([...this.#pairings, pairing]);
     this.#windowEndMs = 0;
@@ -118,7 +122,7 @@ export class Pairings {
   }
 
   #find(credential: string): Pairing {
-    const hash = this.#hash(credential);
+    const hash = hashText(this.#board.host, credential);
     const [pairing] = this.#pairings.filter(({ sha256 }) => constantTimeEqual(sha256, hash));
     if (!pairing)
       throw new BoardError('unpaired', 'The board does not know this credential. Pair with it again.');
@@ -130,11 +134,6 @@ export class Pairings {
     if (!this.#clients.has(client)) client.onClose(() => this.#clients.delete(client));
     this.#clients.set(client, pairing);
     client.name = pairing.name;
-  }
-
-  #hash(credential: string): string {
-    const { codec, utf8 } = this.#board.host;
-    return codec.sha256(utf8.encode(credential));
   }
 
   #store(pairings: Pairing[]): void {

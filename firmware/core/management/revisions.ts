@@ -1,8 +1,8 @@
 import { BoardError } from '../../protocol/errors.ts';
 import { isSettingKey, normaliseSettings, type SettingKey } from '../../protocol/settings.ts';
 import type { Board } from '../board/board.ts';
+import { hashText, randomHex } from '../board/crypto.ts';
 import { Saved } from '../board/saved.ts';
-import { toHex } from '../board/text.ts';
 
 const REVISION_LENGTH = 16;
 
@@ -21,7 +21,7 @@ export class Revisions {
   of(key: SettingKey): string {
     const { host, settings } = this.#board;
     const salted = JSON.stringify([(this.#salt ??= this.#loadSalt()), key, settings.get(key)]);
-    return host.codec.sha256(host.utf8.encode(salted)).slice(0, REVISION_LENGTH);
+    return hashText(host, salted).slice(0, REVISION_LENGTH);
   }
 
   /** A setting that someone else has given the very value that is wanted is no conflict. */
@@ -39,7 +39,7 @@ export class Revisions {
     const saved = new Saved<string>(host, 'revision_salt');
     const kept = saved.read();
     if (kept) return kept;
-    const salt = toHex(host.system.random(16));
+    const salt = randomHex(host, 16);
     try {
       saved.write(salt);
     } catch (error) {

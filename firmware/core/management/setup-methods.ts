@@ -4,6 +4,7 @@ import type { WifiNetwork } from '../../protocol/setup.ts';
 import type { Board } from '../board/board.ts';
 import { integer } from '../board/checks.ts';
 import type { Stop } from '../board/events.ts';
+import { scanWifi } from '../board/wifi-scan.ts';
 import type { AccessPoint } from '../host.ts';
 
 const FLASHES = 20;
@@ -16,15 +17,7 @@ const ENTERPRISE_MODES = [5, 10, 14, 15, 16];
 export function addSetupMethods(board: Board): void {
   const { calls, events, host, log, timers } = board;
 
-  calls.add('wifi.scan', {}, () => {
-    host.network.scan();
-    return new Promise((resolve) => {
-      const stop = events.on('network-scan', ({ accessPoints }) => {
-        stop();
-        resolve({ networks: toNetworks(accessPoints) });
-      });
-    });
-  });
+  calls.add('wifi.scan', {}, async () => ({ networks: toNetworks(await scanWifi(board)) }));
 
   let blinking: { pin: number; stopTimer: Stop } | null = null;
   const flash = (pin: number, left: number): void => {

@@ -2,7 +2,7 @@ import { BUNDLE_MARK, findBundleHash } from '../../protocol/bundle-hash.ts';
 import { PROTOCOL_VERSION } from '../../protocol/constants.ts';
 import type { Hello, Status } from '../../protocol/records.ts';
 import type { Board } from '../board/board.ts';
-import { toHex } from '../board/text.ts';
+import { randomHex } from '../board/crypto.ts';
 
 export interface StatusReport {
   current(): Status;
@@ -17,7 +17,7 @@ export function startStatus(board: Board, safeMode: boolean): StatusReport {
   const held = {
     ...boot,
     ...hello,
-    bootId: toHex(host.system.random(8)),
+    bootId: randomHex(host, 8),
     safeMode,
     bundleHash: findBundleHash(BUNDLE_MARK),
   };

@@ -1,17 +1,14 @@
+import { formatCronText, parseCronText, type CronDocument } from '../../protocol/cron-text.ts';
 import { BoardError } from '../../protocol/errors.ts';
 import { utf8Length } from '../../protocol/utf8-length.ts';
 import type { Board } from '../board/board.ts';
 import { messageOf } from '../board/text.ts';
 import { CRON_PATH as PATH, findFault, type Job, MAX_CRON_BYTES } from '../../protocol/job.ts';
 
-interface Document {
-  jobs: unknown[];
-}
-
 /** cron.json. Entries and fields that it cannot use are written back as they were; a damaged file is never written. */
 export class CronFile {
   readonly #board: Board;
-  #document: Document = { jobs: [] };
+  #document: CronDocument = { jobs: [] };
   #jobs: Job[] = [];
   #damage: string | null = null;
   #writing = false;
@@ -63,8 +60,7 @@ export class CronFile {
   #write(jobs: unknown[]): void {
     this.requireSound();
     const document = { ...this.#document, jobs };
-    const indented = JSON.stringify(document, null, '\t');
-    const text = utf8Length(indented) > MAX_CRON_BYTES ? JSON.stringify(document) : indented;
+    const text = formatCronText(document);
     if (utf8Length(text) > MAX_CRON_BYTES) {
       throw new BoardError(
         'storage-full',
@@ -92,18 +88,14 @@ export class CronFile {
     }
   }
 
-  #read(): Document {
+  #read(): CronDocument {
     const { files } = this.#board;
     if ((files.size(PATH) ?? 0) > MAX_CRON_BYTES) throw new Error(`it is over ${MAX_CRON_BYTES / 1024} KB`);
-    // Trimming also drops the byte-order mark of a Windows editor.
-    const text = files.readText(PATH)?.trim();
-    const document = (text ? JSON.parse(text) : { jobs: [] }) as Partial<Document> | null;
-    if (!Array.isArray(document?.jobs)) throw new Error('it has no "jobs" list');
-    return document as Document;
+    return parseCronText(files.readText(PATH) ?? '');
   }
 
   /** Gives what is wrong with each entry that is not a job. */
-  #take(document: Document): string[] {
+  #take(document: CronDocument): string[] {
     const jobs = new Map<string, Job>();
     const faults = document.jobs.flatMap((entry, index) => {
       const job = entry as Job;

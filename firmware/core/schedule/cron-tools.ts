@@ -2,7 +2,7 @@ import { BoardError } from '../../protocol/errors.ts';
 import { CHANNELS } from '../../protocol/sessions.ts';
 import type { Chat, Tool, ToolContext, ToolInput } from '../agent/agent.ts';
 import type { Board } from '../board/board.ts';
-import { toHex } from '../board/text.ts';
+import { randomHex } from '../board/crypto.ts';
 import type { Channels } from '../channels/start.ts';
 import { requireChatId } from '../sessions/sessions.ts';
 import { readJob } from './cron-input.ts';
@@ -20,7 +20,7 @@ function addTool(board: Board, cron: Cron, channels: Channels): Tool {
     const now = cron.now();
     if (now === 0)
       throw new BoardError('unavailable', 'the board does not know the time yet; try again shortly');
-    const job = { id: toHex(board.host.system.random(4)), ...readJob(input, chat, now, cron.zone) };
+    const job = { id: randomHex(board.host, 4), ...readJob(input, chat, now, cron.zone) };
     const target = chatOf(job);
     requireChatId(target);
     if (!channels.mayWriteTo(target)) {

@@ -3,6 +3,7 @@ import { utf8Length } from '../../protocol/utf8-length.ts';
 import type { Tool, ToolInput } from '../agent/agent.ts';
 import type { Board } from '../board/board.ts';
 import { boolean, integer, nullish } from '../board/checks.ts';
+import { hashText } from '../board/crypto.ts';
 import { appendOnNewLine } from '../sessions/sessions.ts';
 import { readExcerpt } from './excerpt.ts';
 import { isInstruction, isVisible, MOUNT, readablePath, storePath, writablePath } from './paths.ts';
@@ -113,7 +114,7 @@ function readEditable(board: Board, path: string): string {
     throw new BoardError('invalid', `file too large or empty (${size} bytes)`);
   const bytes = board.files.read(path);
   const text = utf8.decode(bytes);
-  if (text.includes('\ufffd') && codec.sha256(utf8.encode(text)) !== codec.sha256(bytes)) {
+  if (text.includes('\ufffd') && hashText(board.host, text) !== codec.sha256(bytes)) {
     throw new BoardError('invalid', `${MOUNT}${path} is not valid UTF-8, so an edit would damage it`);
   }
   return text;

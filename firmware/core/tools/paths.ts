@@ -1,4 +1,5 @@
 import { BoardError } from '../../protocol/errors.ts';
+import { CRON_PATH } from '../../protocol/job.ts';
 import { sessionPath, sharesFile } from '../../protocol/sessions.ts';
 import type { Chat } from '../agent/agent.ts';
 import { SESSIONS_FOLDER } from '../sessions/sessions.ts';
@@ -32,7 +33,7 @@ export function writablePath(given: unknown, chat: Chat | null): string {
   const path = storePath(given);
   if (chat && path.startsWith(SESSIONS_FOLDER))
     throw new BoardError('invalid', 'conversations cannot be changed');
-  if (chat && path === 'cron.json')
+  if (chat && path === CRON_PATH)
     throw new BoardError('invalid', 'change jobs with cron_add and cron_remove');
   return path;
 }

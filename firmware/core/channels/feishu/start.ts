@@ -1,6 +1,6 @@
 import type { Agent } from '../../agent/agent.ts';
 import type { Board } from '../../board/board.ts';
-import { toHex } from '../../board/text.ts';
+import { randomHex } from '../../board/crypto.ts';
 import { Messenger, type Incoming } from '../messenger.ts';
 import { parseObject } from '../../board/json.ts';
 import { splitText } from '../split.ts';
@@ -30,7 +30,7 @@ export function startFeishu(board: Board, agent: Agent): Messenger {
     name: 'feishu',
     prepare: (chatId, text) =>
       splitText(asPlainText(text), MESSAGE_LIMIT).map((piece) => {
-        const uuid = toHex(board.host.system.random(16));
+        const uuid = randomHex(board.host, 16);
         return () => api.sendText(chatId, piece, uuid);
       }),
   });

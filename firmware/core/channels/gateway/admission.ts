@@ -1,20 +1,20 @@
 import { GATEWAY_PORT } from '../../../protocol/constants.ts';
 import type { Board } from '../../board/board.ts';
+import { constantTimeEqual, hashText } from '../../board/crypto.ts';
 import type { Upgrade } from '../../board/sockets.ts';
-import { constantTimeEqual } from '../../board/text.ts';
 
 /** Why a client may not use the gateway under the present settings, or null if it may. */
 export function refusalOf(board: Board, upgrade: Upgrade): string | null {
   const token = board.settings.get('gateway.token');
-  const { codec, utf8, network } = board.host;
-  const digest = (text: string): string => codec.sha256(utf8.encode(text));
+
+  const digest = (text: string): string => hashText(board.host, text);
   if (token && tokensIn(upgrade).some((given) => constantTimeEqual(digest(given), digest(token))))
     return null;
   if (board.settings.get('gateway.open') !== 'true') {
     return token ? 'The token is missing or wrong.' : 'The gateway is closed until gateway.token is set.';
   }
   // Browsers always name the page. Some libraries name the gateway itself, where no page can come from.
-  const ownOrigin = `http://${network.status().address}:${GATEWAY_PORT}`;
+  const ownOrigin = `http://${board.host.network.status().address}:${GATEWAY_PORT}`;
   return upgrade.origin === '' || upgrade.origin === ownOrigin ? null : 'A web page needs the token.';
 }
 

@@ -4,9 +4,10 @@ import { UNNAMED_CHAT } from '../../../protocol/sessions.ts';
 import type { Agent, Message, TurnListener } from '../../agent/agent.ts';
 import type { Board } from '../../board/board.ts';
 import * as check from '../../board/checks.ts';
+import { randomHex } from '../../board/crypto.ts';
 import { parseObject } from '../../board/json.ts';
 import type { Socket, Upgrade } from '../../board/sockets.ts';
-import { messageOf, toHex } from '../../board/text.ts';
+import { messageOf } from '../../board/text.ts';
 import { requireRoomForChat } from '../../sessions/sessions.ts';
 import { BUSY, closingText } from '../replies.ts';
 import { refusalOf } from './admission.ts';
@@ -84,7 +85,7 @@ export function startGateway(board: Board, agent: Agent): (message: Message) => 
       return null;
     }
     // Random, so that no later client inherits this one's history or replies.
-    const client = { socket, upgrade, chatId: `${UNNAMED_CHAT}_${toHex(board.host.system.random(4))}` };
+    const client = { socket, upgrade, chatId: `${UNNAMED_CHAT}_${randomHex(board.host, 4)}` };
     clients.add(client);
     return { onMessage: (frame) => receive(client, frame), onClose: () => void clients.delete(client) };
   });
