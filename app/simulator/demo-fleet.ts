@@ -1,7 +1,6 @@
-import { SETTINGS, type SettingKey } from '../../firmware/protocol/settings.ts';
 import { startVirtualBoard } from './board.ts';
 import { startDemoModel } from './demo-model/server.ts';
-import type { SettingSeed } from './hardware/settings-store.ts';
+import { seeded } from './seeds.ts';
 import { buildVirtualImage } from './virtual-image.ts';
 
 const VERSION = '1.0.0';
@@ -33,36 +32,22 @@ export interface DemoFleet {
   close(): Promise<void>;
 }
 
-function seed(setting: SettingKey, value: string): SettingSeed {
-  const [namespace, key] = SETTINGS[setting].nvs;
-  return { namespace, key, value };
-}
-
-/** Points a new board at the scripted model. */
-export function demoSettings(modelUrl: string): SettingSeed[] {
-  return [seed('llm.baseUrl', modelUrl), seed('llm.model', 'scripted-demo'), seed('llm.apiKey', 'demo')];
-}
-
 /** Five pairable virtual boards that talk to the scripted model. They are not advertised, and keep nothing. */
 export async function startDemoFleet(): Promise<DemoFleet> {
-  const cleanups = new AsyncDisposableStack();
-  try {
-    const model = cleanups.adopt(await startDemoModel(), (server) => server.close());
-    const settings = demoSettings(model.url);
-    const addresses = [];
-    for (const [name, facts] of Object.entries(MEMORIES)) {
-      const files = {
-        'memory/MEMORY.md': `# Memory\n\n${facts.map((fact) => `- ${fact}\n`).join('')}`,
-        'config/USER.md': `# User\n\n- Keeps this board in the ${name}\n- Likes short answers and metric units\n`,
-      };
-      const board = await startVirtualBoard({ pairable: true, version: VERSION, settings, files });
-      cleanups.defer(() => board.close());
-      addresses.push(`${board.host}:${board.port}`);
-    }
-    const image = await buildVirtualImage({ version: NEWER_VERSION });
-    return { addresses, names: Object.keys(MEMORIES), image, close: () => cleanups.disposeAsync() };
-  } catch (error) {
-    await cleanups.disposeAsync();
-    throw error;
+  await using cleanups = new AsyncDisposableStack();
+  const model = cleanups.adopt(await startDemoModel(), (server) => server.close());
+  const settings = seeded({ 'llm.baseUrl': model.url, 'llm.model': 'scripted-demo', 'llm.apiKey': 'demo' });
+  const addresses = [];
+  for (const [name, facts] of Object.entries(MEMORIES)) {
+    const files = {
+      'memory/MEMORY.md': `# Memory\n\n${facts.map((fact) => `- ${fact}\n`).join('')}`,
+      'config/USER.md': `# User\n\n- Keeps this board in the ${name}\n- Likes short answers and metric units\n`,
+    };
+    const board = await startVirtualBoard({ pairable: true, version: VERSION, settings, files });
+    cleanups.defer(() => board.close());
+    addresses.push(`${board.host}:${board.port}`);
   }
+  const image = await buildVirtualImage({ version: NEWER_VERSION });
+  const kept = cleanups.move();
+  return { addresses, names: Object.keys(MEMORIES), image, close: () => kept.disposeAsync() };
 }

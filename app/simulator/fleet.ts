@@ -39,33 +39,29 @@ interface Shared {
 
 export async function startVirtualFleet(options: FleetOptions = {}): Promise<VirtualFleet> {
   const { light, dir, mdns = true, interfaceAddress = '127.0.0.1' } = options;
-  const cleanups = new AsyncDisposableStack();
-  try {
-    const folder = dir === undefined ? null : cleanups.adopt(new BoardFolder(dir), (open) => open.close());
-    const count = options.count ?? Math.max(1, folder?.count() ?? 0);
-    if (!Number.isInteger(count) || count < 1 || count > (light ? MAX_LIGHT_BOARDS : MAX_FULL_BOARDS)) {
-      throw new RangeError(
-        `A fleet has 1 to ${MAX_FULL_BOARDS} boards, or up to ${MAX_LIGHT_BOARDS} light ones.`,
-      );
-    }
-    const kept = folder?.load(count) ?? [];
-    const made = (await makeBoards(count - kept.length, options)).map((board) => folder?.add(board) ?? board);
-    const createEngine = light ? lightEngines(options.bundle ?? (await readBuiltInBundle())) : quickJsEngine;
-    const responder = mdns ? await startResponder(interfaceAddress) : null;
-    const shared = { options, air: new Air(), createEngine, responder, cleanups };
-
-    const boards: VirtualBoard[] = [];
-    try {
-      for (const stored of [...kept, ...made]) boards.push(await startBoard(stored, shared));
-    } finally {
-      // Added last so that it runs first: a board that has stopped has no service left to say goodbye for.
-      if (responder) cleanups.defer(() => responder.close());
-    }
-    return { boards, close: () => cleanups.disposeAsync() };
-  } catch (error) {
-    await cleanups.disposeAsync();
-    throw error;
+  await using cleanups = new AsyncDisposableStack();
+  const folder = dir === undefined ? null : cleanups.adopt(new BoardFolder(dir), (open) => open.close());
+  const count = options.count ?? Math.max(1, folder?.count() ?? 0);
+  if (!Number.isInteger(count) || count < 1 || count > (light ? MAX_LIGHT_BOARDS : MAX_FULL_BOARDS)) {
+    throw new RangeError(
+      `A fleet has 1 to ${MAX_FULL_BOARDS} boards, or up to ${MAX_LIGHT_BOARDS} light ones.`,
+    );
   }
+  const kept = folder?.load(count) ?? [];
+  const made = (await makeBoards(count - kept.length, options)).map((board) => folder?.add(board) ?? board);
+  const createEngine = light ? lightEngines(options.bundle ?? (await readBuiltInBundle())) : quickJsEngine;
+  const responder = mdns ? await startResponder(interfaceAddress) : null;
+  const shared = { options, air: new Air(), createEngine, responder, cleanups };
+
+  const boards: VirtualBoard[] = [];
+  try {
+    for (const stored of [...kept, ...made]) boards.push(await startBoard(stored, shared));
+  } finally {
+    // Added last so that it runs first: a board that has stopped has no service left to say goodbye for.
+    if (responder) cleanups.defer(() => responder.close());
+  }
+  const running = cleanups.move();
+  return { boards, close: () => running.disposeAsync() };
 }
 
 async function startBoard(stored: StoredBoard, shared: Shared): Promise<VirtualBoard> {

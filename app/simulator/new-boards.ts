@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { VIRTUAL_ID_PREFIX } from '../../firmware/protocol/constants.ts';
 import { ERASED_BYTE } from '../formats/bytes.ts';
 import { FLASH_SIZE } from '../formats/partition-table.ts';
 import { readDump } from './dump.ts';
@@ -15,8 +16,6 @@ import { buildStockImage } from './stock/image.ts';
 import { buildVirtualImage } from './virtual-image.ts';
 
 const DEFAULT_VERSION = '1.0.0';
-/** Marks a MAC as locally administered, so that no real board has it. */
-const ID_PREFIX = '02';
 
 /** Boards as they leave the factory. They share their image and first files until they change them. */
 export async function makeBoards(count: number, options: BoardOptions): Promise<StoredBoard[]> {
@@ -44,7 +43,7 @@ export async function makeBoards(count: number, options: BoardOptions): Promise<
   }
 
   return Array.from({ length: count }, () => ({
-    id: ID_PREFIX + randomBytes(5).toString('hex'),
+    id: VIRTUAL_ID_PREFIX + randomBytes(5).toString('hex'),
     factory,
     shelves: createShelves((kind) => createShelf(model[kind].entries())),
   }));

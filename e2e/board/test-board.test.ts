@@ -1,15 +1,13 @@
 import { execFile } from 'node:child_process';
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { buildVirtualImage } from '../../app/simulator/virtual-image.ts';
 import { startBoard } from '../support/board.ts';
+import { tempFolder } from '../support/temp-folder.ts';
 
 async function run(...args: string[]) {
-  const folder = await mkdtemp(join(tmpdir(), 'test-board-'));
-  onTestFinished(() => rm(folder, { recursive: true }));
-  const image = join(folder, 'image.bin');
+  const image = join(tempFolder(), 'image.bin');
   await writeFile(image, await buildVirtualImage({ version: '1.0.0' }));
   return new Promise<{ status: unknown; stdout: string; stderr: string }>((resolve) =>
     execFile(process.execPath, ['e2e/board/run.ts', '--image', image, ...args], (error, stdout, stderr) =>

@@ -1,8 +1,9 @@
 import { startVirtualBoard } from '../../app/simulator/board.ts';
 import { sendJson, serveLoopback } from '../../app/simulator/demo-model/loopback.ts';
+import { seeded } from '../../app/simulator/seeds.ts';
 import { serveModel } from '../stand-ins/model-server.ts';
 import { audit } from './support/audit.ts';
-import { seeded, usingModel } from './support/boards.ts';
+import { usingModel } from './support/boards.ts';
 import { addAndPair, button, openTab, rowOf, say } from './support/steps.ts';
 import { expect, test } from './support/test.ts';
 

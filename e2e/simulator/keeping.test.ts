@@ -1,20 +1,14 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { startVirtualFleet } from '../../app/simulator/fleet.ts';
 import { buildVirtualImage } from '../../app/simulator/virtual-image.ts';
 import { connect } from '../support/board-client.ts';
 import { startBoard } from '../support/board.ts';
+import { tempFolder } from '../support/temp-folder.ts';
 import { bootReport, install, PROBE, runOn, startProbe } from './probe.ts';
-
-async function makeFolder() {
-  const dir = await mkdtemp(join(tmpdir(), 'boards-'));
-  onTestFinished(() => rm(dir, { recursive: true }));
-  return dir;
-}
 
 test('boards have locally administered ids and certificates of their own', async () => {
   const boards = await Promise.all([startBoard({ light: true }), startBoard({ light: true })]);
@@ -25,7 +19,7 @@ test('boards have locally administered ids and certificates of their own', async
 });
 
 test('a folder keeps the id and certificate of each board, and serves one run at a time', async () => {
-  const options = { dir: await makeFolder(), light: true, mdns: false };
+  const options = { dir: tempFolder(), light: true, mdns: false };
   async function identify(count?: number) {
     const fleet = await startVirtualFleet({ ...options, count });
     await expect(startVirtualFleet(options)).rejects.toThrow('already running');
@@ -40,7 +34,7 @@ test('a folder keeps the id and certificate of each board, and serves one run at
 });
 
 test('a folder keeps files, settings, ports and an update', async () => {
-  const options = { dir: await makeFolder(), light: true, files: { seeded: 'a' } };
+  const options = { dir: tempFolder(), light: true, files: { seeded: 'a' } };
   const before = await startProbe(options);
   await install(before, await buildVirtualImage({ version: '2.0.0', bundle: PROBE }));
   await runOn(before, ({ slots, files, settings }) => {
@@ -56,7 +50,7 @@ test('a folder keeps files, settings, ports and an update', async () => {
 });
 
 test('a process killed while its board writes leaves the folder whole', async () => {
-  const dir = await makeFolder();
+  const dir = tempFolder();
   const bundle = `var firmware = { start({ files, utf8 }) {
     files.append('a', utf8.encode('content'));
     for (let count = 0; ; count++) {
@@ -79,7 +73,7 @@ test('a process killed while its board writes leaves the folder whole', async ()
 });
 
 test('a file that is no dump is refused by name', async () => {
-  const from = join(await makeFolder(), 'notes.txt');
+  const from = join(tempFolder(), 'notes.txt');
   await writeFile(from, 'not a dump');
   await expect(startBoard({ from })).rejects.toThrow(/notes\.txt is not a dump/);
 });

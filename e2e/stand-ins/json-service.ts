@@ -1,9 +1,6 @@
-import { once } from 'node:events';
-import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
-import { createServer as createTlsServer } from 'node:https';
-import type { AddressInfo } from 'node:net';
-import { buffer } from 'node:stream/consumers';
+import type { IncomingMessage, ServerResponse } from 'node:http';
 import { onTestFinished } from 'vitest';
+import { sendJson, serveLoopback } from '../../app/simulator/demo-model/loopback.ts';
 
 export interface Tls {
   key: string;
@@ -20,20 +17,11 @@ export async function startJsonService<Body>(
   answer: (body: Body, request: IncomingMessage, response: ServerResponse) => Answer | Promise<Answer>,
   tls?: Tls,
 ) {
-  const server = tls ? createTlsServer(tls) : createServer();
-  server.on('request', async (request, response) => {
-    const { status = 200, body } = await buffer(request)
-      .then((bytes) => JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes)))
-      .then(
-        (parsed) => answer(parsed, request, response),
-        (): Answer => ({ status: 400, body: 'Bad Request' }),
-      );
-    response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => {
-    server.close();
-    server.closeAllConnections();
-  });
-  return { server, url: `${tls ? 'https' : 'http'}://127.0.0.1:${(server.address() as AddressInfo).port}` };
+  const service = await serveLoopback(async (request, bytes, response) => {
+    const parsed = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes));
+    const { status = 200, body } = await answer(parsed, request, response);
+    sendJson(response, status, body);
+  }, tls);
+  onTestFinished(() => void service.close());
+  return service;
 }

@@ -1,8 +1,9 @@
 import { once } from 'node:events';
 import { expect, onTestFinished } from 'vitest';
 import { WebSocket, type ClientOptions } from 'ws';
+import { seeded } from '../../app/simulator/seeds.ts';
 import type { InboxItem } from '../../firmware/protocol/records.ts';
-import { SETTINGS, type SettingKey, type SettingValues } from '../../firmware/protocol/settings.ts';
+import type { SettingValues } from '../../firmware/protocol/settings.ts';
 import { FEISHU_APP } from '../stand-ins/feishu.ts';
 import type { Script } from '../stand-ins/model-script.ts';
 import { startModel } from '../stand-ins/model.ts';
@@ -35,10 +36,7 @@ export const feishuValues = ({ url }: { url: string }): SettingValues => ({
 /** A board with a scripted model, and what its owner sees and does in the app. */
 export async function startChannelBoard({ script, values, settings = [], ...options }: ChannelOptions = {}) {
   const model = await startModel(script);
-  const seeds = Object.entries({ 'llm.baseUrl': model.url, ...values }).map(([name, value]) => {
-    const { nvs, type } = SETTINGS[name as SettingKey];
-    return { namespace: nvs[0], key: nvs[1], type, value };
-  });
+  const seeds = seeded({ 'llm.baseUrl': model.url, ...values });
   const board = await startBoard({ ...options, settings: [...seeds, ...settings] });
 
   let link: { boots: number; client: ReturnType<typeof pair> } | undefined;

@@ -4,6 +4,7 @@ import type { Port, PortSystem, UsbIds } from '../../app/engine/drivers/serial/p
 import { openSocketPort } from '../../app/engine/drivers/serial/socket-port.ts';
 import { type BoardOptions, startBoard } from './board.ts';
 import { startApp } from './engine.ts';
+import { readText } from './memory.ts';
 
 /** A stock stand-in whose console has reached its prompt. */
 export async function startStockBoard(options: BoardOptions = {}) {
@@ -16,8 +17,7 @@ export async function startStockBoard(options: BoardOptions = {}) {
 export async function startWiredStock(options: BoardOptions = {}) {
   const [board, app] = await Promise.all([startStockBoard(options), startApp()]);
   const { id: boardId } = await app.call('usb.adopt', { port: board.serial });
-  const text = async (path: string) =>
-    Buffer.from((await app.call('files.read', { boardId, path })).data, 'base64').toString();
+  const text = (path: string) => readText(app, boardId, path);
   return { app, board, boardId, text };
 }
 

@@ -4,6 +4,9 @@ export const SERVICE_TYPE = '_mimiclaw._tcp';
 export const MANAGEMENT_PORT = 18790;
 export const GATEWAY_PORT = 18789;
 
+/** A virtual board's id starts so. That marks a MAC as locally administered, which no real board's is. */
+export const VIRTUAL_ID_PREFIX = '02';
+
 /** The TXT record of the mDNS service. */
 export interface ServiceText {
   id: string;

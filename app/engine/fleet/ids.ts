@@ -1,11 +1,12 @@
 import { randomBytes } from 'node:crypto';
+import { VIRTUAL_ID_PREFIX } from '../../../firmware/protocol/constants.ts';
 import { sha256Of } from '../sha256.ts';
 
 /** A real board's id is its MAC. These prefixes are multicast or locally administered, which none of those is. */
-const PREFIX = { virtual: '02', imported: '06', provisional: 'ff' };
+const PREFIX = { imported: '06', provisional: 'ff' };
 
 export function isVirtualId(id: string): boolean {
-  return id.startsWith(PREFIX.virtual);
+  return id.startsWith(VIRTUAL_ID_PREFIX);
 }
 
 /** A dump holds no MAC. */

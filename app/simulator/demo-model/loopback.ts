@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { createServer } from 'node:http';
+import { createServer, type Server } from 'node:http';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { createServer as createTlsServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
@@ -8,6 +8,8 @@ import type { SecureContextOptions } from 'node:tls';
 
 export interface LoopbackServer {
   url: string;
+  /** For WebSockets on the same port. */
+  server: Server;
   close(): Promise<void>;
 }
 
@@ -32,6 +34,7 @@ export async function serveLoopback(handle: Handler, tls?: SecureContextOptions)
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return {
+    server,
     url: `${tls ? 'https' : 'http'}://127.0.0.1:${(server.address() as AddressInfo).port}`,
     async close() {
       const closed = once(server.close(), 'close');

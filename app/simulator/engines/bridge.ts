@@ -1,6 +1,7 @@
 import type { QuickJSContext, QuickJSHandle } from 'quickjs-emscripten-core';
+import { messageOf } from '../../../firmware/core/board/text.ts';
 import type { Firmware, Host, HostEventHandler } from '../../../firmware/core/host.ts';
-import { HostFailure, messageOf } from '../host/host-error.ts';
+import { HostFailure } from '../host/host-error.ts';
 
 /** Stands in the place of an argument that was sent ahead. Pieces without it are left from a call that failed. */
 const AHEAD = '\0ahead';

@@ -5,11 +5,12 @@ import type { Duplex } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { connect as connectTls, createSecureContext, rootCertificates, type SecureContext } from 'node:tls';
 import { SocksClient } from 'socks';
+import { messageOf } from '../../../firmware/core/board/text.ts';
 import type { NetworkStage, Proxy } from '../../../firmware/core/host.ts';
 import type { Hardware } from '../hardware/hardware.ts';
 import { PACE } from '../pace.ts';
 import { checkTunnelTarget, resolveHost, StagedError } from './confinement.ts';
-import { HostFailure, messageOf } from './host-error.ts';
+import { HostFailure } from './host-error.ts';
 import type { ScriptLoop } from './script-loop.ts';
 
 export const CONNECT_TIMEOUT_MS = 30_000;

@@ -15,7 +15,3 @@ export function checkRange(offset: number, length: number, size = Infinity): voi
     throw new HostFailure('invalid', `${length} bytes at ${offset} are out of range.`);
   }
 }
-
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}

@@ -1,10 +1,11 @@
 import type { Socket } from 'node:net';
 import { Agent } from 'undici';
+import { messageOf } from '../../../firmware/core/board/text.ts';
 import type { Host, HostEvent, HttpRequest, Proxy } from '../../../firmware/core/host.ts';
 import type { Hardware } from '../hardware/hardware.ts';
 import { StagedError } from './confinement.ts';
 import { type Dial, parseUrl } from './dial.ts';
-import { HostFailure, messageOf } from './host-error.ts';
+import { HostFailure } from './host-error.ts';
 import type { ScriptLoop } from './script-loop.ts';
 
 const KEEP_ALIVE_MS = 5 * 60_000;

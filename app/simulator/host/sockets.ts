@@ -1,10 +1,11 @@
 import { WebSocket } from 'ws';
+import { messageOf } from '../../../firmware/core/board/text.ts';
 import type { Host, HostEvent, Proxy, ServerName } from '../../../firmware/core/host.ts';
 import { MAX_MESSAGE_BYTES } from '../../../firmware/protocol/constants.ts';
 import type { Hardware } from '../hardware/hardware.ts';
 import type { Wire } from '../hardware/wire.ts';
 import { CONNECT_TIMEOUT_MS, type Dial, parseUrl } from './dial.ts';
-import { HostFailure, messageOf } from './host-error.ts';
+import { HostFailure } from './host-error.ts';
 import type { ScriptLoop } from './script-loop.ts';
 import { handshake } from './servers.ts';
 

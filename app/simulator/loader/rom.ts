@@ -2,6 +2,7 @@ import { xorOf } from '../../formats/app-image.ts';
 import { md5, SECTOR_SIZE } from '../../formats/bytes.ts';
 import { FRAME_HEADER_SIZE, LOADER_OP as OP, loaderPacket, words } from '../../formats/loader-frames.ts';
 import type { LoaderFaults } from './faults.ts';
+import type { Region } from './flash-chip.ts';
 import { IncomingWrite } from './incoming-write.ts';
 import type { NorFlash } from './nor-flash.ts';
 import { type ChipName, CHIPS, Registers } from './registers.ts';
@@ -194,7 +195,7 @@ export class Rom {
     return this.#board.flash.read(this.#region(offset, size).offset, size);
   }
 
-  #region(offset: number, size: number): { offset: number; size: number } {
+  #region(offset: number, size: number): Region {
     if (offset + size > this.#board.flashBytes) throw new RangeError('The region lies beyond the flash.');
     return { offset, size };
   }

@@ -1,4 +1,5 @@
 import type { WebSocket } from 'ws';
+import { parseObject } from '../../../firmware/core/board/json.ts';
 import type { Wire } from '../hardware/wire.ts';
 import { handshake } from '../host/servers.ts';
 import { StockAgent } from './agent.ts';
@@ -24,7 +25,7 @@ export function startGateway(device: StockDevice): void {
   });
 
   const receive = (number: number, frame: Buffer): void => {
-    const { type, content, chat_id: given } = parseObject(frame.toString());
+    const { type, content, chat_id: given } = parseObject(frame.toString()) ?? {};
     if (type !== 'message' || typeof content !== 'string') return;
     const route = routes.find((entry) => entry.number === number);
     const chatId = typeof given === 'string' ? given : (route?.chatId ?? 'ws_unknown');
@@ -55,12 +56,4 @@ export function startGateway(device: StockDevice): void {
   hardware.servers.gateway.serve(admit);
   loop.onStop(() => hardware.servers.gateway.pause());
   device.log('I', 'ws', 'WebSocket server started on port 18789');
-}
-
-function parseObject(json: string): Record<string, unknown> {
-  try {
-    return Object(JSON.parse(json)) as Record<string, unknown>;
-  } catch {
-    return {};
-  }
 }
