@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { board, file } from './fields.ts';
+import { board, file, none } from './fields.ts';
 import type { ChatItem, Conversation, Turn } from './records.ts';
 
 export const CHAT_PARAMS = {
@@ -17,7 +17,7 @@ export const CHAT_PARAMS = {
     chat: z.union([z.object({ path: z.string() }), z.object({ turnId: z.string() })]),
   }),
   /** The ids of the boards that have an unread reply. */
-  'chat.unread': z.object({}),
+  'chat.unread': none,
 };
 
 export interface ChatResults {

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { ErrorData } from './errors.ts';
-import { MAX_FLASH_FILES, MAX_UPLOAD_BYTES } from './limits.ts';
+import { boardId, data, port, sha256 } from './fields.ts';
+import { MAX_FLASH_FILES } from './limits.ts';
 import type { BoardKind } from './records.ts';
 
 export type FlashAction = 'flash' | 'backup' | 'restore' | 'migrate';
@@ -93,16 +94,14 @@ export interface PortFailure {
   error: ErrorData;
 }
 
-const port = z.string().max(1024);
-const boardId = z.string().regex(/^[0-9a-f]{12}$/);
 const upload = z.object({
   name: z.string().max(1024),
-  data: z.string().max(Math.ceil(MAX_UPLOAD_BYTES / 3) * 4),
+  data,
 });
 /** Files in base64, which are told apart by their content; or the digest of an image in the library. */
 const source = z.union([
   z.object({ files: z.array(upload).min(1).max(MAX_FLASH_FILES) }),
-  z.object({ sha256: z.string().regex(/^[0-9a-f]{64}$/) }),
+  z.object({ sha256 }),
 ]);
 const chat = z.object({ channel: z.enum(['telegram', 'feishu']), chatId: z.string().max(128) });
 

@@ -14,3 +14,6 @@ export const MAX_PULSE_MS = 60_000;
 
 /** Of one message to many boards, which often share an API key and its rate limit. */
 export const TURNS_AT_ONCE = 8;
+
+/** The most log that may be kept. */
+export const MAX_RETENTION = { days: 3650, megabytes: 1_000_000 };

@@ -1,13 +1,11 @@
 import { z } from 'zod';
 import type * as Memory from './memory-records.ts';
-import { board, boardId, data, file, sha256 } from './fields.ts';
+import { board, boardId, boardIds, data, dryRun, file, none, sha256 } from './fields.ts';
 import { MAX_FOLDER_FILES } from './limits.ts';
 import type { ChatItem } from './records.ts';
 
 const path = file.shape.path;
 const time = z.number().min(0).max(8.64e15);
-const boardIds = z.array(boardId);
-const dryRun = z.boolean().optional();
 const between = z.object({ fromId: boardId, toId: boardId, dryRun });
 /** A plain file, by its name within a folder. */
 const plainFile = z.object({ name: z.string().max(4096), data });
@@ -53,7 +51,7 @@ export const MEMORY_PARAMS = {
   /** A message that was found, with those around it. */
   'search.context': z.object({ messageId: z.int() }),
 
-  'skills.list': z.object({}),
+  'skills.list': none,
   'skills.read': z.object({ name: path }),
   'skills.save': z.object({ name: path, data }),
   /** From the library. Boards keep theirs. */

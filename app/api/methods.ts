@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { CHAT_PARAMS, type ChatResults } from './chat.ts';
 import type { ErrorData } from './errors.ts';
 import { FLASH_PARAMS, type FlashResults } from './flashing.ts';
-import { board, boardId, data } from './fields.ts';
+import { board, boardIds, data, none } from './fields.ts';
 import { GPIO_PARAMS, type GpioResults } from './gpio.ts';
 import { MEMORY_PARAMS, type MemoryResults } from './memory.ts';
 import type * as Records from './records.ts';
@@ -12,15 +12,13 @@ import { SETUP_PARAMS, type SetupResults } from './setup.ts';
 import { USB_PARAMS, type UsbResults } from './usb.ts';
 import type { Vitals } from './vitals.ts';
 
-const none = z.object({});
-
 /** Each method's parameters, which the engine checks. Clients import this file for its types alone. */
 export const PARAMS = {
   'app.info': none,
   /** Why nothing can be stored at present, if that is so. */
   'storage.fault': none,
   /** Replaces the boards whose events this client gets. `liveHeap` makes them sample faster meanwhile. */
-  'app.watch': z.object({ boardIds: z.array(boardId), liveHeap: z.boolean().optional() }),
+  'app.watch': z.object({ boardIds, liveHeap: z.boolean().optional() }),
 
   'discovery.get': none,
   'discovery.set': z.object({ name: z.string(), enabled: z.boolean() }),
@@ -51,7 +49,7 @@ export const PARAMS = {
   'fleet.rename': board.extend({ name: z.string().max(1024) }),
   /** Changes every board or none. */
   'fleet.tag': z.object({
-    boardIds: z.array(boardId),
+    boardIds,
     add: z.array(z.string().max(1024)).max(1024),
     remove: z.array(z.string().max(1024)).max(1024),
   }),
@@ -71,7 +69,6 @@ export const PARAMS = {
 
   ...MEMORY_PARAMS,
 
-  'images.inspect': z.object({ data }),
   /** Adds the files of a flash dump or SPIFFS image as a board. */
   'images.import': z.object({ fileName: z.string().max(1024), data }),
 
@@ -109,7 +106,7 @@ export interface Results
   'inbox.answer': null;
   'settings.get': Records.Setting[];
   'settings.set': Records.Setting[];
-  'images.inspect': Records.Inspection;
+
   'images.import': { board: Records.Board; files: number; problems: string[] };
   'demo.enter': null;
   'demo.leave': null;

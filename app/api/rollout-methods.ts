@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { boardId, data, sha256 } from './fields.ts';
+import { boardId, data, none, sha256 } from './fields.ts';
 import type { FirmwareImage, UpdateRecord } from './records.ts';
 import { MAX_WATCH_SECONDS, type Rollout, type RolloutDetail } from './rollouts.ts';
 
@@ -8,7 +8,7 @@ const minute = z.number().int().min(0).max(1439);
 const part = z.object({ offset: z.number().int().min(0), data });
 
 export const ROLLOUT_PARAMS = {
-  'updates.library': z.object({}),
+  'updates.library': none,
   /** Refuses, as `bad-image`, what no board may be sent. */
   'updates.addImage': z.object({ data }),
   /** Keeps a build's bootloader and partition table too, for flashing over USB. */
@@ -32,7 +32,7 @@ export const ROLLOUT_PARAMS = {
       .optional(),
   }),
   /** The latest ones and all that are unfinished, newest first. */
-  'rollouts.list': z.object({}),
+  'rollouts.list': none,
   'rollouts.get': rollout,
   /** `retry` and `back` start another rollout, and answer with that. */
   'rollouts.act': rollout.extend({ action: z.enum(['pause', 'resume', 'cancel', 'retry', 'back']) }),

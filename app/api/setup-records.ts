@@ -66,15 +66,6 @@ export interface Reach {
   message: string | null;
 }
 
-export interface PortContent {
-  port: string;
-  /** `silent`: no firmware that the app knows answers. Only the loader can tell a blank board from a foreign one. */
-  kind: 'managed' | 'stock' | 'silent';
-  boardId: string | null;
-  /** If it is part of the fleet. */
-  name: string | null;
-}
-
 export interface RosterRow {
   /** In the file, from 1. */
   line: number;

@@ -1,14 +1,10 @@
 import { z } from 'zod';
-import { board, boardId, data, sha256 } from './fields.ts';
+import { board, boardIds, data, dryRun, none, port, sha256 } from './fields.ts';
 import type { Board } from './records.ts';
 import type * as Setup from './setup-records.ts';
 
-const none = z.object({});
 const text = z.string().max(65_536);
 const named = z.object({ name: text });
-const boardIds = z.array(boardId);
-const dryRun = z.boolean().optional();
-const port = z.string().max(1024);
 const roster = z.object({ data, ports: z.array(port).max(1024) });
 
 export const SETUP_PARAMS = {
@@ -34,8 +30,6 @@ export const SETUP_PARAMS = {
 
   'doctor.run': board.extend({ spend: z.boolean() }),
 
-  /** Asks the console on a port, and resets nothing. */
-  'setup.identify': z.object({ port }),
   /** Flashes the board unless it has managed firmware, and pairs it. Only a blank one is flashed without `overwrite`. */
   'setup.prepare': z.object({ port, sha256: sha256.optional(), overwrite: z.boolean() }),
   'setup.networks': board,
@@ -71,7 +65,7 @@ export interface SetupResults {
   'profiles.detach': null;
   'profiles.drift': Setup.BoardChange[];
   'doctor.run': Setup.Diagnosis;
-  'setup.identify': Setup.PortContent;
+
   'setup.prepare': Board;
   'setup.networks': Setup.WifiNetwork[];
   'setup.join': null;

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { board, boardId, data } from './fields.ts';
+import { board, boardId, data, none } from './fields.ts';
+import { MAX_RETENTION } from './limits.ts';
 import type { HeapHistory, HeapReading, LogEntry } from './records.ts';
 import type { Alert, Crash, CrashDetail, CrashGroup, LogStorage } from './telemetry-records.ts';
 
@@ -29,8 +30,8 @@ export const TELEMETRY_PARAMS = {
   }),
   /** Changes what is given, and removes at once what is then too old or too much. */
   'logs.retention': z.object({
-    days: z.number().int().min(1).max(3650).optional(),
-    megabytes: z.number().int().min(1).max(1_000_000).optional(),
+    days: z.number().int().min(1).max(MAX_RETENTION.days).optional(),
+    megabytes: z.number().int().min(1).max(MAX_RETENTION.megabytes).optional(),
   }),
 
   /** The most recent first. */
@@ -42,7 +43,7 @@ export const TELEMETRY_PARAMS = {
   'crashes.addMap': z.object({ data }),
 
   /** Those that last, then the latest that are over. */
-  'alerts.list': z.object({}),
+  'alerts.list': none,
   'alerts.dismiss': z.object({ ids: z.array(z.number().int()) }),
 };
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { none, port } from './fields.ts';
 import type { Board } from './records.ts';
 
 export interface UsbPort {
@@ -23,9 +24,9 @@ const tcpPort = z.int().min(1).max(65_535).optional();
 
 export const USB_PARAMS = {
   /** Opens none. From then on the client is told of changes, by `usb.changed`. */
-  'usb.ports': z.object({}),
+  'usb.ports': none,
   /** Adds the board on a port, and pairs it if it is managed. Harmless if repeated. */
-  'usb.adopt': z.object({ port: z.string().max(1024) }),
+  'usb.adopt': z.object({ port }),
   /** Runs one line on the console of a board that was adopted on a port. */
   'usb.run': z.object({ boardId: z.string(), line: z.string().max(16_384) }),
   /** The boards of both kinds in a range of addresses. None is adopted. */

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { MAX_RETENTION } from '../../api/limits.ts';
 import type { Retention } from '../../api/telemetry-records.ts';
 import { wholeNumber } from '../arguments.ts';
 import { confirm } from '../prompts.ts';
@@ -9,8 +10,8 @@ export function addRetention(program: Command): void {
   const command = program
     .command('retention')
     .description('Show or set how much log is kept')
-    .option('--days <count>', 'the oldest that a line may be', wholeNumber(1, 3650))
-    .option('--megabytes <count>', 'the most text to keep', wholeNumber(1, 1_000_000))
+    .option('--days <count>', 'the oldest that a line may be', wholeNumber(1, MAX_RETENTION.days))
+    .option('--megabytes <count>', 'the most text to keep', wholeNumber(1, MAX_RETENTION.megabytes))
     .action(async (wanted: Partial<Retention>) => {
       const client = await connect(command);
       const before = await client.call('logs.retention', {});

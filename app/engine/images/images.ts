@@ -7,13 +7,12 @@ import { importedId } from '../fleet/ids.ts';
 import { nameProblem } from '../fleet/names.ts';
 import type { BoardRecord } from '../fleet/queries.ts';
 import { blankRecord } from '../fleet/record.ts';
-import { inspectFile, readParts } from './inspect.ts';
+import { readParts } from './inspect.ts';
 import { unpack } from './unpack.ts';
 
-export function startImages({ store, fleet }: Services): Feature<'images.inspect' | 'images.import'> {
+export function startImages({ store, fleet }: Services): Feature<'images.import'> {
   return {
     handlers: {
-      'images.inspect': ({ data }) => inspectFile(Buffer.from(data, 'base64')),
       'images.import': async ({ fileName, data }) => {
         const bytes = unpack(Buffer.from(data, 'base64'));
         const { spiffs, app, problems } = readParts(identify(bytes), bytes);

@@ -1,12 +1,12 @@
 import { FleetError, toErrorData } from '../../api/errors.ts';
-import type { PlannedRow, PortContent } from '../../api/setup-records.ts';
+import type { PlannedRow } from '../../api/setup-records.ts';
 import { isLoopback } from '../drivers/stock/part.ts';
 import type { Member } from '../fleet/member.ts';
 import { foldName } from '../fleet/names.ts';
 import { isNamed } from '../fleet/record.ts';
 import { checkTargets } from '../setup/guards.ts';
 import type { Parts } from './parts.ts';
-import { identify } from '../setup/prepare.ts';
+import { identify, type PortContent } from '../setup/prepare.ts';
 import type { StoredProfile } from '../setup/profiles.ts';
 import { readRoster, type Row } from './roster-file.ts';
 import { refuse } from './sheet.ts';

@@ -1,4 +1,5 @@
 import PQueue from 'p-queue';
+import { describeFailure } from '../../api/doctor-text.ts';
 import { FleetError, toErrorData } from '../../api/errors.ts';
 import type { RosterResult, SetupProgress } from '../../api/setup-records.ts';
 import type { Member } from '../fleet/member.ts';
@@ -114,7 +115,7 @@ async function setUp(
   tell('testing');
   const reach = await network.reach(member);
   const { firstFailure } = reach.cause === 'no-wifi' ? { firstFailure: null } : await diagnose(member, false);
-  const findings = [firstFailure && `${firstFailure.detail}. ${firstFailure.remedy ?? ''}`, reach.message];
+  const findings = [firstFailure && describeFailure(firstFailure), reach.message];
   return { result, problem: findings.filter(Boolean).join(' ') || null };
 }
 

@@ -1,5 +1,4 @@
 import { FleetError } from '../../api/errors.ts';
-import type { PortContent } from '../../api/setup-records.ts';
 import { isLoopback } from '../drivers/stock/part.ts';
 import type { Services } from '../feature.ts';
 import type { WriteFlash } from '../flashing/flashing.ts';
@@ -7,6 +6,15 @@ import type { Member } from '../fleet/member.ts';
 
 /** A console that is up answers at once. One that is still booting is found out by the loader. */
 const PEEK_MS = 2000;
+
+export interface PortContent {
+  port: string;
+  /** `silent`: no firmware that the app knows answers. Only the loader can tell a blank board from a foreign one. */
+  kind: 'managed' | 'stock' | 'silent';
+  boardId: string | null;
+  /** If it is part of the fleet. */
+  name: string | null;
+}
 
 export async function identify({ usb, fleet, ports }: Services, port: string): Promise<PortContent> {
   const peek = await usb.peek(port, PEEK_MS);

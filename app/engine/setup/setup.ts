@@ -60,7 +60,6 @@ export function startSetup(
       'board.blink': ({ boardId, pin = USUAL_LED_PIN }) =>
         fleet.get(boardId).linkFor('setup').call('blink', { pin }).then(nothing),
 
-      'setup.identify': ({ port }) => identify(services, port),
       'setup.prepare': async ({ port, ...options }) =>
         (await prepare(services, flash, await identify(services, port), options)).describe(),
       'setup.networks': ({ boardId }) => network.scan(fleet.get(boardId)),

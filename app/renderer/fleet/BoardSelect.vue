@@ -10,7 +10,7 @@ const boards = computed(() => fleet.besides(props.except));
 </script>
 
 <template>
-  <p v-if="boards.length === 0" class="muted">{{ t('plan.noOthers') }}</p>
+  <p v-if="except && boards.length === 0" class="muted">{{ t('plan.noOthers') }}</p>
   <select v-else v-model="chosen" class="field" :aria-label="label">
     <option value="" disabled>{{ label }}</option>
     <option v-for="{ id, name } in boards" :key="id" :value="id">{{ name }}</option>

@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { reactive, watch } from 'vue';
+import { MAX_RETENTION } from '../../api/limits.ts';
 import { call } from '../connection/engine.ts';
 import { useAction } from '../connection/use-action.ts';
 import { useQuery } from '../connection/use-query.ts';
@@ -7,8 +8,6 @@ import { t } from '../locales/i18n.ts';
 import ErrorNotice from '../shared/ErrorNotice.vue';
 import { formatBytes } from '../shared/format.ts';
 import ModalDialog from '../shared/ModalDialog.vue';
-
-const LIMITS = { days: 3650, megabytes: 1_000_000 };
 
 const emit = defineEmits<{ close: [] }>();
 const { data, error } = useQuery(() => call('logs.retention', {}));
@@ -25,7 +24,7 @@ const save = useAction(() => call('logs.retention', { ...wanted }).then(() => em
     @submit="save.run()"
   >
     <template v-if="data">
-      <label v-for="(max, name) in LIMITS" :key="name" class="row">
+      <label v-for="(max, name) in MAX_RETENTION" :key="name" class="row">
         <span class="grow">{{ t(`logs.retention.${name}`) }}</span>
         <input v-model.number="wanted[name]" class="field amount" type="number" min="1" :max required />
       </label>

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { LoaderCircle } from '@lucide/vue';
 import { reactive } from 'vue';
+import { describeFailure } from '../../api/doctor-text.ts';
 import { toErrorData } from '../../api/errors.ts';
 import { call } from '../connection/engine.ts';
 import type { ShownBoard } from '../fleet/board-state.ts';
@@ -14,7 +15,7 @@ const emit = defineEmits<{ close: [] }>();
 const findings = reactive(new Map<string, string | null>());
 for (const { id } of props.boards) {
   call('doctor.run', { boardId: id, spend: false }).then(
-    ({ firstFailure: failure }) => findings.set(id, failure && `${failure.detail}. ${failure.remedy ?? ''}`),
+    ({ firstFailure: failure }) => findings.set(id, failure && describeFailure(failure)),
     (error: unknown) => findings.set(id, toErrorData(error).message),
   );
 }

@@ -1,5 +1,6 @@
 import { defineStore } from 'pinia';
 import { reactive, shallowRef } from 'vue';
+import { describeFailure } from '../../api/doctor-text.ts';
 import { FleetError, toErrorData } from '../../api/errors.ts';
 import type { Board } from '../../api/records.ts';
 import type { Diagnosis, Reach, WifiNetwork } from '../../api/setup-records.ts';
@@ -75,7 +76,7 @@ export const useWizard = defineStore('wizard', () => {
       const failure = checks.find(
         (check) => check.outcome === 'failed' && PROVIDER_CHECKS.includes(check.step),
       );
-      if (failure) throw new FleetError('invalid', `${failure.detail}. ${failure.remedy ?? ''}`);
+      if (failure) throw new FleetError('invalid', describeFailure(failure));
       return [];
     });
   }
