@@ -1,5 +1,4 @@
 import { PROTOCOL_VERSION } from '../../protocol/constants.ts';
-import type { Board } from '../board/board.ts';
 import { scanWifi } from '../board/wifi-scan.ts';
 import type { Commands } from './command.ts';
 
