@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { startVirtualBoard } from '../../app/simulator/board.ts';
 import { writeVirtualRelease } from '../../app/simulator/virtual-image.ts';
-import { button, rows } from './support/steps.ts';
+import { button, openTab, rows } from './support/steps.ts';
 import { expect, test } from './support/test.ts';
 
 test('a stock board moves to managed firmware, with a compiled-in secret and an approved chat', async ({
@@ -21,8 +21,11 @@ test('a stock board moves to managed firmware, with a compiled-in secret and an 
     launch(),
     writeVirtualRelease(build, { version: '2.0.0' }),
   ]);
-  await button(page, 'USB').click();
-  await button(page, 'Flash, back up or restore…').click();
+  async function openFlashing() {
+    await button(page, 'USB').click();
+    await button(page, 'Flash, back up or restore…').click();
+  }
+  await openFlashing();
   const dialog = page.getByRole('dialog', { name: 'Flash and back up' });
   await button(dialog, 'Move from stock').click();
   await dialog.getByRole('textbox', { name: 'Another port' }).fill(board.serial);
@@ -39,4 +42,17 @@ test('a stock board moves to managed firmware, with a compiled-in secret and an 
   expect(board.settings.get('llm_config', 'api_key')).toBe('sk-compiled-in');
   await button(dialog, 'Done').click();
   await expect(rows(page)).toContainText('2.0.0');
+
+  await test.step('a replacement gets the memory as last synced, and not the older backup', async () => {
+    const replacement = await keep(startVirtualBoard({ light: true, blank: true }));
+    await rows(page).click();
+    await expect(await openTab(page, 'Memory')).toContainText('gpio-control.md');
+    await openFlashing();
+    await button(dialog, 'Restore').click();
+    await dialog.getByRole('textbox', { name: 'Another port' }).fill(replacement.serial);
+    await expect(dialog.getByRole('combobox', { name: 'Restore from' })).toContainText('Backup of');
+    await button(dialog, 'Restore to board').click();
+    await expect(dialog).toContainText('Restored', { timeout: 45_000 });
+    await expect.poll(() => replacement.files.paths()).toContain('skills/gpio-control.md');
+  });
 });

@@ -23,6 +23,13 @@ test('a stock board on a port shows its warnings, keeps its relay on, and takes 
   await terminal.getByRole('textbox').pressSequentially('wifi_status\n');
   await expect(terminal).toContainText('WiFi connected: yes');
   expect(board.pins.read(4)).toEqual({ mode: 'output', level: 1 });
+
+  const ink = () => terminal.locator('.xterm-rows').evaluate((element) => getComputedStyle(element).color);
+  const inLight = await ink();
+  await button(page, 'Language and theme').click();
+  await button(page, 'Dark').click();
+  await button(page, 'Done').click();
+  await expect.poll(ink).not.toBe(inLight);
 });
 
 test('a stock board stays open when its address joins its port, and its Firmware tab leads to the move', async ({
