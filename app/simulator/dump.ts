@@ -1,13 +1,11 @@
 import { readFile } from 'node:fs/promises';
-import { gunzipSync } from 'node:zlib';
 import type { SettingType } from '../../firmware/core/host.ts';
+import { asBuffer } from '../formats/bytes.ts';
 import { readFlashDump } from '../formats/flash-dump.ts';
+import { unpackIfGzip } from '../formats/gzip.ts';
 import type { Nvs, NvsEntry } from '../formats/nvs.ts';
 import { visibleFiles } from '../formats/spiffs.ts';
 import type { SettingSeed } from './hardware/settings-store.ts';
-
-const MAX_DUMP_BYTES = 32 * 1024 * 1024;
-const GZIP_MAGIC = Buffer.from([0x1f, 0x8b]);
 
 export interface BoardData {
   files: [path: string, content: string | Uint8Array][];
@@ -16,9 +14,7 @@ export interface BoardData {
 
 /** A dump's flash, its files, and those of its settings that the firmware can read. */
 export async function readDump(path: string): Promise<BoardData & { flash: Buffer }> {
-  const stored = await readFile(path);
-  const gzipped = stored.subarray(0, GZIP_MAGIC.length).equals(GZIP_MAGIC);
-  const flash = gzipped ? gunzipSync(stored, { maxOutputLength: MAX_DUMP_BYTES }) : stored;
+  const flash = asBuffer(unpackIfGzip(await readFile(path)));
   const { spiffs, nvs, problems } = readFlashDump(flash);
   if (!spiffs || spiffs.state === 'unrecognised') {
     const causes = problems.join(' ') || 'It ends before the file system.';
