@@ -18,6 +18,8 @@ export type ErrorCode =
   | 'permission'
   /** The port opens, and no console answers on it. */
   | 'no-console'
+  /** The board broke the protocol, or went past a limit. */
+  | 'faulty'
   | 'bad-image'
   /** The board holds firmware, and nobody has agreed to replace it. */
   | 'not-blank'

@@ -113,6 +113,8 @@ type BoardProblem =
   | 'pairing-revoked'
   | 'keychain'
   | 'no-answer'
+  /** It broke the protocol, or went past a limit. */
+  | 'faulty'
   | 'safe-mode'
   | 'storage'
   | 'on-trial';

@@ -4,7 +4,8 @@ import { inBackground } from '../background.ts';
 import { Batch } from '../batch.ts';
 import type { Link } from '../drivers/link.ts';
 import type { Services } from '../feature.ts';
-import { applyEvent, type TurnProgress } from './turn.ts';
+import { oneAtATime } from '../one-at-a-time.ts';
+import { applyEvent, excessOf, type TurnProgress } from './turn.ts';
 
 const PUBLISH_MS = 50;
 
@@ -12,16 +13,19 @@ interface RunningTurn {
   boardId: string;
   progress: TurnProgress;
   ended: PromiseWithResolvers<Turn>;
+  save: () => Promise<void>;
 }
 
 /** Follows this computer's turns to their end, across lost links and restarts of the app. */
 export class RunningTurns {
   readonly #store: Services['store'];
   readonly #storage: Services['storage'];
+  readonly #fleet: Services['fleet'];
   readonly #turns = new Map<string, RunningTurn>();
   readonly #published: Batch<RunningTurn>;
 
-  constructor({ store, storage, clients }: Services) {
+  constructor({ store, storage, fleet, clients }: Services) {
+    this.#fleet = fleet;
     this.#storage = storage;
     this.#store = store;
     this.#published = new Batch('Publishing turns', PUBLISH_MS, (changed) => {
@@ -32,9 +36,10 @@ export class RunningTurns {
 
   /** Resolves once the turn has ended and is stored. */
   follow(boardId: string, turn: Turn): Promise<Turn> {
-    const running = {
+    const running: RunningTurn = {
       boardId,
-      progress: { turn, settled: turn.reply.length },
+      progress: { turn, settled: turn.reply.length, heard: 0 },
+      save: oneAtATime(() => this.#store.chat.save(boardId, running.progress.turn)),
       ended: Promise.withResolvers<Turn>(),
     };
     this.#turns.set(turn.id, running);
@@ -61,14 +66,19 @@ export class RunningTurns {
   apply(boardId: string, turnId: string, event: TurnEvent): void {
     const running = this.#turns.get(turnId);
     if (running?.boardId !== boardId) return;
-    running.progress = applyEvent(running.progress, event);
+    const progress = applyEvent(running.progress, event);
+    const excess = event.type === 'failed' ? null : excessOf(progress);
+    if (excess) {
+      this.#fleet.blame(this.#fleet.get(boardId), excess);
+      return this.fail(boardId, turnId, `The board is misbehaving. ${excess}`);
+    }
+    running.progress = progress;
     this.#published.add(running);
     if (event.type === 'text' || event.type === 'retry') return;
     const { turn } = running.progress;
-    const saved = this.#store.chat.save(boardId, turn);
+    const saved = running.save();
     // Whoever waits for the reply gets it even if the disk is full.
-    const saveAgain = (): Promise<void> =>
-      this.#storage.persist(() => this.#store.chat.save(boardId, running.progress.turn));
+    const saveAgain = (): Promise<void> => this.#storage.persist(running.save);
     inBackground('Storing a turn', saved.catch(saveAgain));
     if (turn.state === 'running') return;
     this.#turns.delete(turnId);

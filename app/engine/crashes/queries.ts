@@ -81,6 +81,8 @@ export function crashQueries(db: Database): CrashQueries {
           SELECT rowid AS row, at, row_number() OVER (PARTITION BY board_id ORDER BY rowid DESC) AS place FROM ${table})
         WHERE place > ${MAX_KEPT} OR at < ? ${unlessLatest})`),
   );
+  const removeSurplus = db.prepare(`
+    DELETE FROM crashes WHERE id IN (SELECT id FROM crashes WHERE board_id = ? ORDER BY id DESC LIMIT -1 OFFSET ${MAX_KEPT})`);
   const scope = (boardIds?: string[]): object => ({ boards: boardIds ? JSON.stringify(boardIds) : null });
 
   return {
@@ -89,7 +91,9 @@ export function crashQueries(db: Database): CrashQueries {
       const last = selectBoot.get(boot.boardId) ?? boot;
       const updated = Number(last.imageSha256 !== boot.imageSha256 || last.version !== boot.version);
       const isNew = insertBoot.run({ ...boot, updated }).changes > 0;
-      if (isNew && crash) insertCrash.run({ ...crash, lastLines: JSON.stringify(crash.lastLines) });
+      if (!isNew || !crash) return;
+      insertCrash.run({ ...crash, lastLines: JSON.stringify(crash.lastLines) });
+      removeSurplus.run(boot.boardId);
     },
     groups: (boardIds) =>
       selectGroups.all(scope(boardIds)).flatMap(({ id, ...row }) => {

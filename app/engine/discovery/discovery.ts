@@ -4,6 +4,8 @@ import type { DiscoverySettings } from '../../api/records.ts';
 import type { Feature, Services } from '../feature.ts';
 import { listInterfaces, type LocalInterface } from './interfaces.ts';
 import { listenOn } from './mdns-listener.ts';
+import { Newcomers } from './newcomers.ts';
+import type { Sighting } from './service-records.ts';
 
 const CHOICES_PREFERENCE = 'discovery.interfaces';
 /** Laptops change networks. */
@@ -32,13 +34,23 @@ export async function startDiscovery(
     })),
   });
 
+  const announce = (sighting: Sighting): void => {
+    fleet.sighted(sighting);
+    const member = fleet.find(sighting.id);
+    if (member) member.announced = true;
+  };
+  const newcomers = new Newcomers(async (sighting) => {
+    if (fleet.isFull) return false;
+    announce(sighting);
+    const presence = fleet.find(sighting.id)?.presence;
+    await presence?.firstLook;
+    return presence !== undefined && presence.status !== 'offline';
+  });
+
   const listen = (local: LocalInterface): void => {
     const stop = listenOn(local, {
-      onSighting: (sighting) => {
-        fleet.sighted(sighting);
-        const member = fleet.find(sighting.id);
-        if (member) member.announced = true;
-      },
+      onSighting: (sighting, sender) =>
+        fleet.find(sighting.id) ? announce(sighting) : newcomers.add(sighting, sender),
       onProblem: (problem) => {
         running.set(local.address, { stop, problem });
         clients.tell('discovery.changed', null);

@@ -18,7 +18,7 @@ const MAX_FOLLOW_UP_PACKETS = 16;
 const RECEIVE_BUFFER_BYTES = 4 << 20;
 
 export interface MdnsHandlers {
-  onSighting: (sighting: Sighting) => void;
+  onSighting: (sighting: Sighting, sender: string) => void;
   onProblem: (message: string) => void;
 }
 
@@ -63,7 +63,9 @@ export function listenOn(local: LocalInterface, { onSighting, onProblem }: MdnsH
       .slice(0, QUESTIONS_PER_PACKET * MAX_FOLLOW_UP_PACKETS - unanswered.size)
       .forEach((question) => unanswered.set(keyOf(question), question));
     if (unanswered.size > 0) followUp ??= setTimeout(askForTheRest, FOLLOW_UP_MS);
-    sightings.filter(({ address }) => reach.mayDial(splitAddress(address).host)).forEach(onSighting);
+    for (const sighting of sightings) {
+      if (reach.mayDial(splitAddress(sighting.address).host)) onSighting(sighting, sender.address);
+    }
   });
   startRound(FIRST_INTERVAL_MS);
 

@@ -1,8 +1,13 @@
 import type { Answer, Question, TxtData } from 'dns-packet';
 import { SERVICE_TYPE, type ServiceText } from '../../../firmware/protocol/constants.ts';
-import { MAX_REMEMBERED, remember } from './remember.ts';
+import { remember } from './remember.ts';
 
 export const SERVICE_NAME = `${SERVICE_TYPE}.local`;
+/** A board has one of each. Every pair of them is a sighting, so one packet could otherwise make millions. */
+const MAX_ADDRESSES_OF_HOST = 4;
+const MAX_BOARDS_OF_HOST = 16;
+/** A whole name, by RFC 1035. Compression lets a packet spell far longer ones. */
+const MAX_NAME_LENGTH = 255;
 
 /** A hint that a board may be at an address. It proves nothing. */
 export interface Sighting {
@@ -32,7 +37,9 @@ export class ServiceRecords {
     // A goodbye counts as any other record does: it is a reason to check on the board.
     for (const record of records) {
       const name = record.name.toLowerCase();
-      if (record.type === 'A') addresses.set(name, [...(addresses.get(name) ?? []), record.data]);
+      if ([name, ...namesIn(record)].some(({ length }) => length > MAX_NAME_LENGTH)) continue;
+      if (record.type === 'A')
+        addresses.set(name, [...(addresses.get(name) ?? []), record.data].slice(0, MAX_ADDRESSES_OF_HOST));
       else if (record.type === 'PTR' && name === SERVICE_NAME) touched.add(this.#instance(record.data));
       else if (name.endsWith(`.${SERVICE_NAME}`)) {
         const instance = this.#instance(record.name);
@@ -60,7 +67,8 @@ export class ServiceRecords {
     if (instance.server) this.#instancesByHost.get(instance.server.target)?.delete(instance);
     instance.server = { target, port };
     const sharers = this.#instancesByHost.get(target) ?? remember(this.#instancesByHost, target, new Set());
-    if (sharers.size < MAX_REMEMBERED) sharers.add(instance);
+    if (sharers.add(instance).size > MAX_BOARDS_OF_HOST)
+      sharers.delete(sharers.values().next().value ?? instance);
   }
 
   #sightings({ server, text }: Instance): Sighting[] {
@@ -83,11 +91,17 @@ export class ServiceRecords {
   }
 }
 
+function namesIn(record: Answer): string[] {
+  if (record.type === 'PTR') return [record.data];
+  return record.type === 'SRV' ? [record.data.target] : [];
+}
+
 /** Keys ignore case (RFC 6763, section 6.4). */
 function parseText(data: TxtData): Partial<ServiceText> {
   const pairs = [data].flat().map((item) => {
     const [key = '', ...value] = item.toString().split('=');
     return [key.toLowerCase(), value.join('=')] as const;
   });
-  return Object.fromEntries(pairs);
+  const { id, version, virtual } = Object.fromEntries(pairs);
+  return { id, version, virtual: virtual === '1' ? '1' : '0' };
 }

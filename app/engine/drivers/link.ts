@@ -7,6 +7,7 @@ import type {
   BoardResult,
 } from '../../../firmware/protocol/methods.ts';
 import type { Status } from '../../../firmware/protocol/records.ts';
+import type { FleetError } from '../../api/errors.ts';
 import type { BoardNotice, Capability } from '../../api/records.ts';
 
 export type LinkEvents = { [N in BoardNotification]: [BoardNotifications[N]] } & { close: [] };
@@ -22,6 +23,8 @@ export interface Connection {
   /** When the board's script last spoke, on `performance.now()`'s clock. */
   readonly heardAt: number;
   readonly closed: boolean;
+  /** What the board did, if that is why it was closed. */
+  readonly fault: FleetError | null;
   call<M extends BoardMethod>(
     method: M,
     params: BoardParams<M>,

@@ -1,10 +1,15 @@
+import { Allowance } from '../allowance.ts';
 import { remember } from '../discovery/remember.ts';
 import { dial } from '../drivers/managed/dial.ts';
 import { acceptsConnections } from './stranger-probe.ts';
 
+/** A handshake takes a board seconds, so false records must not have it make one after another. */
+const HANDSHAKES = { burst: 8, perSecond: 1 / 20 };
+
 /** The last board said to be at each address. */
 export class AddressClaims {
   readonly #ids = new Map<string, string>();
+  readonly #handshakes = new Map<string, Allowance>();
   readonly #stopping: AbortSignal;
 
   constructor(stopping: AbortSignal) {
@@ -21,6 +26,9 @@ export class AddressClaims {
       this.set(address, id);
       return acceptsConnections(address);
     }
+    const handshakes =
+      this.#handshakes.get(address) ?? remember(this.#handshakes, address, new Allowance(HANDSHAKES));
+    if (!handshakes.take(1)) return false;
     const greeting = await dial(address, this.#stopping).catch(() => undefined);
     if (!greeting) return false;
     greeting.connection.close();

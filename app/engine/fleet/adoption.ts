@@ -29,7 +29,8 @@ export async function addAddress(fleet: Fleet, typed: string): Promise<Board> {
   const member = await (splitAddress(address).port === GATEWAY_PORT
     ? findStock()
     : findManaged(fleet, address).catch((error: unknown) => {
-        if (toErrorData(error).code !== 'offline') throw error;
+        // Stock's gateway answers a TLS handshake with what is no TLS.
+        if (!['offline', 'faulty'].includes(toErrorData(error).code)) throw error;
         return findStock().catch(() => Promise.reject(error as Error));
       }));
   return untilProbed(fleet, member);

@@ -6,7 +6,7 @@ import { StockGatewayLink } from '../drivers/stock/gateway-link.ts';
 import type { SecretStore } from '../secrets/secret-store.ts';
 import { connectPaired } from './connect-paired.ts';
 import { connectWired } from './connect-wired.ts';
-import { type Failure, UNREACHABLE } from './link-keeper.ts';
+import { type Failure, faultOf, UNREACHABLE } from './link-keeper.ts';
 import type { BoardRecord } from './queries.ts';
 
 /** Enough for a TLS handshake. The network is faster, and leaves the port free for other programs. */
@@ -26,7 +26,9 @@ export async function connectMember(
 ): Promise<Link | Failure> {
   if (!isPortName(place)) {
     if (record.kind === 'managed') return connectPaired(record, secrets, place, signal);
-    return StockGatewayLink.open(record.id, place, signal).catch(() => UNREACHABLE);
+    return StockGatewayLink.open(record.id, place, signal).catch(
+      (error: unknown) => faultOf(error) ?? UNREACHABLE,
+    );
   }
   if (record.kind === 'managed' && record.address) {
     await sleep(NETWORK_HEAD_START_MS, undefined, { signal }).catch(() => undefined);

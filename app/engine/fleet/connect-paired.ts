@@ -3,7 +3,7 @@ import type { Link } from '../drivers/link.ts';
 import { dial } from '../drivers/managed/dial.ts';
 import { openManagedLink } from '../drivers/managed/managed-link.ts';
 import type { SecretStore } from '../secrets/secret-store.ts';
-import { type Failure, UNREACHABLE } from './link-keeper.ts';
+import { type Failure, faultOf, UNREACHABLE } from './link-keeper.ts';
 import type { BoardRecord } from './queries.ts';
 
 export const CERTIFICATE_CHANGED =
@@ -41,5 +41,5 @@ function failureOf(error: unknown): Failure {
   }
   if (code === 'offline' || (error as Error).name === 'AbortError') return UNREACHABLE;
   const problem = `It takes connections, but its firmware does not respond. ${message}`;
-  return { status: 'not-responding', problem: { code: 'no-answer', message: problem } };
+  return faultOf(error) ?? { status: 'not-responding', problem: { code: 'no-answer', message: problem } };
 }

@@ -4,7 +4,7 @@ import { openUsbLink } from '../drivers/managed/usb-link.ts';
 import { identifyFirmware } from '../drivers/serial/identify.ts';
 import type { FoundPort, Ports } from '../drivers/serial/ports.ts';
 import { StockConsoleLink } from '../drivers/stock/console-link.ts';
-import { type Failure, UNREACHABLE } from './link-keeper.ts';
+import { type Failure, faultOf, UNREACHABLE } from './link-keeper.ts';
 import type { BoardRecord } from './queries.ts';
 
 /** Links to whichever firmware is on a port. Stock does not tell its id, and is given `stockId`. */
@@ -44,6 +44,6 @@ export async function connectWired(record: BoardRecord, ports: Ports): Promise<L
     const { code, message } = toErrorData(error);
     if (code === 'offline' || code === 'not-found') return UNREACHABLE;
     const status = code === 'no-console' || code === 'timeout' ? 'not-responding' : 'offline';
-    return { status, problem: { code: 'port', message } };
+    return faultOf(error) ?? { status, problem: { code: 'port', message } };
   }
 }

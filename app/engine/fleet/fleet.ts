@@ -21,7 +21,7 @@ import { acceptsConnections, StrangerProbe } from './stranger-probe.ts';
 const TICK_MS = 500;
 const PUBLISH_MS = 100;
 const SAVE_MS = 1000;
-/** More unpaired boards than this are a flood, and are passed over. */
+/** More boards than this are a flood, and mDNS adds no more. */
 const MAX_BOARDS = 10_000;
 
 interface FleetEvents {
@@ -64,6 +64,10 @@ export class Fleet extends EventEmitter<FleetEvents> {
 
   get stopping(): AbortSignal {
     return this.#stopping.signal;
+  }
+
+  get isFull(): boolean {
+    return this.#members.size >= MAX_BOARDS;
   }
 
   async start(): Promise<void> {
@@ -142,7 +146,7 @@ export class Fleet extends EventEmitter<FleetEvents> {
 
   sighted(sighting: Sighting): void {
     const { id, address, version, virtual } = sighting;
-    if (this.stopping.aborted || (this.#members.size >= MAX_BOARDS && !this.#members.has(id))) return;
+    if (this.stopping.aborted) return;
     const member = this.#members.get(id) ?? this.#addStranger({ ...blankRecord(id), version, virtual });
     if (!member.isListed) this.#probe(member);
     if (!member.adopted) Object.assign(member.record, { version, virtual });
@@ -212,6 +216,7 @@ export class Fleet extends EventEmitter<FleetEvents> {
         this.emit('link', member, link);
       },
       onChange: () => this.changed(member),
+      onFault: (message) => this.blame(member, `Its link was cut a moment ago. ${message}`),
     };
     const keeper = record.kind === 'stock' ? new StockPresence(options) : new LinkKeeper(options);
     member.presence = keeper;
@@ -225,6 +230,11 @@ export class Fleet extends EventEmitter<FleetEvents> {
     if (member.adopted) this.#unsaved.add(member);
     this.#published.add(member.id);
     this.emit('changed');
+  }
+
+  /** Shows for a while, on a board that is online, which limit it has gone past. */
+  blame(member: Member, message: string): void {
+    member.conduct.note(message, () => this.changed(member));
   }
 
   /** Waits until the fleet is as wanted. False if the signal, the time limit or the engine's end came first. */

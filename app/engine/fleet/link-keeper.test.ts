@@ -27,6 +27,7 @@ async function startKeeper(hangMs = 2800) {
     connect,
     onLink: nothing,
     onChange: nothing,
+    onFault: nothing,
   });
   keeper.start();
   setInterval(() => keeper.tick(performance.now()), 500);

@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { HEARTBEAT_MS } from '../../../firmware/protocol/constants.ts';
+import { toErrorData } from '../../api/errors.ts';
 import type { Board, BoardStatus } from '../../api/records.ts';
 import type { Link } from '../drivers/link.ts';
 import type { DialQueue } from './dial-queue.ts';
-import { jittered, type Presence, withHint } from './presence.ts';
+import { jittered, MAX_HINTS, type Presence, withHint } from './presence.ts';
 
 /** After one missed heartbeat the board is looked for elsewhere, while the link may yet recover. */
 const QUIET_MS = HEARTBEAT_MS + 1500;
@@ -17,6 +18,8 @@ const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 3500;
 /** A board that refuses us spends a handshake on each try. */
 const REFUSED_RETRY_MS = 30_000;
+/** After a fault, and doubled for each further one, up to the wait after a refusal. */
+const FIRST_REST_MS = 1000;
 /** A new round does not wait longer than this for the last one's calls, which go on meanwhile. */
 const ROUND_MS = 3000;
 
@@ -26,6 +29,12 @@ export interface Failure {
 }
 
 export const UNREACHABLE: Failure = { status: 'offline', problem: null };
+
+/** Null unless the error is a board's fault. */
+export function faultOf(error: unknown): Failure | null {
+  const { code, message } = toErrorData(error);
+  return code === 'faulty' ? { status: 'not-responding', problem: { code, message } } : null;
+}
 
 export interface LinkKeeperOptions {
   address: string | null;
@@ -37,6 +46,8 @@ export interface LinkKeeperOptions {
   connect: (address: string, signal: AbortSignal) => Promise<Link | Failure>;
   onLink: (link: Link) => void;
   onChange: () => void;
+  /** A link was cut for what the board sent. */
+  onFault: (message: string) => void;
 }
 
 /** The presence of a paired board: one live link, and jittered rounds of calls while there is none. */
@@ -51,6 +62,8 @@ export class LinkKeeper implements Presence {
   /** Calls under way to addresses that have only just been heard of. */
   #newCalls = 0;
   #silent = false;
+  /** The last fault, which stands for the board's state until it has rested and is called again. */
+  #rest: { failure: Failure | null; ms: number; until: number } = { failure: null, ms: 0, until: 0 };
   #search: AbortController | undefined;
   #stopped = false;
   #turn: PromiseWithResolvers<() => void> | undefined;
@@ -86,7 +99,7 @@ export class LinkKeeper implements Presence {
 
   get #failure(): Failure {
     const failures = this.#places.map((address) => this.#failures.get(address));
-    return failures.find((failure) => failure?.problem) ?? UNREACHABLE;
+    return failures.find((failure) => failure?.problem) ?? this.#rest.failure ?? UNREACHABLE;
   }
 
   start(): void {
@@ -100,6 +113,7 @@ export class LinkKeeper implements Presence {
     const old = this.link;
     this.#endSearch();
     this.link = link;
+    this.#rest.failure = null;
     if (this.#options.learnsAddress ?? true) this.#address = link.address ?? this.#address;
     if (!link.port) this.#hints = [];
     this.#silent = false;
@@ -119,6 +133,7 @@ export class LinkKeeper implements Presence {
     }
     const signal = this.#search?.signal;
     if (!signal || performance.now() - (this.#calledAt.get(address) ?? -Infinity) < ROUND_MS) return;
+    if (this.#newCalls >= MAX_HINTS || (!isNew && performance.now() < this.#rest.until)) return;
     this.#calledAt.set(address, performance.now());
     if (isNew) this.#newCalls++;
     void this.#options.queue.enter(true).then(async (leave) => {
@@ -151,8 +166,20 @@ export class LinkKeeper implements Presence {
   #lost(link: Link): void {
     if (this.link !== link) return;
     this.link = undefined;
+    if (link.fault) {
+      this.#endSearch();
+      this.#restAfter(faultOf(link.fault));
+      this.#options.onFault(link.fault.message);
+    }
     this.#options.onChange();
     this.start();
+  }
+
+  #restAfter(failure: Failure | null): void {
+    const now = performance.now();
+    const isRepeat = now < this.#rest.until + REFUSED_RETRY_MS;
+    const ms = Math.min(REFUSED_RETRY_MS, Math.max(FIRST_REST_MS, isRepeat ? 2 * this.#rest.ms : 0));
+    this.#rest = { failure, ms, until: now + ms };
   }
 
   #endSearch(): void {
@@ -169,6 +196,7 @@ export class LinkKeeper implements Presence {
     // A board that takes the link and drops it at once must not be called in a tight loop.
     if (this.#tried) await pause(jittered(FIRST_RETRY_MS));
     for (let retryMs = FIRST_RETRY_MS; !signal.aborted; retryMs = Math.min(retryMs * 2, LONGEST_RETRY_MS)) {
+      if (this.#rest.until > performance.now()) await pause(this.#rest.until - performance.now());
       this.addresses.forEach((address) => this.#calledAt.set(address, performance.now()));
       this.#turn = Promise.withResolvers();
       void this.#options.queue.enter(false).then(this.#turn.resolve);
@@ -195,6 +223,8 @@ export class LinkKeeper implements Presence {
     if (signal.aborted) return;
     const before = this.#failure;
     this.#failures.set(address, outcome);
+    this.#rest.failure = null;
+    if (outcome.problem?.code === 'faulty') this.#restAfter(null);
     if (this.#failure.problem?.message !== before.problem?.message) this.#options.onChange();
   }
 

@@ -1,6 +1,7 @@
 import { FleetError } from '../../api/errors.ts';
 import type { Board, Capability, UpdateProgress } from '../../api/records.ts';
 import type { Link } from '../drivers/link.ts';
+import { Conduct } from './conduct.ts';
 import type { Presence } from './presence.ts';
 import type { BoardRecord } from './queries.ts';
 
@@ -13,6 +14,7 @@ export class Member {
   update: UpdateProgress | null = null;
   /** Its own mDNS announcement has been heard. */
   announced = false;
+  readonly conduct = new Conduct();
   #lastJob: Promise<unknown> = Promise.resolve();
 
   constructor(record: BoardRecord, adopted: boolean) {
@@ -114,6 +116,7 @@ export class Member {
         status.storage === 'short-names' ? 'is in the layout of MimiClaw 0.1.0' : 'does not mount';
       return { code: 'storage', message: `Its file system ${cause}, and has been left untouched.` };
     }
+    if (this.conduct.problem) return this.conduct.problem;
     if (status.onTrial && !this.update) {
       return {
         code: 'on-trial',

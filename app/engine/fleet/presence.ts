@@ -7,6 +7,8 @@ export interface Presence {
   readonly problem: Board['problem'];
   /** False until the first look has ended, while `status` means nothing. */
   readonly tried: boolean;
+  /** Of a stranger: resolves as `tried` turns true. */
+  readonly firstLook?: Promise<void>;
   /** Kept for a while after the board has gone silent. */
   readonly link: Link | undefined;
   /** Where the board may be, the likeliest first. */
@@ -20,7 +22,7 @@ export interface Presence {
 }
 
 /** A board has few addresses, and a stream of false hints must not grow the list. */
-const MAX_HINTS = 3;
+export const MAX_HINTS = 3;
 
 export function withHint(hints: string[], address: string): string[] {
   return [address, ...hints.filter((other) => other !== address)].slice(0, MAX_HINTS);

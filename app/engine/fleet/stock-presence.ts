@@ -20,11 +20,15 @@ export class StockPresence implements Presence {
   }
 
   get status(): BoardStatus {
-    return this.link ? 'online' : this.#console.status;
+    return this.link ? 'online' : this.#troubled.status;
   }
 
   get problem(): Board['problem'] {
-    return this.link ? null : this.#console.problem;
+    return this.link ? null : this.#troubled.problem;
+  }
+
+  get #troubled(): LinkKeeper {
+    return this.#gateway.problem && !this.#console.problem ? this.#gateway : this.#console;
   }
 
   get tried(): boolean {

@@ -23,6 +23,7 @@ export class StrangerProbe implements Presence {
   status: BoardStatus = 'offline';
   tried = false;
   addresses: string[] = [];
+  firstLook: Promise<void> | undefined;
   readonly problem = null;
   readonly link = undefined;
   readonly #options: StrangerProbeOptions;
@@ -46,7 +47,10 @@ export class StrangerProbe implements Presence {
 
   tick(now: number): void {
     if (this.status === 'offline' && now - this.#lastSignAt > FORGET_MS) this.#options.onGone();
-    else if (now >= this.#dueAt && !this.#probing) void this.#probe();
+    else if (now >= this.#dueAt && !this.#probing) {
+      const look = this.#probe();
+      this.firstLook ??= look;
+    }
   }
 
   stop(): void {

@@ -22,6 +22,8 @@ export interface FileQueries {
   read(boardId: string, path: string): (StoredFile & { data: Uint8Array }) | undefined;
   content(boardId: string, sha256: string): Uint8Array | undefined;
   isKnown(sha256: string): boolean;
+  /** Of all its stored versions. */
+  history(boardId: string): { versions: number; bytes: number };
   /** Takes in files that came another way than by sync, so that the next sync checks every hash. */
   put(boardId: string, files: FileChange[], author: Author): void;
   /** Makes each of these the board's latest version. One that was queued in the app keeps its own author. */
@@ -49,6 +51,10 @@ export function fileQueries(db: Database, { contents, edits, messages, index }: 
   const selectSync = db.prepare<[string], StorageUsage & { at: number; cursor: string | null }>(
     'SELECT at, total_bytes AS totalBytes, used_bytes AS usedBytes, cursor FROM syncs WHERE board_id = ?',
   );
+  const selectHistory = db.prepare<{ boardId: string }, { versions: number; bytes: number }>(`
+    SELECT (SELECT count(*) FROM file_versions WHERE board_id = @boardId) AS versions, total(size) AS bytes
+    FROM (SELECT max(c.size) AS size FROM file_versions AS v JOIN contents AS c USING (sha256, board_id)
+          WHERE v.board_id = @boardId GROUP BY stream)`);
   const insertVersion = db.prepare('INSERT INTO file_versions VALUES (NULL, ?, ?, ?, ?, ?, ?, 0)');
   const setLatest = db.prepare('REPLACE INTO files VALUES (?, ?, ?)');
   const setSync = db.prepare('REPLACE INTO syncs VALUES (?, ?, @totalBytes, @usedBytes, ?)');
@@ -91,6 +97,7 @@ export function fileQueries(db: Database, { contents, edits, messages, index }: 
     },
     content: (boardId, sha256) => contents.read(boardId, sha256),
     isKnown: (sha256) => contents.isKnown(sha256),
+    history: (boardId) => selectHistory.get({ boardId }) ?? { versions: 0, bytes: 0 },
     put(boardId, files, author) {
       record(boardId, files, author, Date.now());
       const { totalBytes = 0, usedBytes = 0 } = selectSync.get(boardId) ?? {};

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import PQueue from 'p-queue';
 import type { Appends } from '../../../firmware/protocol/records.ts';
 import { parseSessionPath } from '../../../firmware/protocol/sessions.ts';
@@ -8,9 +9,12 @@ import type { Services } from '../feature.ts';
 import type { Member } from '../fleet/member.ts';
 import { type Exchange, pull, type Tally } from './pull.ts';
 import { push } from './push.ts';
+import { Quota } from './quota.ts';
 
 /** Boards that sync unasked at one time; more would crowd chat off the air. */
 const BACKGROUND_SYNCS = 8;
+/** A board that is slow or silent gives up its place after this, and goes on beside the others. */
+const PLACE_HELD_MS = 15_000;
 const MAX_ROUNDS = 5;
 const RETRY_MS = 10_000;
 /** A board hashes a history to check its receipt, and trims none that is shorter than this. */
@@ -26,9 +30,13 @@ export class Syncer {
   readonly #waiting = new Map<Member, Appends | undefined>();
   /** The sizes receipted on each link. A board forgets them when it restarts. */
   readonly #receipts = new WeakMap<Connection, Map<string, number>>();
+  /** Links whose last sync failed, and whose news waits for the next try. */
+  readonly #resting = new WeakSet<Connection>();
+  readonly #quotas = new WeakMap<Member, Quota>();
 
   constructor(services: Services) {
     this.#services = services;
+    services.fleet.on('erasing', (member) => this.#quotas.delete(member));
     services.fleet.on('link', (member, link) => {
       if (!link.capabilities.includes('files')) return;
       link.events.on('files.changed', ({ appends }) => this.#soon(member, appends));
@@ -42,7 +50,11 @@ export class Syncer {
     const boardId = member.id;
     const onStored = (paths: string[]): void => clients.tell('files.changed', { boardId, paths });
     return member.queue(async () => {
-      const exchange = { store, boardId, link: member.linkFor('files'), onStored, appends };
+      const link = member.linkFor('files');
+      const quota = this.#quotas.get(member) ?? new Quota(await store.files.history(boardId));
+      this.#quotas.set(member, quota);
+      quota.begin(thorough);
+      const exchange = { store, boardId, link, quota, onStored, appends };
       const isFirst = !this.#receipts.has(exchange.link);
       const tally = await pull(exchange, thorough);
       for (let round = 1; !(await push(exchange, thorough || isFirst || tally.removed > 0)); round++) {
@@ -65,7 +77,7 @@ export class Syncer {
 
   #soon(member: Member, appends?: Appends): void {
     const link = member.presence?.link;
-    if (!link?.capabilities.includes('files')) return;
+    if (!link?.capabilities.includes('files') || this.#resting.has(link)) return;
     const isWaiting = this.#waiting.has(member);
     this.#waiting.set(member, appends);
     if (isWaiting) return;
@@ -74,16 +86,32 @@ export class Syncer {
       this.#waiting.delete(member);
       await this.sync(member, false, announced).catch((error: unknown) => {
         // A link that has only stalled will not announce these changes again.
-        if (!link.closed) setTimeout(() => this.#soon(member), RETRY_MS).unref();
-        throw error;
+        if (!link.closed) this.#rest(member, link);
+        if (!(error instanceof FleetError) || error.code !== 'faulty') throw error;
+        if (!link.closed) this.#services.fleet.blame(member, error.message);
       });
     };
     // A board that is busy with a long job takes no place from the others meanwhile.
     const whenFree = member.queue(() => Promise.resolve());
-    inBackground(
-      `Syncing ${member.id}`,
-      whenFree.then(() => this.#background.add(start)),
-    );
+    const holdPlace = async (): Promise<void> => {
+      const work = start();
+      const done = new AbortController();
+      inBackground(
+        `Syncing ${member.id}`,
+        work.finally(() => done.abort()),
+      );
+      await sleep(PLACE_HELD_MS, undefined, { ref: false, signal: done.signal }).catch(() => undefined);
+    };
+    void whenFree.then(() => this.#background.add(holdPlace));
+  }
+
+  #rest(member: Member, link: Connection): void {
+    if (this.#resting.has(link)) return;
+    this.#resting.add(link);
+    setTimeout(() => {
+      this.#resting.delete(link);
+      this.#soon(member);
+    }, RETRY_MS).unref();
   }
 
   async #sendReceipts({ store, boardId, link }: Exchange): Promise<void> {

@@ -3,6 +3,7 @@ import type { FileEntry } from '../../../firmware/protocol/records.ts';
 import { FleetError } from '../../api/errors.ts';
 import type { Connection } from '../drivers/link.ts';
 import { sha256Of } from '../sha256.ts';
+import type { Quota } from './quota.ts';
 
 /** To guess wrongly that a file has only grown costs a second read, which a shorter start is not worth. */
 const MIN_REUSED_BYTES = 1024;
@@ -12,13 +13,19 @@ export interface Download {
   fetchedBytes: number;
 }
 
+interface Source {
+  link: Connection;
+  quota: Quota;
+}
+
 /** Fetches what follows `head`. Null means that the file has changed or gone meanwhile. */
 export async function downloadRest(
-  link: Connection,
+  { link, quota }: Source,
   { path, size }: { path: string; size: number },
   head: Uint8Array,
   since?: string,
 ): Promise<Download | null> {
+  quota.spendOnFile(size, head.length);
   const pieces = [head];
   for (let offset = head.length; offset < size; offset += MAX_CHUNK_BYTES) {
     const length = Math.min(MAX_CHUNK_BYTES, size - offset);
@@ -34,14 +41,14 @@ export async function downloadRest(
 
 /** Fetches the version with this hash; only its tail, if it has grown from `known`. */
 export async function download(
-  link: Connection,
+  source: Source,
   file: FileEntry,
   known: Uint8Array | undefined,
 ): Promise<Download | null> {
   let fetchedBytes = 0;
   const mayHaveGrown = known && known.length >= MIN_REUSED_BYTES && known.length < file.size;
   for (const head of [...(mayHaveGrown ? [known] : []), new Uint8Array()]) {
-    const fetched = await downloadRest(link, file, head);
+    const fetched = await downloadRest(source, file, head);
     if (!fetched) return null;
     fetchedBytes += fetched.fetchedBytes;
     if (sha256Of(fetched.data) === file.sha256) return { data: fetched.data, fetchedBytes };

@@ -1,6 +1,7 @@
 import { isSettingKey } from '../../../firmware/protocol/settings.ts';
 import { inBackground } from '../background.ts';
 import type { Handlers, Services } from '../feature.ts';
+import { oneAtATime } from '../one-at-a-time.ts';
 import type { Changes } from './changes.ts';
 import type { Notes } from './notes.ts';
 import { cleanValues } from './values.ts';
@@ -16,10 +17,10 @@ export function settingHandlers(
   fleet.on('link', (member, link) => {
     if (!link.capabilities.includes('settings')) return;
     const boardId = member.id;
-    const keepCopy = async (): Promise<void> => {
+    const keepCopy = oneAtATime(async () => {
       await store.settings.set(boardId, (await link.call('settings.get', {})).settings);
       clients.tell('setup.changed', null);
-    };
+    });
     link.events.on('settings.changed', () => {
       inBackground(`Reading the settings of ${boardId}`, keepCopy());
       clients.tell('settings.changed', { boardId });

@@ -1,5 +1,6 @@
 import type { BoardNotifications } from '../../../firmware/protocol/methods.ts';
 import type { HeapMark } from '../../api/records.ts';
+import { Allowance } from '../allowance.ts';
 import type { Cursor } from './cursor-queries.ts';
 import type { HeapDelivery } from './heap-queries.ts';
 import type { LogDelivery } from './log-queries.ts';
@@ -7,18 +8,27 @@ import { masked, storable } from './masking.ts';
 
 type Message = BoardNotifications['telemetry'];
 
-/** What one board may store, so that its flood neither holds up the others' lines nor pushes out their history. */
-const LINES_PER_SECOND = 100;
-const BURST_LINES = 5000;
+/** What one board may store, so that its flood neither holds up the others' lines nor fills the disk. */
+const LINES = { burst: 5100, perSecond: 100 };
+const SAMPLES = { burst: 20_000, perSecond: 5 };
+/** Kept for each message's last line, as that carries the count of those dropped before it. */
+const RESERVED_LINES = 100;
+/** A longer line counts as several. */
+const LINE_LENGTH = 256;
+const MAX_LINE_LENGTH = 4000;
+/** Marks are not thinned as samples are. */
+const MARKED_SAMPLE_COST = 4;
 
 /** Turns one board's numbered lines and samples into dated ones, each once, whatever links they come over. */
 export class Intake {
   readonly #boardId: string;
   readonly #last = new Map<Cursor['stream'], Cursor>();
-  #allowance = BURST_LINES;
-  #allowedAt = 0;
+  readonly #lines = new Allowance(LINES);
+  readonly #samples = new Allowance(SAMPLES);
+  readonly #onExcess: (message: string) => void;
 
-  constructor(boardId: string) {
+  constructor(boardId: string, onExcess: (message: string) => void) {
+    this.#onExcess = onExcess;
     this.#boardId = boardId;
   }
 
@@ -37,33 +47,39 @@ export class Intake {
   }
 
   takeLogs(bootId: string, { uptimeMs, logs }: Message, now: number): LogDelivery | null {
-    const earned = (Math.max(0, now - this.#allowedAt) * LINES_PER_SECOND) / 1000;
-    this.#allowance = Math.min(BURST_LINES, this.#allowance + earned);
-    this.#allowedAt = now;
     let last = this.position('logs', bootId);
+    let dropped = 0;
     const lines: LogDelivery['lines'] = [];
     for (const line of logs) {
-      // A message's last line is always kept, as it carries the count of those dropped before it.
-      if (line.seq <= last || (this.#allowance < 1 && line !== logs.at(-1))) continue;
-      this.#allowance = Math.max(0, this.#allowance - 1);
+      if (line.seq <= last) continue;
+      const text = line.text.length > MAX_LINE_LENGTH ? `${line.text.slice(0, MAX_LINE_LENGTH)}…` : line.text;
+      const cost = Math.max(1, text.length / LINE_LENGTH);
+      if (!this.#lines.take(cost, now, line === logs.at(-1) ? 0 : RESERVED_LINES)) {
+        dropped++;
+        continue;
+      }
       lines.push({
-        at: Math.round(now - uptimeMs + line.uptimeMs),
+        at: dateOf(line, uptimeMs, now),
         level: line.level,
         tag: storable(line.tag).replaceAll('\n', ' '),
-        text: masked(line.text),
+        text: masked(text),
         lostBefore: line.seq - last - 1,
       });
       last = line.seq;
     }
+    if (dropped > 0)
+      this.#onExcess(`It logs more than ${LINES.perSecond} lines a second, so some are dropped.`);
     return lines.length > 0 ? { lines, cursor: this.#advance('logs', bootId, last) } : null;
   }
 
   takeSamples(bootId: string, { uptimeMs, samples }: Message, now: number): HeapDelivery | null {
     const position = this.position('heap', bootId);
-    const bootedAt = Math.round(now - uptimeMs);
-    const fresh = samples
-      .filter(({ seq }) => seq > position)
-      .map((sample) => ({ ...sample, at: bootedAt + Math.round(sample.uptimeMs) }));
+    const unseen = samples.filter(({ seq }) => seq > position);
+    const fresh = unseen
+      .filter(({ mark }) => this.#samples.take(mark ? MARKED_SAMPLE_COST : 1, now))
+      .map((sample) => ({ ...sample, at: dateOf(sample, uptimeMs, now) }));
+    if (fresh.length < unseen.length)
+      this.#onExcess(`It sends more than ${SAMPLES.perSecond} heap samples a second, so some are dropped.`);
     const last = fresh.at(-1);
     if (!last) return null;
     const marks = fresh.flatMap(({ at, mark }): HeapMark[] => (mark ? [{ at, kind: mark }] : []));
@@ -75,4 +91,9 @@ export class Intake {
     this.restore(cursor);
     return cursor;
   }
+}
+
+/** Never ahead of now, as what is dated in the future would not grow old. */
+function dateOf(item: { uptimeMs: number }, uptimeMs: number, now: number): number {
+  return Math.round(now - Math.max(0, uptimeMs - item.uptimeMs));
 }

@@ -8,6 +8,8 @@ import type { LogLevel } from '../../api/records.ts';
  * no page per board. It only narrows a search: each candidate line is then checked.
  */
 export const BLOCK_LINES = 32;
+/** What a row of `logs` counts for. An empty line takes room too. */
+export const LINE_BYTES = 'max(32, octet_length(tag) + octet_length(text))';
 /** More narrow a search no further. */
 const MAX_TRIGRAMS = 24;
 /** With more boards than this, most blocks hold one of them. */
@@ -26,6 +28,8 @@ export interface LogIndex {
   nextBlock(): number;
   /** Indexes up to `limit` whole blocks, if at least `least` wait. Says whether it did. */
   extend(least: number, limit: number): boolean;
+  /** Removes lines from among others, and indexes only their own blocks again. */
+  remove(ids: number[]): void;
   /** Indexed blocks within the bounds that may hold a match. */
   candidates(filter: LineFilter, bounds: Bounds, order: 'ASC' | 'DESC'): Iterable<number>;
 }
@@ -80,12 +84,14 @@ export function logIndex(db: Database): LogIndex {
     .pluck();
   const selectBlock = db.prepare<[number, number], BlockRow>(`
     SELECT coalesce(min(at), 0) AS firstAt, coalesce(max(at), 0) AS lastAt,
-           total(octet_length(tag) + octet_length(text)) AS bytes,
+           total(${LINE_BYTES}) AS bytes,
            group_concat(tag || ': ' || text, char(10)) AS text,
            group_concat(board_id || char(10) || level || char(10) || '#' || tag, char(10)) AS facets
     FROM logs WHERE id >= ? AND id < ?`);
   const saveBlock = db.prepare('REPLACE INTO log_blocks VALUES (?, @firstAt, @lastAt, @bytes)');
   const saveText = db.prepare('REPLACE INTO log_index (rowid, text) VALUES (?, ?)');
+  const removeLine = db.prepare('DELETE FROM logs WHERE id = ?');
+  const removeBlock = db.prepare('DELETE FROM log_blocks WHERE block = ?');
   const saveNext = db.prepare('UPDATE log_extent SET next_block = ?');
   const inTime = 'last_at >= @from AND first_at <= @to';
   const selectSpan = db.prepare<Bounds, Pick<Bounds, 'low' | 'high'>>(`
@@ -109,21 +115,34 @@ export function logIndex(db: Database): LogIndex {
   const selectCandidates = { ASC: prepareCandidates('ASC'), DESC: prepareCandidates('DESC') };
   const nextBlock = (): number => selectNext.get() ?? 0;
 
+  function write(blocks: number[]): void {
+    const filled = blocks.flatMap((block) => {
+      const row = selectBlock.get(block * BLOCK_LINES, (block + 1) * BLOCK_LINES);
+      if (row?.bytes) return [{ block, row }];
+      removeBlock.run(block);
+      return [];
+    });
+    // Kept apart, as any other write between them would make the index flush a segment for each block.
+    for (const { block, row } of filled) saveBlock.run(block, row);
+    for (const { block, row } of filled) saveText.run(BigInt(block), toDocument(row));
+  }
+
   return {
     nextBlock,
     extend(least, limit) {
       const first = nextBlock();
       const end = Math.min(selectOpen.get() ?? 0, first + limit);
       if (end - first < least) return false;
-      const blocks = Array.from({ length: end - first }, (_, offset) => first + offset).flatMap((block) => {
-        const row = selectBlock.get(block * BLOCK_LINES, (block + 1) * BLOCK_LINES);
-        return row ? [{ block, row }] : [];
-      });
-      // Kept apart, as any other write between them would make the index flush a segment for each block.
-      for (const { block, row } of blocks) saveBlock.run(block, row);
-      for (const { block, row } of blocks) saveText.run(BigInt(block), toDocument(row));
+      write(Array.from({ length: end - first }, (_, offset) => first + offset));
       saveNext.run(end);
       return true;
+    },
+    remove(ids) {
+      const next = nextBlock();
+      // A trigger takes each line's block out of the index, and moves the index's end back to it.
+      for (const id of ids) removeLine.run(id);
+      write([...new Set(ids.map((id) => Math.floor(id / BLOCK_LINES)))].filter((block) => block < next));
+      saveNext.run(next);
     },
     candidates(filter, bounds, order) {
       const expression = toExpression(filter);

@@ -2,7 +2,8 @@ import type { Database } from 'better-sqlite3';
 import type { Params } from '../../api/methods.ts';
 import type { LogEntry, LogLevel } from '../../api/records.ts';
 import type { Cursor, CursorQueries } from './cursor-queries.ts';
-import { BLOCK_LINES, logIndex } from './log-index.ts';
+import { BLOCK_LINES, LINE_BYTES, logIndex } from './log-index.ts';
+import { type LogShares, logShares } from './log-shares.ts';
 import { storable } from './masking.ts';
 
 export interface LogDelivery {
@@ -10,15 +11,15 @@ export interface LogDelivery {
   lines: Omit<LogEntry, 'id' | 'boardId'>[];
 }
 
-export interface LogQueries {
+export interface LogQueries extends LogShares {
   /** Gives each delivery's first id; the rest follow from it. */
   add(deliveries: LogDelivery[]): number[];
   /** Indexes some of the lines that wait for it. Says whether to call it again. */
   index(): boolean;
   find(query: Params<'logs.query'>): LogEntry[];
   usedBytes(): number;
-  /** The first block that is neither older than `before` nor beyond the newest `bytes`. */
-  firstKeptBlock(before: number, bytes: number): number;
+  /** The first block that is not older than `before`. */
+  firstKeptBlock(before: number): number;
   /** Removes some of the blocks below this one, oldest first. Says whether to call it again. */
   trim(firstKeptBlock: number): boolean;
 }
@@ -45,15 +46,13 @@ export function logQueries(db: Database, cursors: CursorQueries): LogQueries {
   };
   const selectUsed = db
     .prepare<[number, number], number>(
-      `SELECT (SELECT total(bytes) FROM log_blocks WHERE block < ?) + total(octet_length(tag) + octet_length(text))
+      `SELECT (SELECT total(bytes) FROM log_blocks WHERE block < ?) + total(${LINE_BYTES})
        FROM logs WHERE id >= ?`,
     )
     .pluck();
   const selectFirstKept = db
     .prepare<object, number>(
-      `SELECT coalesce(min(block), (SELECT next_block FROM log_extent)) FROM
-         (SELECT block, last_at, sum(bytes) OVER (ORDER BY block DESC) AS newer_bytes FROM log_blocks)
-       WHERE last_at >= @before AND newer_bytes <= @bytes`,
+      `SELECT coalesce(min(block), (SELECT next_block FROM log_extent)) FROM log_blocks WHERE last_at >= @before`,
     )
     .pluck();
   const selectFirst = db.prepare<[], number>('SELECT first_block FROM log_extent').pluck();
@@ -101,6 +100,7 @@ export function logQueries(db: Database, cursors: CursorQueries): LogQueries {
   }
 
   return {
+    ...logShares(db, index),
     add: (deliveries) =>
       deliveries.map(({ cursor, lines }) => {
         cursors.save(cursor);
@@ -118,10 +118,10 @@ export function logQueries(db: Database, cursors: CursorQueries): LogQueries {
       return query.first ? found : found.reverse();
     },
     usedBytes: () => selectUsed.get(index.nextBlock(), index.nextBlock() * BLOCK_LINES) ?? 0,
-    firstKeptBlock(before, bytes) {
+    firstKeptBlock(before) {
       // A quiet fleet's lines would otherwise grow old before there are enough of them to index.
       index.extend(1, BLOCKS_PER_STEP);
-      return selectFirstKept.get({ before, bytes }) ?? 0;
+      return selectFirstKept.get({ before }) ?? 0;
     },
     trim(firstKeptBlock) {
       const first = selectFirst.get() ?? 0;

@@ -3,6 +3,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { migrate } from '../store/migrations.ts';
 import { prepareQueries } from '../store/queries.ts';
+import { shareOutLogs } from './log-shares.ts';
 
 const WORDS = ['wifi', 'Timeout', '50%', 'a_b', '"q"', '内存', '不足了', 'é', '😀', 'OR', '\\', '(x*)'];
 const BOARDS = ['one', 'two', 'rare'];
@@ -70,18 +71,28 @@ test('the index finds exactly what reading every line would', async () => {
   );
 });
 
-test('the oldest lines go by age or by size, and the rest are still found', () => {
+test('the oldest lines go by age, and the rest are still found', () => {
   const { logs } = openFilled();
-  const keep = (before: number, bytes: number) => {
-    const block = logs.firstKeptBlock(before, bytes);
+  const keep = (before: number) => {
+    const block = logs.firstKeptBlock(before);
     while (logs.trim(block));
     return logs.find({ first: true, limit: 1 })[0].id;
   };
-  expect(keep(0, 1e9)).toBe(1);
-  expect(keep(1000, 1e9)).toBe(992);
-  expect(keep(0, 12_000)).toBeGreaterThan(3400);
-  expect(logs.usedBytes()).toBeLessThan(12_500);
+  expect([keep(0), keep(1000)]).toEqual([1, 992]);
   expect(logs.find({ search: 'line 4000', limit: 9 })).toHaveLength(1);
+});
+
+test('past the size, the boards that hold most lose their oldest lines, and a quiet one loses none', async () => {
+  const { db, logs, lines } = openFilled();
+  const idsOf = (boardId: string) => logs.find({ boardIds: [boardId], limit: 5000 }).map(({ id }) => id);
+  const allOf = (boardId: string) => lines.filter((line) => line.boardId === boardId).map(({ id }) => id);
+  await shareOutLogs(logs, 12_000);
+  expect(logs.usedBytes()).toBeLessThan(12_000);
+  expect(idsOf('rare')).toEqual(allOf('rare'));
+  expect(idsOf('one')).toEqual(allOf('one').slice(-174));
+  expect(logs.find({ search: 'line 701', limit: 9 })).toHaveLength(1);
+  expect(db.prepare(`SELECT count(*) FROM log_index('lin')`).pluck().get()).toBeLessThan(20);
+  expect(logs.index()).toBe(false);
 });
 
 test("erasing a board takes its words out of the index, and leaves the others' lines to be found", () => {
@@ -92,7 +103,7 @@ test("erasing a board takes its words out of the index, and leaves the others' l
       lines: Array(40).fill({ at: 1, level: 'I', tag: '', text: 'zyxw', lostBefore: 0 }),
     },
   ]);
-  logs.firstKeptBlock(0, 1e9);
+  logs.firstKeptBlock(0);
   const indexed = () => db.prepare(`SELECT count(*) FROM log_index('zyx')`).pluck().get();
   expect(indexed()).toBeGreaterThan(0);
   upkeep.eraseBoard('gone');

@@ -1,7 +1,9 @@
 import type { Retention } from '../../api/telemetry-records.ts';
 import { inBackground } from '../background.ts';
 import type { Feature, Services } from '../feature.ts';
+import { oneAtATime } from '../one-at-a-time.ts';
 import { startCautiousClock } from './cautious-clock.ts';
+import { shareOutLogs } from './log-shares.ts';
 
 const HOUR_MS = 3_600_000;
 const DAY_MS = 24 * HOUR_MS;
@@ -19,15 +21,18 @@ export async function startRetention({ store, fleet }: Services): Promise<Featur
   let thinnedAt = 0;
   const cautiousNow = await startCautiousClock(store);
 
-  async function trimLogs(now: number): Promise<void> {
+  const trimLogs = oneAtATime(async () => {
+    const now = await cautiousNow();
     const { days, megabytes } = retention;
-    const block = await store.logs.firstKeptBlock(now - days * DAY_MS, megabytes * 1024 ** 2);
+    const block = await store.logs.firstKeptBlock(now - days * DAY_MS);
     while (await store.logs.trim(block));
-  }
+    const limit = megabytes * 1024 ** 2;
+    if ((await store.logs.usedBytes()) > limit) await shareOutLogs(store.logs, limit);
+  });
 
   async function tidy(): Promise<void> {
+    await trimLogs();
     const now = await cautiousNow();
-    await trimLogs(now);
     if (Math.abs(now - thinnedAt) < HOUR_MS) return;
     thinnedAt = now;
     for (const { id } of fleet.all()) await store.heap.thin(id, now - FULL_DETAIL_MS, now - HEAP_KEPT_MS);
@@ -42,7 +47,7 @@ export async function startRetention({ store, fleet }: Services): Promise<Featur
         if (days !== retention.days || megabytes !== retention.megabytes) {
           retention = { days, megabytes };
           await store.preferences.set(PREFERENCE, JSON.stringify(retention));
-          await trimLogs(await cautiousNow());
+          await trimLogs();
         }
         return { ...retention, usedBytes: await store.logs.usedBytes() };
       },

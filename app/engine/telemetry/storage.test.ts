@@ -24,7 +24,7 @@ const lines = (...seqs: number[]) => ({
 
 test('repeated lines are dropped, missing ones are counted, and a new boot counts from 1', () => {
   const { logs } = openQueries();
-  const intake = new Intake('board');
+  const intake = new Intake('board', () => undefined);
   const messages = [
     ['one', lines(1, 2)],
     ['one', lines(2, 6)],
@@ -61,7 +61,7 @@ test('a dip survives both zooming out and thinning', () => {
 });
 
 test('a board that floods is held to its allowance, and every line is either kept or counted', () => {
-  const intake = new Intake('board');
+  const intake = new Intake('board', () => undefined);
   const kept = Array.from({ length: 200 }, (_, message) => {
     const seqs = Array.from({ length: 100 }, (_, line) => message * 100 + line + 1);
     return intake.takeLogs('one', lines(...seqs), message * 50).lines;

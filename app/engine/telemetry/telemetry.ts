@@ -22,7 +22,7 @@ export async function startTelemetry(services: Services): Promise<Feature<keyof 
   const { store, storage, time, fleet, clients } = services;
   const intakes = new Map<string, Intake>();
   const intakeOf = (boardId: string): Intake => {
-    const intake = intakes.get(boardId) ?? new Intake(boardId);
+    const intake = intakes.get(boardId) ?? new Intake(boardId, (why) => fleet.blame(fleet.get(boardId), why));
     intakes.set(boardId, intake);
     return intake;
   };

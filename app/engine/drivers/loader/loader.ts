@@ -7,7 +7,6 @@ import { SECTOR_SIZE } from '../../../formats/bytes.ts';
 import { ERASE_BLOCK_SIZE, LOADER_OP, words } from '../../../formats/loader-frames.ts';
 import { FLASH_SIZE } from '../../../formats/partition-table.ts';
 import { isBridge, isNativeUsb } from '../serial/chips.ts';
-import { unplugged } from '../serial/port-errors.ts';
 import { CONSOLE_BAUD_RATE, type Port } from '../serial/port.ts';
 import { readRegions, type Region } from './read-flash.ts';
 import { resetIntoApp, resetIntoLoader } from './resets.ts';
@@ -146,7 +145,7 @@ export class Loader {
     const answers = async (tries: number): Promise<boolean> => {
       for (let left = tries; left > 0; left--) {
         if (await this.#esp.sync().catch(() => null)) return true;
-        if (port.closed) throw unplugged(port.path);
+        if (port.closed) throw this.#transport.loss;
       }
       return false;
     };

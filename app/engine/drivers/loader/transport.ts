@@ -1,7 +1,9 @@
 import { Transport } from 'esptool-js';
+import type { FleetError } from '../../../api/errors.ts';
 import { encodeFrame, frameDecoder } from '../../../formats/loader-frames.ts';
 import { unplugged } from '../serial/port-errors.ts';
 import type { Port } from '../serial/port.ts';
+import { floodFault, Traffic } from '../traffic.ts';
 
 /** More than any answer has. A board that floods the port with frames cannot fill the memory. */
 const MAX_UNREAD_FRAMES = 1024;
@@ -10,6 +12,8 @@ const MAX_UNREAD_FRAMES = 1024;
 export class PortTransport extends Transport {
   readonly #port: Port;
   readonly #decode = frameDecoder();
+  readonly #traffic = new Traffic();
+  #fault: FleetError | null = null;
   #frames: Buffer[] = [];
   #wake: (() => void) | undefined;
   /** No read gives up sooner. esptool-js allows some answers 100 ms, which a busy computer can miss. */
@@ -20,9 +24,20 @@ export class PortTransport extends Transport {
     this.#port = port;
     port.events.on('close', () => this.#wake?.());
     port.events.on('data', (bytes) => {
-      this.#frames = this.#frames.concat(this.#decode(bytes)).slice(-MAX_UNREAD_FRAMES);
+      if (this.#fault) return;
+      const frames = this.#decode(bytes);
+      this.#frames = this.#frames.concat(frames).slice(-MAX_UNREAD_FRAMES);
+      if (!this.#traffic.admits(bytes.length, frames.length)) {
+        [this.#fault, this.#frames] = [floodFault(), []];
+        void port.close();
+      }
       if (this.#frames.length > 0) this.#wake?.();
     });
+  }
+
+  /** Why the port has closed. */
+  get loss(): FleetError {
+    return this.#fault ?? unplugged(this.#port.path);
   }
 
   override async read(timeoutMs: number): Promise<Buffer> {
@@ -35,8 +50,10 @@ export class PortTransport extends Transport {
       clearTimeout(timer);
     }
     const frame = this.#frames.shift();
-    if (frame) return frame;
-    throw this.#port.closed ? unplugged(this.#port.path) : new Error('The loader did not answer');
+    if (!frame) throw this.#port.closed ? this.loss : new Error('The loader did not answer');
+    // On the wire, each byte may have been escaped.
+    this.#traffic.excuse(2 * frame.length);
+    return frame;
   }
 
   override write(packet: Uint8Array): Promise<void> {

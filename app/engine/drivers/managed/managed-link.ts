@@ -36,6 +36,9 @@ export function toManagedLink(
     get closed() {
       return connection.closed;
     },
+    get fault() {
+      return connection.fault;
+    },
     call: (method, params, options) => connection.call(method, params, options),
     fetch: (method, params) => connection.fetch(method, params),
     close: () => connection.close(),

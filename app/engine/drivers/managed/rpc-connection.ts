@@ -9,7 +9,9 @@ import type {
   BoardResult,
 } from '../../../../firmware/protocol/methods.ts';
 import { type ErrorCode, FleetError } from '../../../api/errors.ts';
+import { jsonExcess } from '../../json-limits.ts';
 import type { CallOptions, Connection, LinkEvents } from '../link.ts';
+import { sentFault } from '../traffic.ts';
 import { NOTIFICATIONS, RESULTS } from './schemas.ts';
 
 /** As long as a silent link is kept, since flash work can stall a board. */
@@ -19,6 +21,8 @@ export const UTF8: Utf8 = {
   encode: (text) => Buffer.from(text),
   decode: (bytes) => new TextDecoder().decode(bytes),
 };
+
+const MAX_REFUSAL_LENGTH = 2000;
 
 const ERROR_CODES: Record<BoardErrorKind, ErrorCode> = {
   'bad-message': 'internal',
@@ -49,6 +53,7 @@ export class RpcConnection implements Connection {
   readonly events = new EventEmitter<LinkEvents>();
   heardAt = performance.now();
   closed = false;
+  fault: FleetError | null = null;
   readonly #transport: FrameTransport;
   readonly #waiting = new Map<unknown, PromiseWithResolvers<Reply>>();
   #lastId: number;
@@ -65,39 +70,42 @@ export class RpcConnection implements Connection {
   ): Promise<BoardResult<M>> {
     const parsed = RESULTS[method].safeParse((await this.#request(method, params, options)).result);
     if (parsed.success) return parsed.data;
-    throw new FleetError('internal', `The board's answer to ${method} is not what the protocol describes.`);
+    throw new FleetError('faulty', `The board's answer to ${method} is not what the protocol describes.`);
   }
 
   async fetch<M extends BoardMethod>(method: M, params: BoardParams<M>): Promise<Uint8Array> {
     return (await this.#request(method, params)).attachment ?? new Uint8Array();
   }
 
-  receive(frame: Frame): void {
-    let decoded: ReturnType<typeof decodeFrame>;
-    try {
-      decoded = decodeFrame(frame, UTF8);
-    } catch {
-      return this.close();
-    }
-    if (this.closed) return;
-    this.heardAt = performance.now();
+  /** Says whether the frame was a piece of a file that had been asked for. */
+  receive(frame: Frame): boolean {
+    const decoded = this.closed ? null : this.#decode(frame);
+    if (!decoded) return false;
     const { id, method, params, result, error } = decoded.message;
-    if (typeof method === 'string') return this.#notify(method, params);
+    if (typeof method === 'string') {
+      this.#notify(method, params);
+      return false;
+    }
     const call = this.#waiting.get(id);
-    if (error) call?.reject(refusal(error));
-    else call?.resolve({ result, attachment: decoded.attachment });
+    if (!call) return false;
+    this.#waiting.delete(id);
+    this.heardAt = performance.now();
+    if (error) call.reject(refusal(error));
+    else call.resolve({ result, attachment: decoded.attachment });
+    return decoded.attachment !== undefined && frame.length <= MAX_MESSAGE_BYTES;
   }
 
-  close(): void {
+  close(fault: FleetError | null = null): void {
     if (this.closed) return;
     this.closed = true;
+    this.fault = fault;
     this.#transport.close();
-    for (const call of this.#waiting.values()) call.reject(linkLost());
+    for (const call of this.#waiting.values()) call.reject(fault ?? linkLost());
     this.events.emit('close');
   }
 
   async #request(method: BoardMethod, params: unknown, options: CallOptions = {}): Promise<Reply> {
-    if (this.closed) throw linkLost();
+    if (this.closed) throw this.fault ?? linkLost();
     const id = ++this.#lastId;
     const frame = encodeFrame({ jsonrpc: '2.0', id, method, params }, options.attachment, UTF8);
     if (Buffer.byteLength(frame) > MAX_MESSAGE_BYTES) {
@@ -120,16 +128,34 @@ export class RpcConnection implements Connection {
     }
   }
 
-  /** What a newer firmware adds is passed over. */
+  #decode(frame: Frame): ReturnType<typeof decodeFrame> | null {
+    const checked = (json: string): string => {
+      const excess = jsonExcess(json);
+      if (excess) throw sentFault(`a message ${excess}`);
+      return json;
+    };
+    try {
+      const utf8: Utf8 = { ...UTF8, decode: (bytes) => checked(UTF8.decode(bytes)) };
+      return decodeFrame(typeof frame === 'string' ? checked(frame) : frame, utf8);
+    } catch (error) {
+      this.close(error instanceof FleetError ? error : sentFault('a message that is not JSON-RPC'));
+      return null;
+    }
+  }
+
+  /** What a newer firmware adds is passed over. It is no sign of life either, as noise would be none. */
   #notify(method: string, params: unknown): void {
     if (!Object.hasOwn(NOTIFICATIONS, method)) return;
     const parsed = NOTIFICATIONS[method as BoardNotification].safeParse(params);
-    if (parsed.success) (this.events as EventEmitter).emit(method, parsed.data);
+    if (!parsed.success) return;
+    this.heardAt = performance.now();
+    (this.events as EventEmitter).emit(method, parsed.data);
   }
 }
 
 function refusal({ code, message }: { code: number; message: unknown }): FleetError {
-  const error = BoardError.fromCode(code, typeof message === 'string' ? message : 'The board refused.');
+  const words = typeof message === 'string' ? message.slice(0, MAX_REFUSAL_LENGTH) : 'The board refused.';
+  const error = BoardError.fromCode(code, words);
   return new FleetError(ERROR_CODES[error.kind], error.message);
 }
 

@@ -5,6 +5,7 @@ import type {
   BoardNotifications,
   BoardResult,
 } from '../../../../firmware/protocol/methods.ts';
+import { cutText, label, listOf } from './bounded.ts';
 import { SETUP_RESULTS } from './setup-schemas.ts';
 
 // Nothing that a board says is used unchecked. Unknown fields are dropped, as a fleet runs mixed versions.
@@ -13,14 +14,16 @@ const none = z.unknown().transform(() => ({}));
 const count = z.int().nonnegative();
 const milliseconds = z.number().min(0).max(1e13);
 const sha256 = z.string().regex(/^[0-9a-f]{64}$/);
-const label = z.string().max(128);
+const remark = cutText(4000);
+/** Ten times what our firmware puts in one message. */
+const MAX_ITEMS = 1000;
 
 const hello = z.object({ id: z.string().regex(/^[0-9a-f]{12}$/), version: label, protocol: count });
 const logLine = z.object({
   uptimeMs: milliseconds,
   level: z.enum(['E', 'W', 'I', 'D']).catch('D'),
-  tag: z.string(),
-  text: z.string(),
+  tag: cutText(64),
+  text: remark,
 });
 
 const status = hello.extend({
@@ -34,14 +37,16 @@ const status = hello.extend({
     .optional()
     .catch(undefined),
   onTrial: z.boolean(),
-  rollback: z
-    .object({ sha256, cause: z.enum(['crash', 'power', 'unconfirmed']), detail: z.string() })
-    .nullable(),
+  rollback: z.object({ sha256, cause: z.enum(['crash', 'power', 'unconfirmed']), detail: remark }).nullable(),
   resetReason: z
     .enum(['power', 'software', 'crash', 'watchdog', 'brownout', 'usb', 'unknown'])
     .catch('unknown'),
   crash: z
-    .object({ summary: z.string(), stack: z.string(), lines: z.array(logLine).optional().catch(undefined) })
+    .object({
+      summary: remark,
+      stack: cutText(16_000),
+      lines: listOf(logLine, MAX_ITEMS).optional().catch(undefined),
+    })
     .nullable(),
   safeMode: z.boolean(),
   storage: z.enum(['ready', 'unmountable', 'short-names']).catch('unmountable'),
@@ -67,28 +72,29 @@ const pin = z.object({
   pulsing: z.boolean().optional(),
 });
 const settings = z.object({
-  settings: z.array(
+  settings: listOf(
     z.object({
       key: label,
-      value: z.string(),
+      value: z.string().max(4000),
       secret: z.boolean(),
       isDefault: z.boolean(),
-      choices: z.array(z.string()).optional(),
+      choices: listOf(label, 32).optional(),
       revision: label.optional(),
     }),
+    MAX_ITEMS,
   ),
 });
 const usage = z.object({ input: count, output: count });
 const outcomes = [
   z.object({ type: z.literal('done'), reply: z.string(), usage }),
-  z.object({ type: z.literal('failed'), message: z.string(), usage }),
+  z.object({ type: z.literal('failed'), message: remark, usage }),
   z.object({ type: z.literal('stopped'), usage }),
 ] as const;
 
 /** No board's flash is larger. */
 const MAX_FILE_BYTES = 16 * 1024 * 1024;
 const fileEntry = z.object({ path: label, size: count.max(MAX_FILE_BYTES), sha256 });
-const grown = z.array(fileEntry.omit({ sha256: true }));
+const grown = listOf(fileEntry.omit({ sha256: true }));
 const storageUsage = z.object({ totalBytes: count, usedBytes: count });
 
 export const RESULTS: { [M in BoardMethod]: z.ZodType<BoardResult<M>> } = {
@@ -100,7 +106,7 @@ export const RESULTS: { [M in BoardMethod]: z.ZodType<BoardResult<M>> } = {
   endpoint: z.object({
     address: z
       .string()
-      .regex(/^\d+(\.\d+){3}:\d{1,5}$/)
+      .regex(/^\d{1,3}(\.\d{1,3}){3}:\d{1,5}$/)
       .nullable(),
     certificateSha256: sha256.nullable(),
   }),
@@ -108,15 +114,15 @@ export const RESULTS: { [M in BoardMethod]: z.ZodType<BoardResult<M>> } = {
   subscribe: none,
   'heap.live': none,
   'files.list': z.object({
-    files: z.array(fileEntry),
+    files: listOf(fileEntry),
     usage: storageUsage,
     cursor: label.optional(),
     unchanged: z.boolean().optional(),
   }),
   'files.changes': z.object({
-    written: z.array(fileEntry),
+    written: listOf(fileEntry),
     grown,
-    removed: z.array(label),
+    removed: listOf(label),
     usage: storageUsage,
     cursor: label,
   }),
@@ -126,7 +132,7 @@ export const RESULTS: { [M in BoardMethod]: z.ZodType<BoardResult<M>> } = {
   'files.synced': none,
   'settings.get': settings,
   'settings.set': settings,
-  'gpio.list': z.object({ pins: z.array(pin) }),
+  'gpio.list': z.object({ pins: listOf(pin, MAX_ITEMS) }),
   'gpio.set': pin,
   'gpio.toggle': pin,
   'gpio.pulse': pin,
@@ -135,13 +141,14 @@ export const RESULTS: { [M in BoardMethod]: z.ZodType<BoardResult<M>> } = {
   'chat.stop': none,
   'chat.outcome': z.union([...outcomes, z.object({ type: z.enum(['running', 'unknown']) })]),
   'inbox.list': z.object({
-    items: z.array(
+    items: listOf(
       z.object({
         id: label,
         kind: z.enum(['sender', 'confirmation', 'notice']),
-        text: z.string(),
+        text: remark,
         at: milliseconds,
       }),
+      MAX_ITEMS,
     ),
   }),
   'inbox.answer': none,
@@ -156,24 +163,25 @@ export const RESULTS: { [M in BoardMethod]: z.ZodType<BoardResult<M>> } = {
 export const NOTIFICATIONS: { [N in BoardNotification]: z.ZodType<BoardNotifications[N]> } = {
   telemetry: z.object({
     uptimeMs: milliseconds,
-    logs: z.array(logLine.extend({ seq: count })),
-    samples: z.array(
+    logs: listOf(logLine.extend({ seq: count }), MAX_ITEMS),
+    samples: listOf(
       heap.extend({
         seq: count,
         uptimeMs: milliseconds,
         mark: z.enum(['turn-start', 'turn-end']).optional().catch(undefined),
       }),
+      MAX_ITEMS,
     ),
     more: z.boolean().optional(),
     rssi: z.int().min(-127).max(-1).optional().catch(undefined),
   }),
   status,
   'files.changed': z.object({
-    paths: z.array(z.string()),
+    paths: listOf(z.string()),
     appends: z.object({ since: label, cursor: label, grown, usage: storageUsage }).optional(),
   }),
   'gpio.changed': pin,
-  'settings.changed': z.object({ keys: z.array(z.string()) }),
+  'settings.changed': z.object({ keys: listOf(z.string()) }),
   'chat.event': z.object({
     turnId: label,
     event: z.discriminatedUnion('type', [

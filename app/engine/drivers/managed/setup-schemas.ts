@@ -1,19 +1,19 @@
 import { z } from 'zod';
 import { DOCTOR_STEPS, type SetupMethods } from '../../../../firmware/protocol/setup.ts';
+import { cutText, label, listOf } from './bounded.ts';
 
 const none = z.unknown().transform(() => ({}));
-const label = z.string().max(128);
 const joinFailure = z.enum(['wrong-password', 'not-found', 'no-answer']);
 const check = z.object({
   step: z.enum(DOCTOR_STEPS),
   outcome: z.enum(['passed', 'failed', 'unused', 'untested']).catch('untested'),
   cause: label.nullable(),
-  detail: z.string(),
+  detail: cutText(4000),
 });
 
 export const SETUP_RESULTS: { [M in keyof SetupMethods]: z.ZodType<SetupMethods[M]['result']> } = {
   'wifi.scan': z.object({
-    networks: z.array(
+    networks: listOf(
       z.object({
         ssid: label,
         rssi: z.number(),
@@ -28,12 +28,12 @@ export const SETUP_RESULTS: { [M in keyof SetupMethods]: z.ZodType<SetupMethods[
     rssi: z.number(),
     givenUp: z.object({ ssid: label, failure: joinFailure.catch('no-answer') }).nullable(),
   }),
-  'models.list': z.object({ models: z.array(label) }),
+  'models.list': z.object({ models: listOf(label) }),
   // A newer firmware's further steps are left out.
   doctor: z.object({
-    checks: z.array(check.nullable().catch(null)).transform((checks) => checks.filter((one) => one !== null)),
+    checks: listOf(check.nullable().catch(null)).transform((checks) => checks.filter((one) => one !== null)),
   }),
-  'pairings.list': z.object({ pairings: z.array(z.object({ id: label, name: label })) }),
+  'pairings.list': z.object({ pairings: listOf(z.object({ id: label, name: label })) }),
   'pairings.revoke': none,
   blink: none,
   wipe: none,

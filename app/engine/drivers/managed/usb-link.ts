@@ -5,6 +5,7 @@ import {
   encodeConsoleFrame,
 } from '../../../../firmware/protocol/console-frames.ts';
 import { HEARTBEAT_MS } from '../../../../firmware/protocol/constants.ts';
+import { Allowance } from '../../allowance.ts';
 import { inBackground } from '../../background.ts';
 import type { Link } from '../link.ts';
 import type { ConsoleLog } from '../serial/console-text.ts';
@@ -22,11 +23,11 @@ const CODEC: ConsoleCodec = {
 
 /** A link over the console, where the cable is the credential. It leaves the console when it closes. */
 export async function openUsbLink(attachment: Attachment): Promise<Link> {
-  const { events, port } = attachment.console;
-  const hangUp = (): void => connection.close();
+  const { events, port, traffic } = attachment.console;
+  const hangUp = (): void => connection.close(attachment.console.fault);
   const receive = (line: string): void => {
     const frame = decodeConsoleFrame(line, CODEC);
-    if (frame !== null) connection.receive(frame);
+    if (frame !== null && connection.receive(frame)) traffic.excuse(line.length);
   };
   const connection = new RpcConnection(
     {
@@ -53,8 +54,9 @@ export async function openUsbLink(attachment: Attachment): Promise<Link> {
       );
       inBackground('Checking a USB link', asked);
     };
+    const boots = new Allowance({ burst: 4, perSecond: 1 });
     const checkIfBooted = ({ text }: ConsoleLog): void =>
-      text.startsWith('MimiClaw ready') ? check() : undefined;
+      text.startsWith('MimiClaw ready') && boots.take(1) ? check() : undefined;
     const timer = setInterval(check, HEARTBEAT_MS);
     events.on('log', checkIfBooted);
     connection.events.on('close', () => {

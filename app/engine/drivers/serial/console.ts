@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { FleetError } from '../../../api/errors.ts';
+import { floodFault, Traffic } from '../traffic.ts';
 import { type ConsoleLog, ConsoleSplitter, type Piece, PROMPT } from './console-text.ts';
 import { noConsole, unplugged } from './port-errors.ts';
 import type { Port } from './port.ts';
@@ -52,6 +53,9 @@ interface Exchange {
 export class BoardConsole {
   readonly events = new EventEmitter<ConsoleEvents>();
   readonly port: Port;
+  readonly traffic = new Traffic();
+  /** What the board did, if that is why the port was closed. */
+  fault: FleetError | null = null;
   readonly #splitter = new ConsoleSplitter();
   #lastTurn: Promise<unknown> = Promise.resolve();
   #exchange: Exchange | undefined;
@@ -108,7 +112,7 @@ export class BoardConsole {
     showsContent: boolean,
     timeoutMs: number,
   ): Promise<Piece[] | null> {
-    if (this.port.closed) throw unplugged(this.port.path);
+    if (this.port.closed) throw this.#loss();
     const { promise, resolve } = Promise.withResolvers<Piece[] | null>();
     const deadline = setTimeout(() => exchange.end(null), timeoutMs);
     const end = (pieces: Piece[] | null): void => {
@@ -121,9 +125,11 @@ export class BoardConsole {
     const exchange: Exchange = { awaitedEcho, echo: '', pieces: [], tail: '', length: 0, showsContent, end };
     this.#exchange = exchange;
     this.#write(text);
-    return promise.then((pieces) =>
-      pieces || !this.port.closed ? pieces : Promise.reject(unplugged(this.port.path)),
-    );
+    return promise.then((pieces) => (pieces || !this.port.closed ? pieces : Promise.reject(this.#loss())));
+  }
+
+  #loss(): FleetError {
+    return this.fault ?? unplugged(this.port.path);
   }
 
   /** A write that fails closes the port, which tells everyone. */
@@ -132,7 +138,13 @@ export class BoardConsole {
   }
 
   #receive(bytes: Buffer): void {
-    for (const piece of this.#splitter.push(bytes)) this.#take(piece);
+    if (this.fault) return;
+    const pieces = this.#splitter.push(bytes);
+    if (!this.traffic.admits(bytes.length, pieces.length)) {
+      this.fault = floodFault();
+      return void this.port.close();
+    }
+    for (const piece of pieces) this.#take(piece);
     const { unfinished } = this.#splitter;
     const exchange = this.#exchange;
     if (unfinished.length < 1024 && unfinished.endsWith(CURSOR_QUERY)) {
@@ -186,7 +198,9 @@ export class BoardConsole {
     exchange.tail = (exchange.tail + piece.raw.slice(-PROMPT.length - 1)).slice(-PROMPT.length - 1);
     if (exchange.awaitedEcho === null) return;
     exchange.echo += piece.raw;
-    if (piece.raw.endsWith('\n') && exchange.echo.includes(exchange.awaitedEcho)) exchange.awaitedEcho = null;
+    if (!piece.raw.endsWith('\n')) return;
+    if (exchange.echo.includes(exchange.awaitedEcho)) exchange.awaitedEcho = null;
+    exchange.echo = '';
   }
 }
 

@@ -1,10 +1,13 @@
+import { isIPv4 } from 'node:net';
 import { GATEWAY_PORT, HEARTBEAT_MS, LIVE_SAMPLE_MS } from '../../../../firmware/protocol/constants.ts';
 import type { BoardMethod, BoardParams } from '../../../../firmware/protocol/methods.ts';
 import type { SettingEntry, Status } from '../../../../firmware/protocol/records.ts';
 import type { BoardNotice, Capability } from '../../../api/records.ts';
+import { Allowance } from '../../allowance.ts';
 import { splitAddress } from '../../discovery/address.ts';
 import type { ConsoleLog } from '../serial/console-text.ts';
 import type { Attachment } from '../serial/ports.ts';
+import { sentFault } from '../traffic.ts';
 import { StockFiles } from './files.ts';
 import { StockGatewayLink } from './gateway-link.ts';
 import { consoleNotices } from './notices.ts';
@@ -16,6 +19,8 @@ import { readHeap, StockTelemetry } from './telemetry.ts';
 
 /** Stock does not say when a file changes. */
 const FILE_CHECK_MS = 5 * 60_000;
+/** Of restarts and new addresses, each of which relinks the board. A boot takes it seconds. */
+const UPHEAVALS = { burst: 20, perSecond: 2 };
 
 /** All but chat, over a stock board's console. */
 export class StockConsoleLink extends StockPart {
@@ -32,10 +37,11 @@ export class StockConsoleLink extends StockPart {
     (message) => this.events.emit('telemetry', message),
     () => {
       this.#pins.forget();
-      this.events.emit('status', this.status);
+      this.#tellUpheaval();
     },
   );
   readonly #fileCheck = setInterval(() => this.events.emit('files.changed', { paths: [] }), FILE_CHECK_MS);
+  readonly #upheavals = new Allowance(UPHEAVALS);
   #settings: StockSetting[] = [];
   #sampleMs = HEARTBEAT_MS;
   #nextSample: NodeJS.Timeout | undefined;
@@ -45,7 +51,7 @@ export class StockConsoleLink extends StockPart {
     const link = new StockConsoleLink(id, attachment, commands);
     await link.#survey().catch((error: unknown) => {
       link.close();
-      throw error;
+      throw link.fault ?? error;
     });
     return link;
   }
@@ -143,24 +149,30 @@ export class StockConsoleLink extends StockPart {
     this.#attachment.leave();
   }
 
-  readonly #onClose = (): void => this.close();
+  readonly #onClose = (): void => this.close(this.#attachment.console.fault);
   readonly #onStray = (line: string): void => this.#telemetry.stray(line);
   readonly #onLog = (line: ConsoleLog, inContent: boolean): void => {
     this.heardAt = performance.now();
     this.#telemetry.log(line, inContent);
-    const [, host] =
+    const [, host = ''] =
       /^Connected! IP: ([\d.]+)$/.exec(line.tag === 'wifi' && !inContent ? line.text : '') ?? [];
-    if (!host) return;
+    if (!isIPv4(host) || this.address === `${host}:${GATEWAY_PORT}`) return;
     this.address = `${host}:${GATEWAY_PORT}`;
-    this.events.emit('status', this.status);
+    this.#tellUpheaval();
   };
+
+  #tellUpheaval(): void {
+    if (this.#upheavals.take(1)) this.events.emit('status', this.status);
+    else this.close(sentFault('word of more restarts and new addresses than a board has time for'));
+  }
 
   async #survey(): Promise<void> {
     // Its answer comes as log lines, which tell the uptime.
     await this.#shell.run('session_list');
     if (await hasPinTools(this.#shell)) this.capabilities.push('gpio');
-    const [, host] = /connected: yes\nIP: (?!0\.)([\d.]+)/.exec(await this.#shell.run('wifi_status')) ?? [];
-    if (host) this.address = `${host}:${GATEWAY_PORT}`;
+    const [, host = ''] =
+      /connected: yes\nIP: (?!0\.)([\d.]+)/.exec(await this.#shell.run('wifi_status')) ?? [];
+    if (isIPv4(host)) this.address = `${host}:${GATEWAY_PORT}`;
     await this.#readSettings();
   }
 

@@ -1,8 +1,10 @@
 import type { BoardParams } from '../../../../firmware/protocol/methods.ts';
 import type { FileEntry } from '../../../../firmware/protocol/records.ts';
 import { FleetError } from '../../../api/errors.ts';
+import { FLASH_SIZE } from '../../../formats/partition-table.ts';
 import { sha256Of } from '../../sha256.ts';
 import { toUtf8 } from '../serial/console-text.ts';
+import { sentFault } from '../traffic.ts';
 import { lineProblem, toolLine } from './quoting.ts';
 import type { StockShell } from './shell.ts';
 import { MEMORY_PATH, MOUNT, uploadLines } from './upload.ts';
@@ -24,7 +26,10 @@ export class StockFiles {
   unreadable: string[] = [];
   readonly #shell: StockShell;
   readonly #hasTools: boolean;
-  readonly #lastOutputs = new Map<string, string>();
+  /** By command, since the last listing began; and those of the listing before. */
+  #outputs = new Map<string, string>();
+  #lastOutputs = new Map<string, string>();
+  #outputBytes = 0;
   #listed = new Map<string, Buffer>();
 
   constructor(shell: StockShell) {
@@ -36,7 +41,9 @@ export class StockFiles {
   async list(): Promise<FileEntry[]> {
     const listed = new Map<string, Buffer>();
     const unreadable: string[] = [];
+    [this.#lastOutputs, this.#outputs, this.#outputBytes] = [this.#outputs, new Map(), 0];
     for (const path of await this.#paths()) {
+      if (this.#outputBytes > FLASH_SIZE) throw sentFault('more files than a flash holds');
       const content = await this.#read(path);
       if (content === 'unreadable') unreadable.push(path);
       else if (content) listed.set(path, content);
@@ -87,7 +94,7 @@ export class StockFiles {
 
   async #listDir(prefix: string): Promise<{ paths: string[]; cut: boolean }> {
     const output = toolResult(await this.#output(toolLine('list_dir', { prefix }))) ?? '';
-    const lines = output.split('\n').slice(0, -1);
+    const lines = output.slice(0, CUT_AT).split('\n').slice(0, -1);
     const paths = lines
       .filter((line) => line.startsWith(MOUNT))
       .map((line) => toUtf8(line.slice(MOUNT.length)));
@@ -124,8 +131,12 @@ export class StockFiles {
   }
 
   async #output(line: string): Promise<string> {
-    const output = await this.#shell.readExactly(line, this.#lastOutputs.get(line));
-    this.#lastOutputs.set(line, output);
+    const output = await this.#shell.readExactly(
+      line,
+      this.#outputs.get(line) ?? this.#lastOutputs.get(line),
+    );
+    this.#outputs.set(line, output);
+    this.#outputBytes += output.length;
     return output;
   }
 }

@@ -7,6 +7,8 @@ import type { Status, TurnEvent } from '../../../../firmware/protocol/records.ts
 import { FleetError, toErrorData } from '../../../api/errors.ts';
 import { giveUpIfUnanswered } from '../unanswered.ts';
 import type { Capability } from '../../../api/records.ts';
+import { jsonExcess } from '../../json-limits.ts';
+import { guardSocket, sentFault } from '../traffic.ts';
 import { GATEWAY_NOTICES } from './notices.ts';
 import { type Answers, isLoopback, StockPart, stockStatus } from './part.ts';
 
@@ -48,10 +50,7 @@ export class StockGatewayLink extends StockPart {
   readonly capabilities: Capability[] = ['chat'];
   readonly notices = GATEWAY_NOTICES;
   readonly #socket: WebSocket;
-  readonly #pinger = setInterval(
-    () => this.#socket.readyState === WebSocket.OPEN && this.#socket.ping(),
-    HEARTBEAT_MS,
-  );
+  readonly #pinger: NodeJS.Timeout;
   /** Replies carry no id, so only the first of these has been sent. */
   readonly #turns: { turnId: string; text: string }[] = [];
   #deadline: NodeJS.Timeout | undefined;
@@ -71,6 +70,11 @@ export class StockGatewayLink extends StockPart {
       return link;
     } catch (error) {
       link.close();
+      if (link.fault)
+        throw new FleetError(
+          'faulty',
+          `What answers at ${address} is faulty, or no stock board. ${link.fault.message}`,
+        );
       throw new FleetError(
         'offline',
         `No stock board answers at ${address} (${toErrorData(error).message.trim()}).`,
@@ -88,9 +92,18 @@ export class StockGatewayLink extends StockPart {
       maxPayload: MAX_FRAME_BYTES,
       perMessageDeflate: false,
     });
-    this.#socket.on('error', () => this.close()).on('close', () => this.close());
+    this.#pinger = setInterval(
+      () => this.#socket.readyState === WebSocket.OPEN && this.#socket.ping(),
+      HEARTBEAT_MS,
+    );
+    guardSocket(this.#socket, MAX_FRAME_BYTES, {
+      receive: (frame) => {
+        this.#receive(frame.toString());
+        return false;
+      },
+      close: (fault) => this.close(fault),
+    });
     this.#socket.on('pong', () => (this.heardAt = performance.now()));
-    this.#socket.on('message', (frame: Buffer) => this.#receive(frame.toString()));
   }
 
   readonly answers: Answers = {
@@ -127,9 +140,11 @@ export class StockGatewayLink extends StockPart {
   }
 
   #receive(frame: string): void {
-    this.heardAt = performance.now();
+    const excess = jsonExcess(frame);
+    if (excess) return this.close(sentFault(`a message ${excess}`));
     const content = contentOf(frame);
     if (content === undefined) return;
+    this.heardAt = performance.now();
     if (INTERIMS.has(content)) this.#tell({ type: 'status', text: content });
     else if (content === ANY_FAILURE) this.#tell({ type: 'failed', message: FAILED, usage: NO_USAGE });
     else this.#tell({ type: 'done', reply: content, usage: NO_USAGE });
@@ -147,7 +162,7 @@ export class StockGatewayLink extends StockPart {
 
 function contentOf(frame: string): string | undefined {
   try {
-    return RESPONSE.parse(JSON.parse(frame)).content;
+    return RESPONSE.safeParse(JSON.parse(frame)).data?.content;
   } catch {
     return undefined;
   }

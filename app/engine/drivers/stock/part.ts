@@ -18,6 +18,7 @@ export abstract class StockPart implements Link {
   readonly events = new EventEmitter<LinkEvents>();
   heardAt = performance.now();
   closed = false;
+  fault: FleetError | null = null;
   abstract readonly address: string | null;
   abstract readonly port: string | null;
   abstract readonly status: Status;
@@ -41,8 +42,9 @@ export abstract class StockPart implements Link {
     return Promise.reject(stockCannot());
   }
 
-  close(): void {
+  close(fault: FleetError | null = null): void {
     if (this.closed) return;
+    this.fault = fault;
     this.release();
     this.closed = true;
     this.events.emit('close');

@@ -13,6 +13,8 @@ export class StockLink implements Link {
   readonly parts: [StockPart, ...StockPart[]];
   readonly status: Status;
   closed = false;
+  /** Each part's keeper hears of that part's own. */
+  readonly fault = null;
   readonly #undo: (() => void)[] = [];
 
   /** The console comes first, as it knows more. */
