@@ -12,6 +12,7 @@ export default defineConfig({
           index: 'app/main/index.ts',
           mimifleet: 'app/cli/mimifleet.ts',
           'engine-process': 'app/engine/process/engine-process.ts',
+          'app-data-worker': 'app/engine/app-data/app-data-worker.ts',
           'store-worker': 'app/engine/store/store-worker.ts',
         },
         output: { chunkFileNames: '[name]-[hash].js' },

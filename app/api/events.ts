@@ -1,3 +1,4 @@
+import type { DataProgress } from './app-data.ts';
 import type { ErrorData } from './errors.ts';
 import type { FlashProgress } from './flashing.ts';
 import type { Board, HeapMark, HeapPoint, LogEntry, Pin, Turn } from './records.ts';
@@ -12,6 +13,8 @@ export interface Events extends SetupEvents, TelemetryEvents {
   'discovery.changed': null;
   'usb.changed': null;
   'flash.progress': FlashProgress;
+  /** Only to the client whose backup or restore it is. */
+  'data.progress': DataProgress;
   'library.changed': null;
   'skills.changed': null;
   'memory.erased': { erasedId: string };

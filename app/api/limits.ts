@@ -17,3 +17,8 @@ export const TURNS_AT_ONCE = 8;
 
 /** The most log that may be kept. */
 export const MAX_RETENTION = { days: 3650, megabytes: 1_000_000 };
+
+/** Of a new backup of the app's data. */
+export const MIN_PASSPHRASE_LENGTH = 8;
+/** A backup crosses between the engine and a client in pieces of this size. */
+export const PIECE_BYTES = 1024 * 1024;

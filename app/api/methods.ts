@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { APP_DATA_PARAMS, type AppDataResults } from './app-data.ts';
 import { CHAT_PARAMS, type ChatResults } from './chat.ts';
 import type { ErrorData } from './errors.ts';
 import { FLASH_PARAMS, type FlashResults } from './flashing.ts';
@@ -74,6 +75,8 @@ export const PARAMS = {
 
   ...ROLLOUT_PARAMS,
 
+  ...APP_DATA_PARAMS,
+
   /** Answered by the window's host, which then connects the client to the demo's engine, or back. */
   'demo.enter': none,
   'demo.leave': none,
@@ -81,6 +84,7 @@ export const PARAMS = {
 
 export interface Results
   extends
+    AppDataResults,
     SetupResults,
     ChatResults,
     GpioResults,

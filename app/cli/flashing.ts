@@ -10,7 +10,7 @@ import { answerWithFailures } from './failures.ts';
 import { buildFolderOf, findImage } from './library.ts';
 import { readUpload } from './local-file.ts';
 import { note } from './output.ts';
-import { indent, oneLine } from './text.ts';
+import { describeProgress, indent, oneLine } from './text.ts';
 
 export const PORT_HELP = 'a device, such as /dev/ttyACM0 or COM3, or socket://HOST:PORT';
 export const RESET_WARNING = 'This resets the board, so its outputs may drop.';
@@ -47,9 +47,8 @@ async function pathsIn(path: string): Promise<string[]> {
 /** Says what each of these ports is doing, by phase and quarter. */
 export function showProgress(client: FleetClient, ports: string[]): void {
   const shown = new Map(ports.map((port) => [port, '']));
-  client.on('flash.progress', ({ port, phase, done, total }) => {
-    const quarters = total > 0 ? Math.floor((4 * done) / total) : 0;
-    const text = quarters > 0 ? `${phase}, ${quarters * 25}%` : phase;
+  client.on('flash.progress', ({ port, ...progress }) => {
+    const text = describeProgress(progress);
     if (!shown.has(port) || shown.get(port) === text) return;
     shown.set(port, text);
     note(`${port}: ${text}`);

@@ -9,7 +9,9 @@ import { addConfig } from './commands/config.ts';
 import { addConsole } from './commands/console.ts';
 import { addCopy } from './commands/copy.ts';
 import { addCrashes } from './commands/crashes.ts';
+import { addData } from './commands/data.ts';
 import { addDemo } from './commands/demo.ts';
+import { addDiagnostics } from './commands/diagnostics.ts';
 import { addDoctor } from './commands/doctor.ts';
 import { addErase } from './commands/erase.ts';
 import { addFiles } from './commands/files.ts';
@@ -59,6 +61,7 @@ const GROUPS = {
   'Memory:': [addSync, addFiles, addSearch, addSkills, addSchedule, addCopy, addMove, addErase, addImport],
   'Firmware:': [addUpdate, addRollout, addFirmware, addInspect],
   'Over USB:': [addFlash, addMigrate, addUnmigrate, addBackup, addBackups, addRestore],
+  'The app itself:': [addData, addDiagnostics],
   'Without a board:': [addDemo, addSim],
 };
 

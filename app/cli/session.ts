@@ -21,9 +21,12 @@ export function engineOptions(command: Command): { dataFolder?: string; interfac
 let client: FleetClient | undefined;
 
 /** Joins or starts the engine, for as long as the command runs. */
-export async function connect(command: Command): Promise<FleetClient> {
+export async function connect(
+  command: Command,
+  how: { evenIfRefusing?: boolean } = {},
+): Promise<FleetClient> {
   const { connectToEngine } = await import('../engine/process/connect.ts');
-  client = await connectToEngine(engineOptions(command));
+  client = await connectToEngine({ ...engineOptions(command), ...how });
   return client;
 }
 

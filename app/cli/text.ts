@@ -42,3 +42,17 @@ export function formatTime(at: number | null): string {
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
+
+/** By quarter, so that it seldom changes. */
+export function describeProgress({
+  phase,
+  done,
+  total,
+}: {
+  phase: string;
+  done: number;
+  total: number;
+}): string {
+  const quarters = total > 0 ? Math.floor((4 * done) / total) : 0;
+  return quarters > 0 ? `${phase}, ${quarters * 25}%` : phase;
+}

@@ -1,5 +1,5 @@
 import type { Answer, ClientSide, EngineSide, TextChannel } from '../api/channel.ts';
-import { toErrorData } from '../api/errors.ts';
+import { FleetError, toErrorData } from '../api/errors.ts';
 import { openRpc } from '../api/rpc.ts';
 
 /** Answers a client's calls on a channel. Gives the function that sends it an event. */
@@ -8,8 +8,9 @@ export function answerCalls(
   handle: (method: string, params: unknown) => unknown,
 ): ClientSide['emit'] {
   const local: EngineSide = {
-    async call(method, params): Promise<Answer> {
+    async call(method: unknown, params): Promise<Answer> {
       try {
+        if (typeof method !== 'string') throw new FleetError('usage', 'A call has to name its method.');
         return { result: await handle(method, params) };
       } catch (error) {
         return { error: toErrorData(error) };

@@ -4,7 +4,7 @@ import { mkdir, open, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { storageFault } from './store/storage-errors.ts';
 
-const DRAFT = '.mimifleet-draft';
+export const DRAFT = '.mimifleet-draft';
 
 /**
  * Leaves the old file or the whole new one, wherever it is cut off. Once it resolves, the file outlasts a power

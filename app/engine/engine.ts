@@ -1,15 +1,17 @@
-import { z } from 'zod';
 import manifest from '../../package.json' with { type: 'json' };
 import type { TextChannel } from '../api/channel.ts';
-import { FleetError } from '../api/errors.ts';
-import { type Method, PARAMS } from '../api/methods.ts';
+import type { Method } from '../api/methods.ts';
 import { answerCalls } from './answer-calls.ts';
+import { appDataHandlers } from './app-data/app-data.ts';
+import { finishRestore } from './app-data/swap.ts';
+import { clearTransfers } from './app-data/transfers.ts';
 import { startChat } from './chat/chat.ts';
 import { startInbox } from './chat/inbox.ts';
 import { type Client, Clients } from './clients.ts';
 import { startDiscovery } from './discovery/discovery.ts';
 import { startScan } from './discovery/scan.ts';
 import { startUsb } from './discovery/usb.ts';
+import { dispatch } from './dispatch.ts';
 import { COMPUTER_PORTS } from './drivers/serial/port-system.ts';
 import type { PortSystem } from './drivers/serial/port.ts';
 import { Ports } from './drivers/serial/ports.ts';
@@ -23,6 +25,7 @@ import { startGpio } from './gpio/gpio.ts';
 import { startImages } from './images/images.ts';
 import { startMemory } from './memory/memory.ts';
 import { OpenCalls } from './open-calls.ts';
+import { mayUseKeychain } from './secrets/data-key.ts';
 import { SecretStore } from './secrets/secret-store.ts';
 import { startSetup } from './setup/setup.ts';
 import { SHIPPED_FIRMWARE_FOLDER } from './own-files.ts';
@@ -40,6 +43,8 @@ export interface EngineOptions {
   demo?: boolean;
   /** Stands in for the computer's serial ports. */
   portSystem?: PortSystem;
+  /** Ends the engine's process, once a restore has been decided. */
+  end?: () => Promise<void>;
   /** Stands in for the build folder that came with the app. */
   shippedFirmware?: URL;
 }
@@ -59,14 +64,17 @@ export async function startEngine({
   demo = false,
   portSystem = COMPUTER_PORTS,
   shippedFirmware = SHIPPED_FIRMWARE_FOLDER,
+  end,
 }: EngineOptions): Promise<Engine> {
+  await clearTransfers(dataFolder);
+  await finishRestore(dataFolder);
   const { store, storage, close: closeStore } = await openStore(dataFolder);
   // A start that fails halfway must let go of the database, which is about to be repaired or replaced.
   await using ifStartFails = new AsyncDisposableStack();
   const undo = (stop: () => unknown): void =>
     ifStartFails.defer(() => Promise.allSettled([stop()]).then(() => undefined));
   undo(closeStore);
-  const secrets = new SecretStore(store, dataFolder, !demo && process.env['MIMIFLEET_KEYCHAIN'] !== 'off');
+  const secrets = new SecretStore(store, dataFolder, !demo && mayUseKeychain());
   const clients = new Clients();
   // The demo's data is thrown away, so it offers no real board.
   const ports = new Ports(demo ? { ...portSystem, list: () => Promise.resolve([]) } : portSystem);
@@ -114,6 +122,20 @@ export async function startEngine({
     ...startScan(services).handlers,
     ...startFleetFeature(services, secrets).handlers,
     ...startImages(services).handlers,
+    ...appDataHandlers({
+      dataFolder,
+      demo,
+      end,
+      running: {
+        state: async (client) => ({
+          boards: await handlers['fleet.list']({}, client),
+          discovery: await handlers['discovery.get']({}, client),
+          usb: await handlers['usb.ports']({}, client),
+        }),
+        whenNotFlashing: () => flashing.whenIdle(),
+        whenNotUpdating: () => updates.whenIdle(),
+      },
+    }),
     'app.info': async () => {
       const secretStore = (await secrets.place())?.kind ?? 'unused';
       return { version: manifest.version, dataFolder, secretStore, demo };
@@ -151,17 +173,4 @@ export async function startEngine({
       await closeStore();
     },
   };
-}
-
-function dispatch(
-  handlers: Handlers<EngineMethod>,
-  method: string,
-  params: unknown,
-  client: Client,
-): unknown {
-  if (!Object.hasOwn(handlers, method)) throw new FleetError('usage', `The engine has no method ${method}.`);
-  const name = method as EngineMethod;
-  const parsed = PARAMS[name].safeParse(params);
-  if (!parsed.success) throw new FleetError('usage', `${method}: ${z.prettifyError(parsed.error)}`);
-  return handlers[name](parsed.data as never, client);
 }

@@ -1,5 +1,5 @@
 /** This file is two folders below the root both as source and in the build. */
-const ROOT = new URL('../../', import.meta.url);
+export const ROOT = new URL('../../', import.meta.url);
 
 /** The built window. */
 export const PAGE_FOLDER = new URL('out/renderer/', ROOT);

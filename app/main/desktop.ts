@@ -2,7 +2,7 @@ import { app, BrowserWindow, session, type UtilityProcess, utilityProcess } from
 import { join } from 'node:path';
 import type { FleetClient } from '../api/client.ts';
 import type { StartDemoFleet } from '../engine/demo.ts';
-import { connectToEngine, type Launcher } from '../engine/process/connect.ts';
+import { type ConnectOptions, connectToEngine, type Launcher } from '../engine/process/connect.ts';
 import { resolveDataFolder } from '../engine/process/data-folder.ts';
 import { holdEngine } from '../engine/process/hold.ts';
 import { runSwitchboard } from '../engine/serve/switchboard.ts';
@@ -48,9 +48,9 @@ function terminate(): void {
 }
 
 /** One at a time, so that two callers do not each start an engine. */
-function connect(): Promise<FleetClient> {
+function connect(how?: Pick<ConnectOptions, 'evenIfRefusing'>): Promise<FleetClient> {
   const client = connecting.then(() =>
-    connectToEngine({ dataFolder, interfaceAddress: option('interface'), launch }),
+    connectToEngine({ dataFolder, interfaceAddress: option('interface'), launch, ...how }),
   );
   connecting = client.catch(() => undefined);
   return client;

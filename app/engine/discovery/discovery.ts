@@ -7,7 +7,7 @@ import { listenOn } from './mdns-listener.ts';
 import { Newcomers } from './newcomers.ts';
 import type { Sighting } from './service-records.ts';
 
-const CHOICES_PREFERENCE = 'discovery.interfaces';
+export const CHOICES_PREFERENCE = 'discovery.interfaces';
 /** Laptops change networks. */
 const RESCAN_MS = 3000;
 

@@ -22,6 +22,8 @@ export interface ConnectOptions {
   dataFolder?: string;
   interfaceAddress?: string;
   launch?: Launcher;
+  /** Also joins an engine that could not start, and so answers only `data.*`. */
+  evenIfRefusing?: boolean;
 }
 
 /** Joins the engine that holds the data folder, starting one if there is none. */
@@ -38,7 +40,7 @@ export async function connectToEngine(options: ConnectOptions): Promise<FleetCli
     performance.now() < deadline;
     await sleep(POLL_MS)
   ) {
-    const client = await tryToJoin(dataFolder, interfaceAddress);
+    const client = await tryToJoin(dataFolder, options);
     if (client) return client;
     if (child.status === 'running') continue;
     // Status 0: it found the folder held, by an engine that is about to listen or to end.
@@ -56,7 +58,7 @@ export async function connectToEngine(options: ConnectOptions): Promise<FleetCli
 
 async function tryToJoin(
   dataFolder: string,
-  interfaceAddress: string | undefined,
+  { interfaceAddress, evenIfRefusing }: ConnectOptions,
 ): Promise<FleetClient | null> {
   const path = readAddress(dataFolder);
   if (path === null) return null;
@@ -77,8 +79,10 @@ async function tryToJoin(
     }
     return client;
   } catch (error) {
+    const { code } = toErrorData(error);
+    if (evenIfRefusing && code !== 'engine-gone' && code !== 'conflict') return client;
     client.close();
-    if (toErrorData(error).code === 'engine-gone') return null;
+    if (code === 'engine-gone') return null;
     throw error;
   } finally {
     clearTimeout(patience);

@@ -9,8 +9,8 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { Writable } from 'node:stream';
 import { setFlagsFromString } from 'node:v8';
-import { answerCalls } from '../answer-calls.ts';
-import { type Engine, startEngine } from '../engine.ts';
+import { rescueEngine } from '../app-data/rescue.ts';
+import { startEngine } from '../engine.ts';
 import { LOG_FILE } from './data-folder.ts';
 import { publishAddress, withdrawAddress } from './engine-address.ts';
 import { lockFolder } from './folder-lock.ts';
@@ -34,7 +34,8 @@ withdrawAddress(dataFolder);
 const engine = await startEngine({
   dataFolder,
   interfaces: interfaceAddress ? [interfaceAddress] : undefined,
-}).catch(refusing);
+  end: stop,
+}).catch((error: unknown) => rescueEngine(error, { dataFolder, end: stop }));
 // Left to itself, V8 lets a heap grow fourfold between collections, and the engine runs for weeks.
 setFlagsFromString('--heap-growing-percent=30');
 
@@ -89,18 +90,6 @@ function isRunning(pid: number): boolean {
   } catch {
     return false;
   }
-}
-
-/** An engine that cannot start still takes calls, so that each client learns why. */
-function refusing(error: unknown): Engine {
-  const refuse = (): never => {
-    throw error;
-  };
-  return {
-    accept: (channel) => void answerCalls(channel, refuse),
-    whenIdle: () => Promise.resolve(),
-    stop: () => Promise.resolve(),
-  };
 }
 
 /** The process has no terminal. */

@@ -9,16 +9,36 @@ import { replaceFile } from '../disk.ts';
 /** Where the key is, which the database remembers so that a missing key is never taken for a first run. */
 export type KeyPlace = { kind: 'keychain'; account: string } | { kind: 'file' };
 
-const KEY_FILE = 'data.key';
+export const PLACE_PREFERENCE = 'secrets.key';
+export const KEY_FILE = 'data.key';
 const KEY_BYTES = 32;
 /** D-Bus's words for "there is no session bus" and "nothing on it is a Secret Service". */
 const NO_KEYCHAIN =
   /autolaunch|Failed to connect to socket|Could not parse server address|was not provided by any/i;
 
+export function mayUseKeychain(): boolean {
+  return process.env['MIMIFLEET_KEYCHAIN'] !== 'off';
+}
+
+export function parsePlace(preference: string | undefined): KeyPlace | null {
+  return JSON.parse(preference ?? 'null') as KeyPlace | null;
+}
+
+export function parseKey(text: string): Buffer {
+  const key = Buffer.from(text, 'base64');
+  if (key.length !== KEY_BYTES) throw new Error('the key is damaged');
+  return key;
+}
+
 export async function createKey(dataFolder: string, useKeychain: boolean): Promise<KeyPlace> {
   // The database is new, but the backups beside it may need the key of the one before.
   if (existsSync(join(dataFolder, KEY_FILE))) return { kind: 'file' };
-  const key = randomBytes(KEY_BYTES).toString('base64');
+  return storeKey(dataFolder, randomBytes(KEY_BYTES), useKeychain);
+}
+
+/** In the keychain it gets an entry of its own, so no other data folder's key is replaced. */
+export async function storeKey(dataFolder: string, bytes: Buffer, useKeychain: boolean): Promise<KeyPlace> {
+  const key = bytes.toString('base64');
   if (useKeychain) {
     const account = randomUUID();
     try {
@@ -46,9 +66,7 @@ export async function readKey(dataFolder: string, place: KeyPlace): Promise<Buff
         ? await readFile(path, 'utf8')
         : await (await keychainEntry(place.account)).getPassword();
     if (key === null) throw new Error('it has no key for this data folder');
-    const bytes = Buffer.from(key, 'base64');
-    if (bytes.length !== KEY_BYTES) throw new Error('the key is damaged');
-    return bytes;
+    return parseKey(key);
   } catch (error) {
     throw unreadable(place.kind === 'file' ? path : 'The system keychain', error);
   }

@@ -1,12 +1,11 @@
 import { createCipheriv, createDecipheriv, randomBytes } from 'node:crypto';
 import { FleetError } from '../../api/errors.ts';
 import type { Store } from '../store/store.ts';
-import { createKey, type KeyPlace, readKey } from './data-key.ts';
+import { createKey, type KeyPlace, parsePlace, PLACE_PREFERENCE, readKey } from './data-key.ts';
 
 const CIPHER = 'aes-256-gcm';
 const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
-const PLACE_PREFERENCE = 'secrets.key';
 /** A locked keychain may prompt, so its refusal stands for a while. */
 const RETRY_MS = 30_000;
 
@@ -24,7 +23,7 @@ export class SecretStore {
   }
 
   async place(): Promise<KeyPlace | null> {
-    return JSON.parse((await this.#store.preferences.get(PLACE_PREFERENCE)) ?? 'null') as KeyPlace | null;
+    return parsePlace(await this.#store.preferences.get(PLACE_PREFERENCE));
   }
 
   /** Fails now if sealing would fail later. */

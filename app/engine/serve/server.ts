@@ -12,7 +12,7 @@ import type { StartDemoFleet } from '../demo.ts';
 import { PAGE_FOLDER } from '../own-files.ts';
 import { type ConnectOptions, connectToEngine } from '../process/connect.ts';
 import { holdEngine } from '../process/hold.ts';
-import { runSwitchboard } from './switchboard.ts';
+import { runSwitchboard, type SwitchboardOptions } from './switchboard.ts';
 
 const HEADERS = {
   'Content-Security-Policy': "frame-ancestors 'none'",
@@ -28,7 +28,7 @@ export interface ServeOptions extends ConnectOptions {
 
 /** Serves the window's page on loopback. The page's files are public; all data goes over a socket behind a token. */
 export async function serveWindow(options: ServeOptions): Promise<{ url: string; close(): Promise<void> }> {
-  const connect = (): ReturnType<typeof connectToEngine> => connectToEngine(options);
+  const connect: SwitchboardOptions['connect'] = (how) => connectToEngine({ ...options, ...how });
   const releaseEngine = await holdEngine(connect);
   const token = randomBytes(24).toString('hex');
   const files = sirv(fileURLToPath(PAGE_FOLDER));

@@ -4,9 +4,11 @@ import type { Method } from '../../api/methods.ts';
 import { answerCalls } from '../answer-calls.ts';
 import { inBackground } from '../background.ts';
 import type { Demo, StartDemoFleet } from '../demo.ts';
+import type { ConnectOptions } from '../process/connect.ts';
+import { rescueLine } from './rescue-line.ts';
 
 export interface SwitchboardOptions {
-  connect: () => Promise<FleetClient>;
+  connect: (options?: Pick<ConnectOptions, 'evenIfRefusing'>) => Promise<FleetClient>;
   startDemoFleet: StartDemoFleet;
 }
 
@@ -63,11 +65,15 @@ export async function runSwitchboard(
   const emit = answerCalls(page, async (method, params) => {
     if (method === 'demo.enter') return enterDemo();
     if (method === 'demo.leave') return leaveDemo();
-    const client = inDemo && demo ? (await demo).client : await ownEngine();
-    return client.call(method as Method, params as never);
+    if (inDemo && demo) return (await demo).client.call(method as Method, params as never);
+    if (method.startsWith('data.') && (rescue.isOpen() || !(await ownEngine().catch(() => false))))
+      return rescue.call(method, params);
+    return (await ownEngine()).call(method as Method, params as never);
   });
+  const rescue = rescueLine(() => connect({ evenIfRefusing: true }), emit);
 
   await new Promise<void>((resolve) => page.onClose(resolve));
+  rescue.close();
   if (own)
     inBackground(
       'Leaving the engine',

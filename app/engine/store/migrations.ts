@@ -10,8 +10,14 @@ import setup from './migrations/6-setup.ts';
 /** Migration N is at index N - 1. A released one never changes. */
 const MIGRATIONS = [boards, files, chat, telemetry, updates, setup];
 
+export const LATEST_SCHEMA = MIGRATIONS.length;
+
+export function isNewerSchema(db: Database): boolean {
+  return schemaVersion(db) > LATEST_SCHEMA;
+}
+
 export function refuseNewerSchema(db: Database): void {
-  if (schemaVersion(db) <= MIGRATIONS.length) return;
+  if (!isNewerSchema(db)) return;
   throw new FleetError(
     'data-folder',
     `${db.name} was written by a newer Mimi Fleet. Update the app to open it; nothing was changed.`,
@@ -28,6 +34,6 @@ export function migrate(db: Database): void {
   });
 }
 
-function schemaVersion(db: Database): number {
+export function schemaVersion(db: Database): number {
   return db.pragma('user_version', { simple: true }) as number;
 }

@@ -1,0 +1,51 @@
+import Sqlite, { type Database } from 'better-sqlite3';
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Holdings } from '../../api/app-data.ts';
+import { DATABASE_FILE } from '../store/database-files.ts';
+import { listKeptFiles, USB_BACKUPS } from './layout.ts';
+
+/** Uses a folder's database through a connection of its own, which needs no engine and holds up none. */
+export function withDatabase<Result>(
+  folder: string,
+  access: 'read' | 'write',
+  use: (db: Database) => Result,
+): Result {
+  const db = new Sqlite(join(folder, DATABASE_FILE), { readonly: access === 'read', fileMustExist: true });
+  try {
+    return use(db);
+  } finally {
+    db.close();
+  }
+}
+
+export function isIntact(db: Database): boolean {
+  return db.pragma('integrity_check(1)', { simple: true }) === 'ok';
+}
+
+/** `files` are those beside the database, in `dataFolder`. */
+export function countHoldings(db: Database, dataFolder: string, files = listKeptFiles(dataFolder)): Holdings {
+  const count = (rows: string): number =>
+    db.prepare<[], number>(`SELECT count(*) FROM ${rows}`).pluck().get() ?? 0;
+  const pragma = (name: string): number => db.pragma(name, { simple: true }) as number;
+  const sizeOf = (file: string): number =>
+    statSync(join(dataFolder, file), { throwIfNoEntry: false })?.size ?? 0;
+  return {
+    boards: count('boards'),
+    pairings: count('boards WHERE sealed_credential IS NOT NULL'),
+    fileVersions: count('file_versions'),
+    profiles: count('profiles'),
+    skills: count('skills'),
+    images: count('images'),
+    usbBackups: files.filter((file) => file.startsWith(USB_BACKUPS) && file.endsWith('.json')).length,
+    bytes: files.reduce((sum, file) => sum + sizeOf(file), pragma('page_count') * pragma('page_size')),
+  };
+}
+
+export function readHoldings(dataFolder: string): Holdings | null {
+  try {
+    return withDatabase(dataFolder, 'read', (db) => countHoldings(db, dataFolder));
+  } catch {
+    return null;
+  }
+}

@@ -1,0 +1,24 @@
+import { answerCalls } from '../answer-calls.ts';
+import { Clients } from '../clients.ts';
+import { dispatch } from '../dispatch.ts';
+import type { Engine } from '../engine.ts';
+import { appDataHandlers, type AppDataOptions } from './app-data.ts';
+
+/** Stands in for an engine that cannot start. Each client learns why, and can still restore a backup. */
+export function rescueEngine(cause: unknown, options: AppDataOptions): Engine {
+  const handlers = appDataHandlers(options);
+  const clients = new Clients();
+  return {
+    accept(channel) {
+      const left = new AbortController();
+      channel.onClose(() => left.abort());
+      const emit = answerCalls(channel, (method, params) => {
+        if (!Object.hasOwn(handlers, method)) throw cause;
+        return dispatch(handlers, method, params, client);
+      });
+      const client = clients.add(emit, left.signal);
+    },
+    whenIdle: () => Promise.resolve(),
+    stop: () => Promise.resolve(),
+  };
+}

@@ -1,0 +1,25 @@
+import type { Database } from 'better-sqlite3';
+import type { DataRestore } from '../../api/app-data.ts';
+import { CHOICES_PREFERENCE } from '../discovery/discovery.ts';
+import { OPEN_STEPS } from '../updates/target.ts';
+
+/** Takes out of a restored database what was only true on that computer, or at that time. */
+export function settleIn(db: Database): Pick<DataRestore, 'pausedRollouts'> {
+  // An interface of the same name is another network here.
+  db.prepare(
+    `UPDATE preferences
+     SET value = (SELECT json_group_array(json(choice.value)) FROM json_each(preferences.value) choice
+                  WHERE NOT choice.value ->> 1)
+     WHERE key = ?`,
+  ).run(CHOICES_PREFERENCE);
+
+  // The boards may have been given a later image since.
+  const { changes: pausedRollouts } = db
+    .prepare(
+      `UPDATE rollouts SET state = 'paused', reason = 'It was restored from a backup.'
+       WHERE state IN ('running', 'finished')
+         AND id IN (SELECT rollout_id FROM rollout_targets WHERE step IN (SELECT value FROM json_each(?)))`,
+    )
+    .run(JSON.stringify(OPEN_STEPS));
+  return { pausedRollouts };
+}
