@@ -73,7 +73,7 @@ export async function dial(address: string, signal: AbortSignal): Promise<Greeti
     if (toErrorData(error).code !== 'faulty') throw error;
     throw new FleetError(
       'faulty',
-      `What answers at ${address} is faulty, or no board. ${toErrorData(error).message}`,
+      `No board answers at ${address} as one should. ${toErrorData(error).message}`,
     );
   } finally {
     signal.removeEventListener('abort', hangUp);

@@ -73,7 +73,7 @@ export class StockGatewayLink extends StockPart {
       if (link.fault)
         throw new FleetError(
           'faulty',
-          `What answers at ${address} is faulty, or no stock board. ${link.fault.message}`,
+          `No stock board answers at ${address} as one should. ${link.fault.message}`,
         );
       throw new FleetError(
         'offline',
