@@ -1,4 +1,4 @@
-import { boardTerm, pairAt, type Token, tokensOf } from './terms.ts';
+import { boardTerm, pairsOf, tokensOf, type Token } from './terms.ts';
 
 /** What is typed beyond these is passed over, as it could only narrow a search that is narrow already. */
 const MAX_QUERY_LENGTH = 1000;
@@ -26,7 +26,7 @@ export function parseQuery(text: string): Phrase[] {
 /** An FTS5 expression. A term holds no quote, so none needs escaping. */
 export function matchExpression(phrases: Phrase[], boardIds: string[] | undefined): string {
   const parts = phrases.map(({ tokens, isPrefix }) => {
-    const pairs = tokens.flatMap((_, index) => pairAt(tokens, index) ?? []);
+    const pairs = pairsOf(tokens);
     const terms =
       pairs.length > 0 && pairs.length === tokens.length - 1 ? pairs : tokens.map(({ term }) => term);
     return `"${terms.join(' ')}"${isPrefix ? '*' : ''}`;

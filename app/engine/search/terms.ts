@@ -31,10 +31,12 @@ function fold(raw: string): string {
   return plain.replace(/[^a-z0-9\u0080-\u{10ffff}]/gu, '').normalize('NFC');
 }
 
-/** The term for two unspaced characters side by side, which is far rarer than either. */
-export function pairAt(tokens: Token[], index: number): string | null {
-  const [first, second] = [tokens[index], tokens[index + 1]];
-  return first?.unspaced && second?.unspaced && first.end === second.start ? first.term + second.term : null;
+/** A term for each two unspaced characters side by side, which is far rarer than either. */
+export function pairsOf(tokens: Token[]): string[] {
+  return tokens.flatMap((first, index) => {
+    const second = tokens[index + 1];
+    return first.unspaced && second?.unspaced && first.end === second.start ? first.term + second.term : [];
+  });
 }
 
 /** No text holds this term, as its first character is no letter. */
@@ -46,6 +48,6 @@ export function boardTerm(boardId: string): string {
 export function indexedText(boardId: string, text: string): string {
   if (ASCII.test(text)) return `${text} ${boardTerm(boardId)}`;
   const tokens = tokensOf(text);
-  const pairs = tokens.flatMap((_, index) => pairAt(tokens, index) ?? []);
-  return [...tokens.map(({ term }) => term), ...pairs, boardTerm(boardId)].join(' ');
+
+  return [...tokens.map(({ term }) => term), ...pairsOf(tokens), boardTerm(boardId)].join(' ');
 }

@@ -1,7 +1,7 @@
 import { BoardError } from '../../protocol/errors.ts';
 import { sessionPath, type Channel } from '../../protocol/sessions.ts';
 import type { Board } from '../board/board.ts';
-import { unlessDamaged } from '../board/files.ts';
+import { unlessDamaged } from '../board/damaged-file.ts';
 import { Saved } from '../board/saved.ts';
 import { messageOf } from '../board/text.ts';
 import { findReply, parseLines } from '../sessions/history.ts';

@@ -1,6 +1,6 @@
 import { utf8Length } from '../../protocol/utf8-length.ts';
 import type { Board } from '../board/board.ts';
-import { unlessDamaged } from '../board/files.ts';
+import { unlessDamaged } from '../board/damaged-file.ts';
 import { readExcerpt } from '../tools/excerpt.ts';
 import { MOUNT } from '../tools/paths.ts';
 import { readSkill, skillPaths } from './skills.ts';

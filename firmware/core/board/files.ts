@@ -3,6 +3,7 @@ import { pathProblem, SCRATCH_PREFIX } from '../../protocol/paths.ts';
 import type { FileEntry, StorageState, StorageUsage } from '../../protocol/records.ts';
 import type { Host, HostError } from '../host.ts';
 import { randomHex } from './crypto.ts';
+import { DamagedFile, unlessDamaged } from './damaged-file.ts';
 import type { Events } from './events.ts';
 import { Flash } from './flash.ts';
 import { Journal } from './journal.ts';
@@ -16,19 +17,6 @@ export interface Draft {
   commit(): void;
   /** Harmless after `commit`. */
   discard(): void;
-}
-
-/** The file is listed, but its flash pages cannot be read, as after a power cut under stock firmware. */
-class DamagedFile extends BoardError {}
-
-/** Gives null where `read` meets a damaged file, for work that can do without it. */
-export function unlessDamaged<Result>(read: () => Result): Result | null {
-  try {
-    return read();
-  } catch (error) {
-    if (error instanceof DamagedFile) return null;
-    throw error;
-  }
 }
 
 /**

@@ -5,7 +5,7 @@ import type { FileEntry } from '../../protocol/records.ts';
 import type { Board } from '../board/board.ts';
 import { integer, listOf, nullish, sha256, shape, text } from '../board/checks.ts';
 import { hashText } from '../board/crypto.ts';
-import { unlessDamaged } from '../board/files.ts';
+import { unlessDamaged } from '../board/damaged-file.ts';
 import { ChangeLog } from './change-log.ts';
 import { Uploads } from './uploads.ts';
 

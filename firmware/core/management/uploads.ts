@@ -3,7 +3,8 @@ import { BoardError } from '../../protocol/errors.ts';
 import type { BoardParams } from '../../protocol/methods.ts';
 import type { Board } from '../board/board.ts';
 import type { Call, Client } from '../board/calls.ts';
-import { type Draft, unlessDamaged } from '../board/files.ts';
+import { unlessDamaged } from '../board/damaged-file.ts';
+import type { Draft } from '../board/files.ts';
 
 type Piece = BoardParams<'files.write'>;
 

@@ -2,7 +2,7 @@ import { parseSessionLine, sessionPath, sharesFile, type SessionLine } from '../
 import { utf8Length } from '../../protocol/utf8-length.ts';
 import type { Chat } from '../agent/agent.ts';
 import type { Board } from '../board/board.ts';
-import { unlessDamaged } from '../board/files.ts';
+import { unlessDamaged } from '../board/damaged-file.ts';
 import { cutUtf8 } from '../board/text.ts';
 import type { Opening } from '../models/conversation.ts';
 

@@ -1,6 +1,6 @@
 import { BoardError } from '../../protocol/errors.ts';
 import type { Board } from '../board/board.ts';
-import { unlessDamaged } from '../board/files.ts';
+import { unlessDamaged } from '../board/damaged-file.ts';
 import { readTail } from './history.ts';
 import { listSessions } from './sessions.ts';
 
