@@ -7,6 +7,13 @@ const PORTAL =
 
 /** What the engine tells a user to do. The window finds these in any message, and shows them in its own language. */
 export const ADVICE = {
+  backup: {
+    'wrong-passphrase': 'The passphrase is wrong: it does not open this backup.',
+    'not-a-backup': 'That file is not a Mimi Fleet backup.',
+    'cut-short': 'The backup is cut short, or its end was altered. Copy the file again, or use another.',
+    altered: 'The backup was altered or damaged. Copy the file again, or use another.',
+    newer: 'The backup was made by a newer Mimi Fleet. Update the app to restore it.',
+  },
   remedy: {
     'no-wifi': 'Set wifi.ssid and wifi.password.',
     'wrong-password':

@@ -57,6 +57,8 @@ export const APP_DATA_PARAMS = {
   'data.upload': z.object({ offset, data }),
   /** Restores the uploaded file. The engine then ends, and the next one opens the restored data. */
   'data.restore': locked,
+  /** Gives up this client's backup or restore, unless the restore has been decided. */
+  'data.cancel': none,
   'data.diagnostics': none,
 } satisfies Record<keyof AppDataResults, z.ZodType>;
 
@@ -66,5 +68,6 @@ export interface AppDataResults {
   'data.download': { data: string };
   'data.upload': null;
   'data.restore': DataRestore;
+  'data.cancel': null;
   'data.diagnostics': Diagnostics;
 }

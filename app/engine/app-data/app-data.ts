@@ -65,14 +65,16 @@ export function appDataHandlers({
         await running?.state(client),
       ),
 
+    'data.cancel': (_none, client) => transfers.drop(client).then(() => null),
+
     'data.backup': (params, client) =>
       alone(client, async () => {
         const passphrase = normalisePassphrase(params.passphrase);
         checkNewPassphrase(passphrase);
         // Its mark of a half-written board would, in a backup, outlast the job.
         await refuseWhileFlashing();
-        const job = { dataFolder, passphrase, ...(await transfers.begin(client)) };
-        return runJob('makeBackup', job, client.left, reportTo(client));
+        const { paths, dropped } = await transfers.begin(client);
+        return runJob('makeBackup', { dataFolder, passphrase, ...paths }, dropped.signal, reportTo(client));
       }),
     'data.download': ({ offset }, client) =>
       onTransfer(client, async () => ({ data: (await transfers.read(client, offset)).toString('base64') })),
@@ -81,22 +83,21 @@ export function appDataHandlers({
       onTransfer(client, () => transfers.write(client, offset, Buffer.from(data, 'base64')).then(() => null)),
     'data.restore': (params, client) =>
       alone(client, async () => {
-        if (demo)
-          throw new FleetError('unsupported', "The demo's data is thrown away. Leave the demo first.");
+        if (demo) throw new FleetError('usage', "The demo's data is thrown away. Leave the demo first.");
         await refuseWhileBoardsChange();
-        const transfer = transfers.of(client);
-        const plan = join(transfer.scratch, 'plan');
+        const { paths, dropped } = transfers.of(client);
+        const plan = join(paths.scratch, 'plan');
         const passphrase = normalisePassphrase(params.passphrase);
         const job = {
           dataFolder,
           passphrase,
-          ...transfer,
+          ...paths,
           folder: join(plan, NEW),
           useKeychain: mayUseKeychain(),
         };
-        const restored = await runJob('unpackBackup', job, client.left, reportTo(client));
+        const restored = await runJob('unpackBackup', job, dropped.signal, reportTo(client));
         await refuseWhileBoardsChange();
-        const setAsideIn = await decideRestore(dataFolder, plan);
+        const setAsideIn = await decideRestore(dataFolder, plan, dropped.signal);
         await transfers.drop(client);
         await end?.();
         return { ...restored, setAsideIn };

@@ -7,6 +7,7 @@ import { text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { createGunzip, createGzip } from 'node:zlib';
 import { extract, pack } from 'tar-stream';
+import { ADVICE } from '../../api/advice.ts';
 import { FleetError, toErrorData } from '../../api/errors.ts';
 
 export interface Entry {
@@ -21,8 +22,7 @@ const AGE_CHUNK_BYTES = 64 * 1024;
 const AGE_OVERHEAD = { perChunk: 16, header: 256 };
 const ZLIB = { level: 1, chunkSize: AGE_CHUNK_BYTES };
 
-export const notABackup = (): FleetError =>
-  new FleetError('invalid', 'That file is not a Mimi Fleet backup.');
+export const notABackup = (): FleetError => new FleetError('invalid', ADVICE.backup['not-a-backup']);
 
 export async function writeArchive(
   path: string,
@@ -93,11 +93,10 @@ async function* decrypt(file: Readable, size: number, passphrase: string): Async
   } catch (error) {
     if (error instanceof FleetError || 'syscall' in (error as Error)) throw error;
     if (toErrorData(error).message.startsWith('no identity matched'))
-      throw new FleetError('invalid', 'The passphrase is wrong: it does not open this backup.');
+      throw new FleetError('invalid', ADVICE.backup['wrong-passphrase']);
     // To the cipher, a last chunk that is missing its end is the same as one that was changed.
     const isInLastChunk = size - passed < AGE_CHUNK_BYTES + AGE_OVERHEAD.header;
-    const fault = isInLastChunk ? 'is cut short, or its end was altered' : 'was altered or damaged';
-    throw new FleetError('invalid', `The backup ${fault}. Copy the file again, or use another.`);
+    throw new FleetError('invalid', ADVICE.backup[isInLastChunk ? 'cut-short' : 'altered']);
   }
 }
 

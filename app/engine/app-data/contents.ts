@@ -1,6 +1,7 @@
 import { buffer } from 'node:stream/consumers';
 import { Readable } from 'node:stream';
 import { z } from 'zod';
+import { ADVICE } from '../../api/advice.ts';
 import type { DataProgress } from '../../api/app-data.ts';
 import { FleetError } from '../../api/errors.ts';
 import { KEY_FILE, parseKey } from '../secrets/data-key.ts';
@@ -27,10 +28,7 @@ export type Label = z.infer<typeof LABEL>;
 export type Report = (progress: DataProgress) => void;
 
 export function newerBackup({ version }: Label): FleetError {
-  return new FleetError(
-    'unsupported',
-    `The backup was made by a newer Mimi Fleet (${version}). Update the app to restore it.`,
-  );
+  return new FleetError('invalid', `${ADVICE.backup.newer} (${version})`);
 }
 
 /** Counts the bytes of the entries that pass through it. */

@@ -1,4 +1,5 @@
 // A restore is decided by one rename. The rest is done before a database is opened, and a crash only repeats it.
+import { renameSync } from 'node:fs';
 import { mkdir, readdir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { FleetError, toErrorData } from '../../api/errors.ts';
@@ -12,13 +13,15 @@ export const NEW = 'new';
 const OLD = 'old';
 
 /** `plan` has the restored data in `NEW`. Gives the folder to which the present data will go. */
-export async function decideRestore(dataFolder: string, plan: string): Promise<string> {
+export async function decideRestore(dataFolder: string, plan: string, dropped: AbortSignal): Promise<string> {
   const name = new Date().toISOString().replace(/[:.]/g, '-');
   await mkdir(join(plan, OLD, name), { recursive: true, mode: 0o700 });
   for (const entry of await readdir(plan, { recursive: true, withFileTypes: true }))
     if (entry.isDirectory()) await flushFolder(join(entry.parentPath, entry.name));
   await flushFolder(plan);
-  await rename(plan, join(dataFolder, DECIDED));
+  // In one turn, so that a plan which is being cleared away is never decided on.
+  dropped.throwIfAborted();
+  renameSync(plan, join(dataFolder, DECIDED));
   await flushFolder(dataFolder);
   return join(dataFolder, SET_ASIDE, name);
 }

@@ -1,5 +1,6 @@
+import { randomUUID } from 'node:crypto';
 import { createReadStream } from 'node:fs';
-import { appendFile, mkdir, mkdtemp, rm, stat } from 'node:fs/promises';
+import { appendFile, mkdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { FleetError } from '../../api/errors.ts';
@@ -10,9 +11,9 @@ import type { Client } from '../clients.ts';
 const SCRATCH = 'scratch';
 const GONE = { recursive: true, force: true, maxRetries: 5 };
 
-export interface Transfer {
-  scratch: string;
-  archive: string;
+interface Transfer {
+  paths: { scratch: string; archive: string };
+  dropped: AbortController;
 }
 
 /** Clears away what an engine that was killed has left. */
@@ -23,49 +24,52 @@ export function clearTransfers(dataFolder: string): Promise<void> {
 /** The backup that each client is fetching or sending. It is kept in the data folder, as /tmp may be RAM. */
 export class Transfers {
   readonly #folder: string;
-  readonly #open = new Map<Client, Transfer>();
-  readonly #followed = new WeakSet<Client>();
+  readonly #latest = new WeakMap<Client, Transfer>();
 
   constructor(dataFolder: string) {
     this.#folder = join(dataFolder, SCRATCH);
   }
 
   async begin(client: Client): Promise<Transfer> {
-    await this.drop(client);
-    await mkdir(this.#folder, { recursive: true, mode: 0o700 });
-    const scratch = await mkdtemp(join(this.#folder, 'backup-'));
-    const transfer = { scratch, archive: join(scratch, 'archive') };
-    this.#open.set(client, transfer);
-    if (!this.#followed.has(client)) {
-      this.#followed.add(client);
-      client.left.addEventListener('abort', () => inBackground('Dropping a backup', this.drop(client)));
-    }
-    return transfer;
+    if (this.#latest.has(client)) await this.drop(client);
+    else client.left.addEventListener('abort', () => inBackground('Dropping a backup', this.drop(client)));
+    const scratch = join(this.#folder, randomUUID());
+    this.#latest.set(client, {
+      paths: { scratch, archive: join(scratch, 'archive') },
+      dropped: new AbortController(),
+    });
+    await mkdir(scratch, { recursive: true, mode: 0o700 });
+    return this.of(client);
   }
 
   of(client: Client): Transfer {
-    const transfer = this.#open.get(client);
-    if (transfer) return transfer;
-    throw new FleetError('not-found', 'The backup is no longer on its way. Begin again.');
+    const transfer = this.#latest.get(client);
+    if (transfer && !transfer.dropped.signal.aborted && !client.left.aborted) return transfer;
+    throw givenUp();
   }
 
   async read(client: Client, start: number): Promise<Buffer> {
-    const { archive } = this.of(client);
+    const { archive } = this.of(client).paths;
     const piece = await buffer(createReadStream(archive, { start, end: start + PIECE_BYTES - 1 }));
     if (start + piece.length >= (await stat(archive)).size) await this.drop(client);
     return piece;
   }
 
   async write(client: Client, offset: number, piece: Buffer): Promise<void> {
-    const { archive } = offset === 0 ? await this.begin(client) : this.of(client);
+    const { archive } = (offset === 0 ? await this.begin(client) : this.of(client)).paths;
     if (offset > 0 && offset !== (await stat(archive)).size)
       throw new FleetError('usage', 'The pieces of the backup are not in order.');
     await appendFile(archive, piece, { mode: 0o600 });
   }
 
+  /** It may be repeated, for what a job wrote while it was being stopped. */
   async drop(client: Client): Promise<void> {
-    const transfer = this.#open.get(client);
-    this.#open.delete(client);
-    if (transfer) await rm(transfer.scratch, GONE);
+    const transfer = this.#latest.get(client);
+    transfer?.dropped.abort(givenUp());
+    if (transfer) await rm(transfer.paths.scratch, GONE);
   }
+}
+
+function givenUp(): FleetError {
+  return new FleetError('not-found', 'The backup is no longer on its way. Begin again.');
 }

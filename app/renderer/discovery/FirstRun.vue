@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { FlaskConical, Plus, Radar, Sheet, Usb, WandSparkles } from '@lucide/vue';
+import { DatabaseBackup, FlaskConical, Plus, Radar, Sheet, Usb, WandSparkles } from '@lucide/vue';
 import { t } from '../locales/i18n.ts';
 import BusyButton from '../shared/BusyButton.vue';
 import LoadingState from '../shared/LoadingState.vue';
@@ -48,6 +48,15 @@ const app = useApp();
           </div>
           <button class="button" @click="app.dialog = 'address'">
             <Plus />{{ t('firstRun.addAddress') }}
+          </button>
+        </div>
+        <div class="card-row">
+          <div class="grow">
+            <h3>{{ t('appData.firstRun') }}</h3>
+            <p class="muted">{{ t('appData.firstRunHelp') }}</p>
+          </div>
+          <button class="button" @click="app.dialog = 'restoreData'">
+            <DatabaseBackup />{{ t('appData.firstRunButton') }}
           </button>
         </div>
         <div class="card-row">

@@ -1,12 +1,15 @@
 import {
   Archive,
+  DatabaseBackup,
   FileUp,
+  HardDriveDownload,
   Keyboard,
   Languages,
   Plus,
   Radar,
   Search,
   Sheet,
+  Stethoscope,
   Usb,
   WandSparkles,
   Zap,
@@ -42,9 +45,12 @@ export const DIALOGS = {
   flash: dialog(Zap, () => import('../flashing/FlashDialog.vue')),
   import: dialog(FileUp, () => import('../fleet/ImportDialog.vue')),
   archive: dialog(Archive, () => import('../manage/ArchiveDialog.vue')),
+  backUpData: dialog(HardDriveDownload, () => import('../app-data/BackupDialog.vue')),
+  restoreData: dialog(DatabaseBackup, () => import('../app-data/RestoreDialog.vue')),
   palette: dialog(Search, () => import('./CommandPalette.vue'), 'go', 'CmdOrCtrl+K'),
   preferences: dialog(Languages, () => import('./PreferencesDialog.vue'), 'view', 'CmdOrCtrl+,'),
   shortcuts: dialog(Keyboard, () => import('./ShortcutsDialog.vue'), 'help', '?'),
+  diagnostics: dialog(Stethoscope, () => import('../app-data/DiagnosticsDialog.vue'), 'help'),
 };
 
 export type DialogName = keyof typeof DIALOGS;
