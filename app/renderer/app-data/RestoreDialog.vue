@@ -56,7 +56,7 @@ const restore = useAction(async () => {
     </template>
     <template v-else>
       <div class="row">
-        <FileButton :busy="false" :disabled="restore.busy" @pick="file = $event">
+        <FileButton :busy="restore.busy" @pick="file = $event">
           {{ t('appData.choose') }}
         </FileButton>
         <span class="mono clip grow" :title="file?.name">{{ file?.name }}</span>
