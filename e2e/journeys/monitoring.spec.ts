@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { startVirtualBoard } from '../../app/simulator/board.ts';
 import { crash, crashingScript } from '../support/crashing.ts';
 import { audit } from './support/audit.ts';
-import { addAndPair, button, openTab, pickFile, rowOf } from './support/steps.ts';
+import { addAndPair, button, openTab, pickFile, rowOf, saveAs } from './support/steps.ts';
 import { expect, test } from './support/test.ts';
 
 test("a failure is followed from its alert to the crash's source line, the log and the graph", async ({
@@ -65,14 +65,7 @@ test("a failure is followed from its alert to the crash's source line, the log a
     await button(heap, '5 min').click();
 
     const csv = join(folder, 'heap.csv');
-    await electron?.evaluate(
-      ({ session }, path) =>
-        void session.defaultSession.once('will-download', (_, item) => item.setSavePath(path)),
-      csv,
-    );
-    const saved = electron ? null : page.waitForEvent('download').then((download) => download.saveAs(csv));
-    await button(heap, 'Export as CSV').click();
-    await saved;
+    await saveAs({ page, electron }, csv, button(heap, 'Export as CSV'));
     await expect.poll(() => readFile(csv, 'utf8').catch(() => '')).toContain(`Z,${board.id},`);
 
     await graph.press('ArrowLeft');

@@ -1,4 +1,5 @@
-import { expect, type Page } from '@playwright/test';
+import { expect, type Locator, type Page } from '@playwright/test';
+import type { OpenPage } from './launch.ts';
 
 export const button = (scope: Pick<Page, 'getByRole'>, name: string) =>
   scope.getByRole('button', { name, exact: true });
@@ -42,6 +43,17 @@ export async function pickFile(page: Page, buttonName: string, path: string) {
   const chooser = page.waitForEvent('filechooser');
   await button(page, buttonName).click();
   await (await chooser).setFiles(path);
+}
+
+/** Presses a button that offers a file. Electron may still be writing it afterwards. */
+export async function saveAs({ page, electron }: Omit<OpenPage, 'close'>, path: string, offering: Locator) {
+  await electron?.evaluate(
+    ({ session }, to) => void session.defaultSession.once('will-download', (_, item) => item.setSavePath(to)),
+    path,
+  );
+  const saved = electron ? null : page.waitForEvent('download').then((download) => download.saveAs(path));
+  await offering.click();
+  await saved;
 }
 
 export async function updateTo(page: Page, imagePath: string, version: string) {
