@@ -79,4 +79,4 @@ await engine.stop();
 const launches: number[] = [];
 for (let run = 0; run < 5; run++) launches.push(await secondsToUsableWindow(data));
 seconds('window: launch until its rows show, median of 5', launches.sort((a, b) => a - b)[2] ?? NaN, 1.5);
-sim.kill();
+sim.stop();

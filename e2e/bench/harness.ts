@@ -8,10 +8,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import type { FleetClient } from '../../app/api/client.ts';
 import { connectToEngine } from '../../app/engine/process/connect.ts';
+import type { VirtualBoard } from '../../app/simulator/virtual-board.ts';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 const LOOPBACK = '127.0.0.1';
-const CLI = join(ROOT, 'bin/mimifleet.js');
+export const CLI = join(ROOT, 'bin/mimifleet.js');
 const GIVE_UP_MS = 120_000;
 
 process.env['MIMIFLEET_KEYCHAIN'] = 'off';
@@ -46,15 +47,21 @@ export async function runCli(...args: string[]): Promise<string> {
   return Buffer.concat(chunks as Buffer[]).toString();
 }
 
+export interface Sim {
+  boards: ReturnType<VirtualBoard['toJSON']>[];
+  stop(): void;
+}
+
 /** Runs `sim` in a process of its own, which ends with this one at the latest. */
-export async function startSim(count: number, ...flags: string[]): Promise<ChildProcess> {
+export async function startSim(count: number, ...flags: string[]): Promise<Sim> {
   const args = [CLI, 'sim', '--json', '--count', String(count), ...flags];
-  const child = spawn(process.execPath, args, { stdio: ['ignore', 'pipe', 'inherit'] });
-  process.on('exit', () => child.kill());
-  let ready = 0;
-  createInterface(child.stdout).on('line', () => ready++);
-  await until(() => ready === count);
-  return child;
+  const child = spawn(process.execPath, args, { stdio: ['ignore', 'pipe', 'ignore'] });
+  const sim: Sim = { boards: [], stop: () => child.kill('SIGKILL') };
+  process.on('exit', sim.stop);
+  createInterface(child.stdout).on('line', (line) => sim.boards.push(JSON.parse(line) as Sim['boards'][number]));
+  await until(() => sim.boards.length === count || child.exitCode !== null);
+  if (child.exitCode !== null) throw new Error(`mimifleet ${args.slice(1).join(' ')} failed.`);
+  return sim;
 }
 
 export interface MeasuredEngine {
@@ -88,4 +95,8 @@ export async function startMeasuredEngine(dataFolder: string): Promise<MeasuredE
       return once(child, 'exit');
     },
   };
+}
+
+export function percentile(values: number[], share: number): number {
+  return values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1] ?? NaN;
 }

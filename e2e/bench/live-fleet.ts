@@ -44,13 +44,15 @@ export function madeUpLine(n: number): [level: LogLevel, tag: string, text: stri
   }
 }
 
-export async function adoptAll(client: FleetClient, boards: VirtualBoard[]): Promise<void> {
-  const adopt = async ({ host, port }: VirtualBoard): Promise<unknown> => {
+type Place = Pick<VirtualBoard, 'host' | 'port'>;
+
+export async function adoptAll(client: FleetClient, boards: Place[]): Promise<void> {
+  const adopt = async ({ host, port }: Place): Promise<unknown> => {
     const { id } = await client.call('fleet.addAddress', { address: `${host}:${port}` });
     return client.call('fleet.adopt', { boardId: id });
   };
   // A busy machine can miss a handshake's deadline.
-  const persist = (board: VirtualBoard, tries: number): Promise<unknown> =>
+  const persist = (board: Place, tries: number): Promise<unknown> =>
     tries > 1 ? adopt(board).catch(() => persist(board, tries - 1)) : adopt(board);
   await new PQueue({ concurrency: 8 }).addAll(boards.map((board) => () => persist(board, 5)));
 }
@@ -111,8 +113,4 @@ export async function openWindow(dataFolder: string): Promise<{ app: ElectronApp
 
 export function goTo(page: Page, name: string): Promise<void> {
   return page.locator('nav button', { hasText: name }).click();
-}
-
-export function percentile(values: number[], share: number): number {
-  return values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1] ?? NaN;
 }

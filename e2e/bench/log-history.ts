@@ -1,10 +1,11 @@
-import Sqlite from 'better-sqlite3';
+import Sqlite, { type Database } from 'better-sqlite3';
 import { execFileSync } from 'node:child_process';
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { migrate } from '../../app/engine/store/migrations.ts';
 import { prepareQueries, type Queries } from '../../app/engine/store/queries.ts';
 import { DATABASE_FILE } from '../../app/engine/store/database-files.ts';
+import type { LogDelivery } from '../../app/engine/telemetry/log-queries.ts';
 import { HEARTBEAT_MS } from '../../firmware/protocol/constants.ts';
 import { madeUpLine } from './live-fleet.ts';
 
@@ -14,47 +15,63 @@ export const RARE_LINES = 5;
 const RUN_LINES = 10;
 const STEP_LINES = 100_000;
 
-/** Fills a data folder through the engine's own queries, and a text file with the same lines. Gives that file. */
+/** Opens a data folder's database for filling, through the engine's own queries and with no wait for the disk. */
+export function fillDatabase(dataFolder: string, fill: (queries: Queries, db: Database) => void): void {
+  const db = new Sqlite(join(dataFolder, DATABASE_FILE));
+  db.pragma('cache_size = -200000');
+  db.pragma('synchronous = OFF');
+  migrate(db);
+  db.transaction(fill)(prepareQueries(db), db);
+  db.close();
+}
+
+/** Fills a data folder, and a text file with the same lines. Gives that file. */
 export function writeHistory(
   dataFolder: string,
   boardIds: string[],
   lineCount: number,
   heapDays: number,
 ): string {
-  const db = new Sqlite(join(dataFolder, DATABASE_FILE));
-  db.pragma('cache_size = -200000');
-  db.pragma('synchronous = OFF');
-  migrate(db);
-  const queries = prepareQueries(db);
   const file = join(dataFolder, 'lines.txt');
+  fillDatabase(dataFolder, (queries) => {
+    writeLogs(queries, boardIds, lineCount, (runs) => {
+      const text = runs.flatMap(({ cursor, lines }) =>
+        lines.map(({ at, level, tag, text }) => `${at} ${cursor.boardId} ${level} ${tag}: ${text}\n`),
+      );
+      appendFileSync(file, text.join(''));
+    });
+    writeHeap(queries, boardIds[0] ?? '', Date.now(), heapDays);
+  });
+  return file;
+}
+
+/** A week of lines, which the boards write in turn. */
+export function writeLogs(
+  { logs }: Queries,
+  boardIds: string[],
+  lineCount: number,
+  onWritten?: (runs: LogDelivery[]) => void,
+): void {
   const now = Date.now();
   for (let first = 0; first < lineCount; first += STEP_LINES) {
-    const text: string[] = [];
-    const runs = Array.from({ length: STEP_LINES / RUN_LINES }, (_, run) => {
+    const runs = Array.from({ length: Math.min(STEP_LINES, lineCount) / RUN_LINES }, (_, run) => {
       const boardId = boardIds[run % boardIds.length] ?? '';
       const lines = Array.from({ length: RUN_LINES }, (_, offset) => {
         const n = first + run * RUN_LINES + offset;
         const [level, tag, usual] = madeUpLine(n);
-        const words = n % (lineCount / RARE_LINES) === 7 ? `Bad ${RARE_WORD} in block ${n}` : usual;
-        const at = Math.round(now - 7 * DAY_MS * (1 - n / lineCount));
-        text.push(`${at} ${boardId} ${level} ${tag}: ${words}\n`);
-        return { at, level, tag, text: words, lostBefore: 0 };
+        const text = n % (lineCount / RARE_LINES) === 7 ? `Bad ${RARE_WORD} in block ${n}` : usual;
+        return { at: Math.round(now - 7 * DAY_MS * (1 - n / lineCount)), level, tag, text, lostBefore: 0 };
       });
       return { cursor: { boardId, stream: 'logs' as const, bootId: 'earlier', seq: 0 }, lines };
     });
-    db.transaction(() => {
-      queries.logs.add(runs);
-      while (queries.logs.index());
-    })();
-    appendFileSync(file, text.join(''));
+    logs.add(runs);
+    while (logs.index());
+    onWritten?.(runs);
   }
-  db.transaction(() => writeHeap(queries, boardIds[0] ?? '', now, heapDays))();
-  db.close();
-  return file;
 }
 
 /** A sample each heartbeat, thinned as the engine would have, and two crashes near the start. */
-function writeHeap({ heap, crashes }: Queries, boardId: string, now: number, days: number): void {
+export function writeHeap({ heap, crashes }: Queries, boardId: string, now: number, days: number): void {
   const start = now - days * DAY_MS;
   const samples = Array.from({ length: (days * DAY_MS) / HEARTBEAT_MS }, (_, n) => ({
     at: start + n * HEARTBEAT_MS,

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { startVirtualFleet } from '../../app/simulator/fleet.ts';
-import { scratchFolder, startMeasuredEngine } from './harness.ts';
-import { adoptAll, goTo, logAtRate, newestLineId, openWindow, percentile } from './live-fleet.ts';
+import { percentile, scratchFolder, startMeasuredEngine } from './harness.ts';
+import { adoptAll, goTo, logAtRate, newestLineId, openWindow } from './live-fleet.ts';
 import { report } from './report.ts';
 
 const MINUTES = 10;

@@ -4,13 +4,11 @@ import { dirname, join } from 'node:path';
 import { blankRecord } from '../../../app/engine/fleet/record.ts';
 import { openStore } from '../../../app/engine/store/store.ts';
 import { scratchFolder, secondsFor, startMeasuredEngine } from '../harness.ts';
+import { madeUpMessage, RARE } from '../made-up-messages.ts';
 import type { Figure } from '../report.ts';
 
 const BOARDS = 100;
 const MESSAGES_EACH = 10_000;
-const RARE = 'quokka';
-const COMMON =
-  'the you and that for with this have what when will there their them then water plants today'.split(' ');
 const QUERIES = [
   RARE,
   'the',
@@ -24,20 +22,6 @@ const QUERIES = [
 ];
 
 const boardIds = Array.from({ length: BOARDS }, (_, index) => index.toString(16).padStart(12, '0'));
-let state = 7;
-const random = () => (state = (state * 48_271) % 2_147_483_647) / 2_147_483_647;
-/** Zipf's law, roughly: rank r has a chance of 1/r. */
-const rank = (count: number) => Math.floor(count ** random()) - 1;
-
-/** A tenth are in Chinese, and one in 100,000 has the rare word. */
-function message(index: number): string {
-  if (index % 10 === 3)
-    return Array.from({ length: 30 }, () => String.fromCodePoint(0x4e00 + rank(3000))).join('');
-  const words = Array.from({ length: 18 }, () => rank(50_000)).map(
-    (each) => COMMON[each] ?? `term${each.toString(36)}`,
-  );
-  return words.join(' ') + (index % 100_000 === 5 ? ` ${RARE}` : '');
-}
 
 /** Stores a million made-up messages, as a sync would. */
 export async function fillStore(): Promise<string> {
@@ -47,7 +31,7 @@ export async function fillStore(): Promise<string> {
   for (const [board, boardId] of boardIds.entries()) {
     const lines = Array.from({ length: MESSAGES_EACH }, (_, count) => {
       const index = board * MESSAGES_EACH + count;
-      return `${JSON.stringify({ role: 'user', content: message(index), ts: 1_800_000_000 + index })}\n`;
+      return `${JSON.stringify({ role: 'user', content: madeUpMessage(index), ts: 1_800_000_000 + index })}\n`;
     });
     await store.files.put(
       boardId,
