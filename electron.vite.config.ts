@@ -5,7 +5,7 @@ export default defineConfig({
   main: {
     build: {
       // Every command loads these, and finding their many small files is most of what they cost.
-      externalizeDeps: { exclude: ['birpc', 'commander', 'env-paths', 'p-queue', 'string-width', 'zod'] },
+      externalizeDeps: { exclude: ['birpc', 'commander', 'env-paths', 'p-queue', 'zod'] },
       rolldownOptions: {
         // Flat, and named as their sources are, so that a module finds a sibling entry point in both places.
         input: {

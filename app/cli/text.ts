@@ -1,7 +1,15 @@
-import stringWidth from 'string-width';
+import { createRequire } from 'node:module';
+import type * as StringWidth from 'string-width';
 import { inert } from './output.ts';
 
 export const MISSING = '-';
+
+const load = createRequire(import.meta.url);
+
+/** The library takes as long to load as the rest of the program, and most tables are all ASCII. */
+function stringWidth(text: string): number {
+  return /^[ -~]*$/.test(text) ? text.length : (load('string-width') as typeof StringWidth).default(text);
+}
 
 /** Lines of aligned columns. Widths are the terminal's, in which a Chinese character takes two cells. */
 export function table(rows: string[][], rightAligned: number[] = []): string[] {
