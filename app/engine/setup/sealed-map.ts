@@ -9,7 +9,8 @@ export class SealedMap<Value> {
   readonly #secrets: SecretStore;
   readonly #table: Table;
   #loaded: Promise<Map<string, Value>> | undefined;
-  #saved: Promise<unknown> = Promise.resolve();
+  /** The latest change of each document. */
+  readonly #saved = new Map<string, Promise<unknown>>();
 
   constructor(store: Store, secrets: SecretStore, table: Table) {
     this.#store = store;
@@ -26,9 +27,9 @@ export class SealedMap<Value> {
     return (await this.#map()).get(key);
   }
 
-  /** `change` gives the new document, or undefined to remove it. Changes are made one at a time. */
+  /** `change` gives the new document, or undefined to remove it. Its changes are made one at a time. */
   update(key: string, change: (value: Value | undefined) => Value | undefined): Promise<void> {
-    const saving = this.#saved.then(async () => {
+    const saving = Promise.resolve(this.#saved.get(key)).then(async () => {
       const map = await this.#map();
       const before = map.get(key);
       const value = change(before);
@@ -42,7 +43,10 @@ export class SealedMap<Value> {
         map.set(key, value);
       }
     });
-    this.#saved = saving.catch(() => undefined);
+    this.#saved.set(
+      key,
+      saving.catch(() => undefined),
+    );
     return saving;
   }
 

@@ -8,6 +8,7 @@ import { DATABASE_FILE, hiddenDamage, WAL_FILE } from './database-files.ts';
 import { removeDrafts } from '../disk.ts';
 import { migrate, refuseNewerSchema } from './migrations.ts';
 import { prepareQueries } from './queries.ts';
+import { SharedCommits } from './shared-commits.ts';
 import { Spare } from './spare.ts';
 import { storageFault } from './storage-errors.ts';
 import type { StoreAnswer, StoreWorker } from './store.ts';
@@ -18,24 +19,36 @@ const dataFolder = workerData as string;
 const path = join(dataFolder, DATABASE_FILE);
 let db: Database | undefined;
 let groups: Groups;
+let commits: SharedCommits<StoreAnswer>;
 let spare: Spare;
 /** Why writes are refused. */
 let fault: FleetError | null = null;
+
+function failure(error: unknown): StoreAnswer {
+  const found = storageFault(error, path);
+  if (!found) {
+    const isSqlite = error instanceof Sqlite.SqliteError;
+    return {
+      error: toErrorData(isSqlite ? new FleetError('data-folder', `${path}: ${error.message}.`) : error),
+    };
+  }
+  if (!fault || found.code === 'database-damaged') fault = found;
+  return { error: toErrorData(fault), isFault: true };
+}
 
 function answer(work: () => unknown): StoreAnswer {
   try {
     return { result: work() };
   } catch (error) {
-    const found = storageFault(error, path);
-    if (!found) {
-      const isSqlite = error instanceof Sqlite.SqliteError;
-      return {
-        error: toErrorData(isSqlite ? new FleetError('data-folder', `${path}: ${error.message}.`) : error),
-      };
-    }
-    if (!fault || found.code === 'database-damaged') fault = found;
-    return { error: toErrorData(fault), isFault: true };
+    return failure(error);
   }
+}
+
+/** After a fault, no later write may be stored on top of the one that failed. */
+function refusal(error: unknown): StoreAnswer {
+  const outcome = failure(error);
+  if (outcome.isFault) db?.pragma('query_only = ON');
+  return outcome;
 }
 
 function open(): void {
@@ -51,6 +64,7 @@ function open(): void {
   db.pragma('fullfsync = ON');
   migrate(db);
   groups = prepareQueries(db) as unknown as Groups;
+  commits = new SharedCommits(db, refusal);
   spare = new Spare(db, dataFolder);
   // A log that was cut short, or deleted after a crash, leaves a sound database that lacks the latest pairings.
   db.transaction(() => spare.putBack(({ sealedCredential }) => sealedCredential !== null))();
@@ -60,20 +74,20 @@ function open(): void {
 
 const worker: StoreWorker = {
   open: () => answer(open),
-  run(group, name, args) {
-    const query = (): unknown => groups[group]?.[name]?.(...args);
-    const outcome = answer(group === 'upkeep' || !db ? query : db.transaction(query));
-    if (outcome.isFault) db?.pragma('query_only = ON');
-    else if (group === 'boards' || group === 'preferences') spare.updateSoon();
+  async run(group, name, args) {
+    const outcome = await commits.run(() => groups[group]?.[name]?.(...args), group === 'upkeep');
+    if ('result' in outcome && (group === 'boards' || group === 'preferences')) spare.updateSoon();
     return outcome;
   },
-  resume() {
+  async resume() {
+    await commits.whenDone();
     if (fault?.code === 'database-damaged') return;
     fault = null;
     db?.pragma('query_only = OFF');
     spare.updateSoon();
   },
   async close() {
+    await commits.whenDone();
     await spare.update();
     return answer(() => void db?.close());
   },

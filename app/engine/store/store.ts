@@ -11,8 +11,8 @@ export type StoreAnswer = Answer & { isFault?: true };
 
 export interface StoreWorker {
   open(): Answer;
-  run(group: string, name: string, args: unknown[]): StoreAnswer;
-  resume(): void;
+  run(group: string, name: string, args: unknown[]): Promise<StoreAnswer>;
+  resume(): Promise<void>;
   close(): Promise<Answer>;
 }
 

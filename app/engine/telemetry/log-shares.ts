@@ -24,12 +24,14 @@ export function logShares(db: Database, index: LogIndex): LogShares {
     `SELECT id, board_id AS boardId, ${LINE_BYTES} AS size FROM logs WHERE id > ? ORDER BY id LIMIT ${LINES_PER_STEP}`,
   );
   return {
-    count({ bytes, afterId }) {
+    count({ bytes: before, afterId }) {
+      const bytes = new Map(before);
       const lines = select.all(afterId ?? 0);
       for (const { boardId, size } of lines) bytes.set(boardId, (bytes.get(boardId) ?? 0) + size);
       return { bytes, afterId: lines[LINES_PER_STEP - 1]?.id ?? null };
     },
-    shed({ bytes, afterId }) {
+    shed({ bytes: before, afterId }) {
+      const bytes = new Map(before);
       const lines = select.all(afterId ?? 0);
       const going = lines.filter(({ boardId, size }) => {
         const left = bytes.get(boardId) ?? 0;
