@@ -15,6 +15,10 @@ const job = board.extend({ id: z.string() });
 export const MEMORY_PARAMS = {
   /** Checks every file by its hash, and sends the queued edits. */
   'files.sync': board,
+  /** Asks each of these boards that can sync what has changed, which is quicker. Gives those that failed. */
+  'files.catchUp': z.object({ boardIds }),
+  /** The boards that have edits waiting. */
+  'files.edited': none,
   'files.list': board,
   /** The board's version, or the one with this hash. */
   'files.read': file.extend({ sha256: sha256.optional() }),
@@ -80,6 +84,8 @@ export type PlainFile = z.infer<typeof plainFile>;
 
 export interface MemoryResults {
   'files.sync': Memory.SyncReport;
+  'files.catchUp': { boardId: string; problem: string }[];
+  'files.edited': string[];
   'files.list': Memory.FileListing;
   'files.read': Omit<Memory.StoredFile, 'seenAt'> & { data: string };
   'files.write': Memory.EditOutcome & { size: number; sha256: string };

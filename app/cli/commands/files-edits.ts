@@ -13,16 +13,18 @@ export function addEditCommands(files: Command): void {
     .argument('[boards]', BOARDS_HELP, 'all')
     .action(async (selector: string) => {
       const client = await connect(files);
-      const lists = (await selectBoards(client, selector, 'tried')).map(
-        async ({ id, name, capabilities }) => {
+      const boards = await selectBoards(client, selector, 'tried');
+      const edited = new Set(await client.call('files.edited', {}));
+      const lists = boards
+        .filter(({ id }) => edited.has(id))
+        .map(async ({ id, name, capabilities }) => {
           if (capabilities.includes('files')) await client.call('files.sync', { boardId: id });
           return (await client.call('files.list', { boardId: id })).edits.map((edit) => ({
             id,
             name,
             ...edit,
           }));
-        },
-      );
+        });
       const edits = (await Promise.all(lists)).flat();
       const rows = edits.map(({ name, path, state, sha256, problem }) => [
         ...[name, path, state],

@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
 import type { FleetClient } from '../../api/client.ts';
-import { toErrorData } from '../../api/errors.ts';
 import type { SearchHit } from '../../api/memory-records.ts';
 import { wholeNumber } from '../arguments.ts';
 import { awaitBoards, BOARDS_HELP, namesOf, selectBoards } from '../boards.ts';
@@ -51,14 +50,9 @@ export function addSearch(program: Command): void {
 
 async function syncReachable(client: FleetClient, selector: string): Promise<void> {
   const boards = await awaitBoards(client, selector);
-  const syncs = boards
-    .filter(({ capabilities }) => capabilities.includes('files'))
-    .map(({ id, name }) =>
-      client
-        .call('files.sync', { boardId: id })
-        .catch((error: unknown) => note(oneLine(`${name} did not sync. ${toErrorData(error).message}`))),
-    );
-  await Promise.all(syncs);
+  const nameOf = namesOf(boards);
+  const failures = await client.call('files.catchUp', { boardIds: boards.map(({ id }) => id) });
+  for (const { boardId, problem } of failures) note(oneLine(`${nameOf(boardId)} did not sync. ${problem}`));
 }
 
 function whenOf({ kind, version, at }: SearchHit): string {

@@ -18,6 +18,8 @@ export interface PendingEdit extends Edit {
 
 /** Changes on their way to a board, one a file. Each is a version in the history from the moment it is saved. */
 export interface EditQueries {
+  /** Those that have any. */
+  boards(): string[];
   list(boardId: string): PendingEdit[];
   /** Each takes the place of any earlier edit of its file. Gives their versions. */
   queue(boardId: string, edits: NewEdit[], author: Author): number[];
@@ -34,6 +36,7 @@ export function editQueries(db: Database, contents: Contents): EditQueries {
   const pending = `
     SELECT edits.path, id AS version, sha256, base_sha256 AS baseSha256, author, state, code, problem
     FROM edits JOIN file_versions ON id = version_id WHERE edits.board_id = ?`;
+  const selectBoards = db.prepare<[], string>('SELECT DISTINCT board_id FROM edits').pluck();
   const selectAll = db.prepare<[string], PendingEdit>(`${pending} ORDER BY id`);
   const selectOne = db.prepare<[string, string], PendingEdit>(`${pending} AND edits.path = ?`);
   const selectArrived = db.prepare<[string, string, string | null], { id: number; author: Author }>(`
@@ -62,6 +65,7 @@ export function editQueries(db: Database, contents: Contents): EditQueries {
   };
 
   return {
+    boards: () => selectBoards.all(),
     list: (boardId) => selectAll.all(boardId),
     queue: (boardId, edits, author) =>
       edits.map((edit) => {

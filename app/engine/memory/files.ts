@@ -1,10 +1,21 @@
-import { FleetError } from '../../api/errors.ts';
+import { FleetError, toErrorData } from '../../api/errors.ts';
 import type { Handlers, Services } from '../feature.ts';
 import { sha256Of } from '../sha256.ts';
 import { type Editor, latestHashes, relativeToMount } from './editor.ts';
 import type { Syncer } from './syncer.ts';
 
-type Verb = 'sync' | 'list' | 'read' | 'write' | 'remove' | 'resolve' | 'history' | 'restore' | 'send';
+type Verb =
+  | 'sync'
+  | 'catchUp'
+  | 'edited'
+  | 'list'
+  | 'read'
+  | 'write'
+  | 'remove'
+  | 'resolve'
+  | 'history'
+  | 'restore'
+  | 'send';
 
 export function fileHandlers(
   { store, fleet, clients }: Services,
@@ -30,6 +41,19 @@ export function fileHandlers(
       const tally = await syncer.sync(fleet.get(boardId), true);
       return { files: (await store.files.list(boardId)).files.length, ...tally };
     },
+    'files.catchUp': async ({ boardIds }) => {
+      const failures = boardIds
+        .map((boardId) => fleet.get(boardId))
+        .filter(({ liveLink }) => liveLink?.capabilities.includes('files'))
+        .map((member) =>
+          syncer.sync(member, false).then(
+            () => [],
+            (error: unknown) => [{ boardId: member.id, problem: toErrorData(error).message }],
+          ),
+        );
+      return (await Promise.all(failures)).flat();
+    },
+    'files.edited': () => store.edits.boards(),
     'files.list': ({ boardId }) => store.files.list(fleet.get(boardId).id),
     'files.read': async ({ boardId, path: typed, sha256: wanted }) => {
       const path = relativeToMount(typed);
