@@ -1,10 +1,12 @@
-import type { HeapHistory } from './records.ts';
 import type { HeapRegion } from './telemetry-records.ts';
 
 export type Span = [from: number, to: number];
 
-export const STEPS = 120;
+const STEPS = 120;
 const BOARDS_PER_VERSION = 20;
+
+/** What was free at each of `stepTimes`. */
+export type ComparedLine = Record<HeapRegion, (number | null)[]>;
 
 export interface Line {
   label: string;
@@ -25,32 +27,7 @@ export function toLines(
     }));
 }
 
-const stepOf = ([from, to]: Span): number => Math.ceil((to - from) / STEPS);
-
-export function stepTimes(span: Span): number[] {
-  const step = stepOf(span);
-  return Array.from({ length: STEPS + 1 }, (_, index) => (Math.floor(span[0] / step) + index) * step);
-}
-
-/** The median of the boards at each step. What a board had free before its last update is not its version's. */
-export function medians(
-  histories: HeapHistory[],
-  region: HeapRegion,
-  span: Span,
-  sinceUpdate: boolean,
-): (number | null)[] {
-  const step = stepOf(span);
-  const points = histories.flatMap(({ points: all, marks }) => {
-    const running = marks.findLast(({ version }) => version !== undefined)?.version;
-    const updates = marks.filter(
-      ({ kind, version }) => version !== undefined && (kind === 'update' || version !== running),
-    );
-    const since = sinceUpdate ? (updates.at(-1)?.at ?? 0) : 0;
-    return all.filter(({ at }) => at >= since);
-  });
-  const byStep = Map.groupBy(points, ({ at }) => Math.floor(at / step) * step);
-  return stepTimes(span).map((at) => {
-    const values = (byStep.get(at) ?? []).map((point) => point[`${region}Free`]).sort((a, b) => a - b);
-    return values[Math.floor((values.length - 1) / 2)] ?? null;
-  });
+export function stepTimes([from, to]: Span): number[] {
+  const step = Math.max(1, Math.ceil((to - from) / STEPS));
+  return Array.from({ length: STEPS + 1 }, (_, index) => (Math.floor(from / step) + index) * step);
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { board, boardId, data, none } from './fields.ts';
+import type { ComparedLine } from './heap-comparison.ts';
 import { MAX_RETENTION } from './limits.ts';
 import type { HeapHistory, HeapReading, LogEntry } from './records.ts';
 import type { Alert, Crash, CrashDetail, CrashGroup, LogStorage } from './telemetry-records.ts';
@@ -11,6 +12,8 @@ const boardIds = z.array(boardId).optional();
 export const TELEMETRY_PARAMS = {
   'heap.read': board,
   'heap.history': board.extend({ ...span.shape, maxPoints: z.number().int().min(1).max(10_000) }),
+  /** The median of these boards over time. With `sinceUpdate`, each counts only since its last update. */
+  'heap.compare': span.extend({ boardIds: z.array(boardId), sinceUpdate: z.boolean() }),
   /** Every stored sample of that time, as CSV. */
   'heap.export': span.extend({ boardIds: z.array(boardId).min(1) }),
 
@@ -50,6 +53,7 @@ export const TELEMETRY_PARAMS = {
 export interface TelemetryResults {
   'heap.read': HeapReading;
   'heap.history': HeapHistory;
+  'heap.compare': ComparedLine;
   'heap.export': string;
   'logs.query': LogEntry[];
   'logs.retention': LogStorage;

@@ -95,7 +95,7 @@ export async function startEngine({
   undo(() => telemetry.stop?.());
   const memory = startMemory(services);
   const flashing = startFlashing(services, secrets);
-  const setup = startSetup(services, secrets, memory.editor, flashing.write);
+  const setup = startSetup(services, secrets, memory, flashing.write);
   const linkHandlers = {
     ...telemetry.handlers,
     ...memory.handlers,

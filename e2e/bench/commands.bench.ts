@@ -31,4 +31,5 @@ const bySize = new Map<number, Timing[]>();
 for (const count of SIZES) bySize.set(count, await measure(count));
 reportTable('Command', bySize);
 console.log();
-for (const [command, reason] of Object.entries(NOT_TIMED)) console.log(`Not timed: \`${command}\`. ${reason}`);
+for (const [command, reason] of Object.entries(NOT_TIMED))
+  console.log(`Not timed: \`${command}\`. ${reason}`);

@@ -58,7 +58,9 @@ export async function startSim(count: number, ...flags: string[]): Promise<Sim> 
   const child = spawn(process.execPath, args, { stdio: ['ignore', 'pipe', 'ignore'] });
   const sim: Sim = { boards: [], stop: () => child.kill('SIGKILL') };
   process.on('exit', sim.stop);
-  createInterface(child.stdout).on('line', (line) => sim.boards.push(JSON.parse(line) as Sim['boards'][number]));
+  createInterface(child.stdout).on('line', (line) =>
+    sim.boards.push(JSON.parse(line) as Sim['boards'][number]),
+  );
   await until(() => sim.boards.length === count || child.exitCode !== null);
   if (child.exitCode !== null) throw new Error(`mimifleet ${args.slice(1).join(' ')} failed.`);
   return sim;

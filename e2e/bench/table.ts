@@ -17,11 +17,14 @@ export function reportTable(heading: string, bySize: Map<number, Timing[]>): voi
   const header = [heading, ...[...bySize.keys()].map((size) => size.toLocaleString('en'))];
   const height = Math.ceil(entries.length / ACROSS);
   const across = (cells: (column: number) => string[]): void =>
-    console.log(`| ${Array.from({ length: ACROSS }, (_, column) => cells(column).join(' | ')).join(' | ')} |`);
+    console.log(
+      `| ${Array.from({ length: ACROSS }, (_, column) => cells(column).join(' | ')).join(' | ')} |`,
+    );
   console.log();
   across(() => header);
   across(() => header.map((_, index) => (index === 0 ? '---' : '--:')));
-  for (let row = 0; row < height; row++) across((column) => entries[column * height + row] ?? header.map(() => ''));
+  for (let row = 0; row < height; row++)
+    across((column) => entries[column * height + row] ?? header.map(() => ''));
 }
 
 function figure({ ms, atMostMs }: Timing = { name: '', ms: NaN, atMostMs: 0 }): string {

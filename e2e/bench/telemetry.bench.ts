@@ -4,15 +4,14 @@ import type { FleetClient } from '../../app/api/client.ts';
 import type { Params } from '../../app/api/methods.ts';
 import { startVirtualFleet } from '../../app/simulator/fleet.ts';
 import type { VirtualBoard } from '../../app/simulator/virtual-board.ts';
-import { type MeasuredEngine, percentile, scratchFolder, secondsFor, startMeasuredEngine } from './harness.ts';
 import {
-  adoptAll,
-  countStored,
-  goTo,
-  logAtRate,
-  newestLineId,
-  openWindow,
-} from './live-fleet.ts';
+  type MeasuredEngine,
+  percentile,
+  scratchFolder,
+  secondsFor,
+  startMeasuredEngine,
+} from './harness.ts';
+import { adoptAll, countStored, goTo, logAtRate, newestLineId, openWindow } from './live-fleet.ts';
 import { DAY_MS, RARE_LINES, RARE_WORD, ripgrep, writeHistory } from './log-history.ts';
 import { report } from './report.ts';
 

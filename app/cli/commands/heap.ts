@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { FleetClient } from '../../api/client.ts';
 import { FleetError } from '../../api/errors.ts';
-import { type Line, medians, type Span, STEPS, toLines } from '../../api/heap-comparison.ts';
+import { type Line, type Span, toLines } from '../../api/heap-comparison.ts';
 import type { HeapReading } from '../../api/records.ts';
 import { wholeNumber } from '../arguments.ts';
 import { BOARD_HELP, selectBoard, selectBoards } from '../boards.ts';
@@ -66,17 +66,14 @@ async function compareHeap(
   command: Command,
   client: FleetClient,
   lines: Line[],
-  span: Span,
+  [from, to]: Span,
   by: string,
 ): Promise<void> {
-  const [from, to] = span;
   const compared = await Promise.all(
     lines.map(async ({ label, boardIds }) => {
-      const histories = await Promise.all(
-        boardIds.map((boardId) => client.call('heap.history', { boardId, from, to, maxPoints: STEPS })),
-      );
+      const line = await client.call('heap.compare', { boardIds, from, to, sinceUpdate: by === 'version' });
       const summary = (region: 'internal' | 'psram'): Record<string, number | null> => {
-        const values = medians(histories, region, span, by === 'version').filter((bytes) => bytes !== null);
+        const values = line[region].filter((bytes) => bytes !== null);
         return {
           first: values[0] ?? null,
           last: values.at(-1) ?? null,

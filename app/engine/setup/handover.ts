@@ -6,8 +6,7 @@ import type { Handlers, Services } from '../feature.ts';
 import { Backups } from '../flashing/backups.ts';
 import type { Member } from '../fleet/member.ts';
 import { newProvisionalId } from '../fleet/ids.ts';
-import type { Editor } from '../memory/editor.ts';
-import { eraseData } from '../memory/erase.ts';
+import type { Memory } from '../memory/memory.ts';
 import type { SecretStore } from '../secrets/secret-store.ts';
 import type { Notes } from './notes.ts';
 
@@ -18,7 +17,7 @@ export function handoverHandlers(
   services: Services,
   secrets: SecretStore,
   notes: Notes,
-  editor: Editor,
+  { editor, eraser }: Memory,
 ): Handlers<HandoverMethod> {
   const { fleet, store, clients } = services;
 
@@ -74,7 +73,7 @@ export function handoverHandlers(
         ));
       if (member.adopted) await archive(member);
       if (erase) {
-        await eraseData(services, member);
+        await eraser.erase(member);
         await fleet.remove(member);
       }
       clients.tell('setup.changed', null);

@@ -4,7 +4,7 @@ import { inBackground } from '../background.ts';
 import type { Feature, Services } from '../feature.ts';
 import type { WriteFlash } from '../flashing/flashing.ts';
 import type { Member } from '../fleet/member.ts';
-import type { Editor } from '../memory/editor.ts';
+import type { Memory } from '../memory/memory.ts';
 import type { SecretStore } from '../secrets/secret-store.ts';
 import { Changes } from './changes.ts';
 import { diagnose } from './doctor.ts';
@@ -26,14 +26,14 @@ const USUAL_LED_PIN = 48;
 export function startSetup(
   services: Services,
   secrets: SecretStore,
-  editor: Editor,
+  memory: Memory,
   flash: WriteFlash,
 ): Feature<keyof SetupResults | SettingMethod> {
   const { store, fleet } = services;
   const notes = new SealedMap<BoardNote>(store, secrets, 'boardNotes');
   const changes = new Changes(services, notes);
   const stored = new SealedMap<StoredProfile>(store, secrets, 'profiles');
-  const profiles = new Profiles(services, stored, notes, changes, editor);
+  const profiles = new Profiles(services, stored, notes, changes, memory.editor);
   const network = new Network(services, secrets, changes);
   const parts = { services, notes, changes, profiles, network, flash };
   const membersOf = (ids: string[]): Member[] => [...new Set(ids)].map((id) => fleet.get(id));
@@ -47,7 +47,7 @@ export function startSetup(
   return {
     handlers: {
       ...settingHandlers(services, notes, changes),
-      ...handoverHandlers(services, secrets, notes, editor),
+      ...handoverHandlers(services, secrets, notes, memory),
 
       'profiles.list': () => profiles.list(),
       'profiles.save': (params) => profiles.save(params),

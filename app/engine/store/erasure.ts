@@ -1,10 +1,10 @@
 import type { Database } from 'better-sqlite3';
 
 /**
- * Removes a board's rows from every table that has a `board_id`, then every trace of them from the files.
+ * Removes these boards' rows from every table that has a `board_id`, then every trace of them from the files.
  * It cannot run within a transaction.
  */
-export function eraseBoard(db: Database, boardId: string): void {
+export function eraseBoards(db: Database, boardIds: string[]): void {
   const tables = (condition: string): string[] =>
     db
       .prepare<[], string>(`SELECT name FROM sqlite_schema s WHERE type = 'table' AND ${condition}`)
@@ -13,7 +13,9 @@ export function eraseBoard(db: Database, boardId: string): void {
   db.transaction(() => {
     db.pragma('defer_foreign_keys = ON');
     for (const table of tables(`'board_id' IN (SELECT name FROM pragma_table_info(s.name))`)) {
-      db.prepare(`DELETE FROM "${table}" WHERE board_id = ?`).run(boardId);
+      db.prepare(`DELETE FROM "${table}" WHERE board_id IN (SELECT value FROM json_each(?))`).run(
+        JSON.stringify(boardIds),
+      );
     }
     // A full-text index only marks a row as deleted, until its segments are merged.
     for (const index of tables(`sql LIKE '% USING fts5(%'`)) {

@@ -6,9 +6,10 @@ import chat from './migrations/3-chat.ts';
 import telemetry from './migrations/4-telemetry.ts';
 import updates from './migrations/5-updates.ts';
 import setup from './migrations/6-setup.ts';
+import boardIndexes from './migrations/7-board-indexes.ts';
 
 /** Migration N is at index N - 1. A released one never changes. */
-const MIGRATIONS = [boards, files, chat, telemetry, updates, setup];
+const MIGRATIONS = [boards, files, chat, telemetry, updates, setup, boardIndexes];
 
 export const LATEST_SCHEMA = MIGRATIONS.length;
 

@@ -15,13 +15,17 @@ import { type SearchQueries, searchQueries } from '../search/queries.ts';
 import { type KnownSettings, knownSettings } from '../setup/known-settings.ts';
 import { type SealedQueries, sealedQueries } from '../setup/queries.ts';
 import { type CursorQueries, cursorQueries } from '../telemetry/cursor-queries.ts';
+import { type HeapLowQueries, heapLowQueries } from '../telemetry/heap-lows.ts';
 import { type HeapQueries, heapQueries } from '../telemetry/heap-queries.ts';
 import { type LogQueries, logQueries } from '../telemetry/log-queries.ts';
 import { type UpdateQueries, updateQueries } from '../updates/queries.ts';
-import { eraseBoard } from './erasure.ts';
+import { eraseBoards } from './erasure.ts';
 import { type PreferenceQueries, preferenceQueries } from './preference-queries.ts';
 
-/** Each feature's SQL. The worker runs every call as one transaction, but for those of `upkeep`. */
+/**
+ * Each feature's SQL. A call is all or nothing, and may be undone and run again, so it leaves its arguments as they
+ * are. Those of `upkeep` run once, outside any transaction.
+ */
 export interface Queries {
   preferences: PreferenceQueries;
   boards: BoardQueries;
@@ -33,12 +37,13 @@ export interface Queries {
   settings: KnownSettings;
   profiles: SealedQueries;
   boardNotes: SealedQueries;
-  upkeep: { eraseBoard(boardId: string): void };
+  upkeep: { eraseBoards(boardIds: string[]): void };
   chat: ChatQueries;
   conversations: ConversationQueries;
   cursors: CursorQueries;
   logs: LogQueries;
   heap: HeapQueries;
+  heapLows: HeapLowQueries;
   crashes: CrashQueries;
   alerts: AlertQueries;
   updates: UpdateQueries;
@@ -59,12 +64,13 @@ export function prepareQueries(db: Database): Queries {
     settings: knownSettings(db),
     profiles: sealedQueries(db, 'profiles', 'name'),
     boardNotes: sealedQueries(db, 'board_notes', 'board_id'),
-    upkeep: { eraseBoard: (boardId) => eraseBoard(db, boardId) },
+    upkeep: { eraseBoards: (boardIds) => eraseBoards(db, boardIds) },
     chat: chatQueries(db),
     conversations: conversationQueries(db),
     cursors,
     logs: logQueries(db, cursors),
     heap: heapQueries(db, cursors),
+    heapLows: heapLowQueries(db),
     crashes: crashQueries(db),
     alerts: alertQueries(db),
     updates: updateQueries(db),

@@ -88,6 +88,7 @@ export function logIndex(db: Database): LogIndex {
            group_concat(tag || ': ' || text, char(10)) AS text,
            group_concat(board_id || char(10) || level || char(10) || '#' || tag, char(10)) AS facets
     FROM logs WHERE id >= ? AND id < ?`);
+  const selectIndexed = db.prepare('SELECT 1 FROM log_index WHERE rowid = ?');
   const saveBlock = db.prepare('REPLACE INTO log_blocks VALUES (?, @firstAt, @lastAt, @bytes)');
   const saveText = db.prepare('REPLACE INTO log_index (rowid, text) VALUES (?, ?)');
   const removeLine = db.prepare('DELETE FROM logs WHERE id = ?');
@@ -133,7 +134,9 @@ export function logIndex(db: Database): LogIndex {
       const first = nextBlock();
       const end = Math.min(selectOpen.get() ?? 0, first + limit);
       if (end - first < least) return false;
-      write(Array.from({ length: end - first }, (_, offset) => first + offset));
+      const blocks = Array.from({ length: end - first }, (_, offset) => first + offset);
+      // When lines are erased or moved, only the blocks that held them leave the index.
+      write(blocks.filter((block) => !selectIndexed.get(BigInt(block))));
       saveNext.run(end);
       return true;
     },

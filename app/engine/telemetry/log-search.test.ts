@@ -106,8 +106,20 @@ test("erasing a board takes its words out of the index, and leaves the others' l
   logs.firstKeptBlock(0);
   const indexed = () => db.prepare(`SELECT count(*) FROM log_index('zyx')`).pluck().get();
   expect(indexed()).toBeGreaterThan(0);
-  upkeep.eraseBoard('gone');
+  upkeep.eraseBoards(['gone']);
   expect(indexed()).toBe(0);
   expect(db.serialize().includes('zyx')).toBe(false);
   expect(logs.find({ search: 'line 4499', limit: 9 })).toHaveLength(1);
+});
+
+test('lines that take another id are found under it, and only their blocks are indexed again', () => {
+  const { db, logs, lines } = openFilled();
+  db.exec(`UPDATE logs SET board_id = 'heir' WHERE board_id = 'rare';
+    CREATE TEMP TABLE written (block);
+    CREATE TEMP TRIGGER noted AFTER INSERT ON log_blocks BEGIN INSERT INTO written VALUES (new.block); END`);
+  expect(logs.index()).toBe(true);
+  const moved = lines.filter(({ boardId }) => boardId === 'rare').map(({ id }) => id);
+  expect(logs.find({ boardIds: ['heir'], limit: 99 }).map(({ id }) => id)).toEqual(moved);
+  expect(db.prepare('SELECT block FROM written').pluck().all()).toEqual(moved.map((id) => id >> 5));
+  expect(logs.find({ search: 'line 2000', limit: 9 })).toHaveLength(1);
 });

@@ -142,6 +142,11 @@ export async function startTelemetry(services: Services): Promise<Feature<keyof 
         await samples.flush(({ cursor }) => cursor.boardId === query.boardId);
         return store.heap.history(query);
       },
+      'heap.compare': async ({ boardIds, from, to, sinceUpdate }) => {
+        await afterBacklogs(boardIds);
+        await samples.flush();
+        return store.heapLows.medians(boardIds, [from, to], sinceUpdate);
+      },
       'heap.export': async (query) => {
         await afterBacklogs(query.boardIds);
         await samples.flush();

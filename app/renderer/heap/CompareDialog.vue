@@ -1,7 +1,6 @@
 <script setup lang="ts">
 import { computed, shallowRef } from 'vue';
 import type { ErrorData } from '../../api/errors.ts';
-import type { HeapHistory } from '../../api/records.ts';
 import type { HeapRegion } from '../../api/telemetry-records.ts';
 import { call } from '../connection/engine.ts';
 import { useQuery } from '../connection/use-query.ts';
@@ -10,7 +9,7 @@ import { t } from '../locales/i18n.ts';
 import ErrorNotice from '../shared/ErrorNotice.vue';
 import LoadingState from '../shared/LoadingState.vue';
 import ModalDialog from '../shared/ModalDialog.vue';
-import { medians, type Span, STEPS, toLines } from '../../api/heap-comparison.ts';
+import { type Span, toLines } from '../../api/heap-comparison.ts';
 import SegmentedChoice from '../shared/SegmentedChoice.vue';
 import CompareChart from './CompareChart.vue';
 import ExportButton from './ExportButton.vue';
@@ -35,25 +34,22 @@ const { data, error, reload } = useQuery(
     const to = Date.now();
     const span: Span = [to - RANGES[range.value], to];
     const all = toLines(props.boards, by.value);
-    const history = (boardId: string): Promise<HeapHistory> =>
-      call('heap.history', { boardId, from: span[0], to, maxPoints: STEPS });
+    const query = { from: span[0], to, sinceUpdate: by.value === 'version' };
     const loaded = await Promise.all(
       all
         .slice(0, MAX_LINES)
-        .map(async ({ label, boardIds }) => ({ label, histories: await Promise.all(boardIds.map(history)) })),
+        .map(async ({ label, boardIds }) => ({
+          label,
+          ...(await call('heap.compare', { ...query, boardIds })),
+        })),
     );
-    return { span, loaded, by: by.value, leftOut: all.length - loaded.length };
+    return { span, loaded, leftOut: all.length - loaded.length };
   },
   () => by.value + range.value,
 );
-const lines = computed(() => {
-  const shown = data.value;
-  if (!shown) return [];
-  return shown.loaded.map(({ label, histories }) => ({
-    label,
-    values: medians(histories, region.value, shown.span, shown.by === 'version'),
-  }));
-});
+const lines = computed(
+  () => data.value?.loaded.map((line) => ({ label: line.label, values: line[region.value] })) ?? [],
+);
 </script>
 
 <template>

@@ -22,7 +22,8 @@ export interface Case {
 
 const read = (line: string, more?: Partial<Case>): Case => ({ line, atMostMs: ONE_BOARD_MS, ...more });
 const change = (line: string, more?: Partial<Case>): Case => read(line, { once: true, ...more });
-const bulk = (line: string, more?: Partial<Case>): Case => change(line, { atMostMs: WHOLE_FLEET_MS, ...more });
+const bulk = (line: string, more?: Partial<Case>): Case =>
+  change(line, { atMostMs: WHOLE_FLEET_MS, ...more });
 
 const [HELD, GOOD, BAD] = [ROLLOUTS + 1, ROLLOUTS + 2, ROLLOUTS + 4];
 
@@ -135,9 +136,13 @@ export const BESIDE_ENGINE: Case[] = [
   bulk('demo', { atMostMs: 10_000 }),
 ];
 
-export const FROM_NO_ENGINE: Case[] = ['list', 'heap A', 'files cat A MEMORY', 'logs A', 'search water --stored'].map(
-  (line) => change(line, { atMostMs: NO_ENGINE_MS }),
-);
+export const FROM_NO_ENGINE: Case[] = [
+  'list',
+  'heap A',
+  'files cat A MEMORY',
+  'logs A',
+  'search water --stored',
+].map((line) => change(line, { atMostMs: NO_ENGINE_MS }));
 
 /** The commands that are not timed here, and why. */
 export const NOT_TIMED: Record<string, string> = {};

@@ -17,7 +17,10 @@ export async function prepareProps({ boards, dump }: Pick<LivedInFleet, 'boards'
     writeFileSync(join(folder, name), text);
     return join(folder, name);
   };
-  const [blank, stock] = await Promise.all([startSim(1, '--blank', '--light'), startSim(1, '--stock', '--light')]);
+  const [blank, stock] = await Promise.all([
+    startSim(1, '--blank', '--light'),
+    startSim(1, '--stock', '--light'),
+  ]);
   const hour = new Date().getHours();
   return {
     words: {

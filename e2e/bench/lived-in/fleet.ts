@@ -4,7 +4,14 @@ import type { FleetClient } from '../../../app/api/client.ts';
 import { startVirtualBoard } from '../../../app/simulator/board.ts';
 import { buildVirtualImage } from '../../../app/simulator/virtual-image.ts';
 import { serveModel } from '../../stand-ins/model-server.ts';
-import { type MeasuredEngine, scratchFolder, type Sim, startMeasuredEngine, startSim, until } from '../harness.ts';
+import {
+  type MeasuredEngine,
+  scratchFolder,
+  type Sim,
+  startMeasuredEngine,
+  startSim,
+  until,
+} from '../harness.ts';
 import { adoptAll } from '../live-fleet.ts';
 import { livedInFiles } from './files.ts';
 import { writePast } from './history.ts';

@@ -1,5 +1,5 @@
 import type { Database } from 'better-sqlite3';
-import { blankRecord } from '../../../app/engine/fleet/fleet.ts';
+import { blankRecord } from '../../../app/engine/fleet/record.ts';
 import type { FileData } from '../../../app/engine/memory/history-queries.ts';
 import type { Queries } from '../../../app/engine/store/queries.ts';
 import { newTarget } from '../../../app/engine/updates/target.ts';

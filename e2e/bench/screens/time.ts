@@ -34,7 +34,9 @@ export async function timeScreen(page: Page, { name, approach, open, content }: 
 
 /** Throws if the window offers a page, a tab or an action on ticked boards that no screen is named for. */
 export async function requireEveryScreen(page: Page, names: string[]): Promise<void> {
-  const offers = page.locator('.rail .place > .clip, [role=tab], [aria-label="Selected boards"] button:not(.icon)');
+  const offers = page.locator(
+    '.rail .place > .clip, [role=tab], [aria-label="Selected boards"] button:not(.icon)',
+  );
   const labels = (await offers.allInnerTexts()).map((label) => label.replace('…', '').trim());
   const missing = labels.filter((label) => !names.some((name) => name.endsWith(label)));
   if (missing.length > 0) throw new Error(`Not timed: ${missing.join(', ')}.`);
