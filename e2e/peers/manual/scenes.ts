@@ -62,10 +62,13 @@ const SCENES: Record<string, Scene> = {
   },
 
   'docs/moving-from-stock.md': async () => {
-    const { id, serial, host, port, gatewayPort } = await startBoard({ light: true, stock: 'latest' });
+    const { id, serial, host, gatewayPort } = await startBoard({ light: true, stock: 'latest' });
+    // A virtual board holds its management port even under stock, where a real one has nothing listening.
+    const gone = await startBlank();
+    await gone.close();
     return {
       '/dev/ttyACM0': serial,
-      '192.168.1.0/24': `${host}/32 --management-port ${port} --gateway-port ${gatewayPort}`,
+      '192.168.1.0/24': `${host}/32 --management-port ${gone.port} --gateway-port ${gatewayPort}`,
       '192.168.1.40': `${host}:${gatewayPort}`,
       kitchen: id,
     };
