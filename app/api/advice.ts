@@ -57,6 +57,13 @@ export const ADVICE = {
     'no-multicast':
       'The board answers at its address, but its announcements do not arrive: the network or a firewall blocks multicast. Reserve the address in the router so that it stays the same, or let UDP port 5353 through.',
   },
+  storage: {
+    full: 'Free at least 10 MB on it; what is already stored is safe.',
+    damaged: 'Nothing has been deleted.',
+    unusable:
+      'Check that its disk is connected and not read-only, and that you may write to the folder and its files, or choose another folder with --data.',
+    newer: 'Update the app to open it; nothing was changed.',
+  },
   stock: {
     portalOfSome: `Stock builds since March 2026 keep ${PORTAL}`,
     portal: `If built since March 2026, this board keeps ${PORTAL}`,

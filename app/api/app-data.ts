@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Diagnostics } from './diagnostics.ts';
 import { data } from './fields.ts';
+import type { RepairReport } from './storage.ts';
 
 /** What a data folder, or a backup of one, holds. */
 export interface Holdings {
@@ -59,6 +60,8 @@ export const APP_DATA_PARAMS = {
   'data.restore': locked,
   /** Gives up this client's backup or restore, unless the restore has been decided. */
   'data.cancel': none,
+  /** Checks the database, and rebuilds a damaged one. The engine ends for it. */
+  'data.repair': none,
   'data.diagnostics': none,
 } satisfies Record<keyof AppDataResults, z.ZodType>;
 
@@ -69,5 +72,6 @@ export interface AppDataResults {
   'data.upload': null;
   'data.restore': DataRestore;
   'data.cancel': null;
+  'data.repair': RepairReport;
   'data.diagnostics': Diagnostics;
 }

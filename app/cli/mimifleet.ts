@@ -1,9 +1,9 @@
 import { CommanderError } from 'commander';
 import { type ErrorData, toErrorData } from '../api/errors.ts';
 import { exitStatusOf } from './exit-status.ts';
-import { note, printJson } from './output.ts';
+import { printJson } from './output.ts';
 import { createProgram } from './program.ts';
-import { disconnect, type GlobalOptions } from './session.ts';
+import { complain, disconnect, type GlobalOptions } from './session.ts';
 
 const program = createProgram();
 
@@ -15,7 +15,7 @@ function report(error: ErrorData): void {
 function fail(error: unknown): void {
   if (!(error instanceof CommanderError)) {
     const data = toErrorData(error);
-    note(`mimifleet: ${data.message}`);
+    complain(data.message);
     report(data);
   } else if (error.exitCode !== 0) {
     // Commander has printed this one itself.

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { FleetClient } from '../api/client.ts';
-import { outputClosed, printAll, printJson } from './output.ts';
+import type { ErrorData } from '../api/errors.ts';
+import { note, outputClosed, printAll, printJson } from './output.ts';
 
 export interface GlobalOptions {
   data?: string;
@@ -27,7 +28,25 @@ export async function connect(
 ): Promise<FleetClient> {
   const { connectToEngine } = await import('../engine/process/connect.ts');
   client = await connectToEngine({ ...engineOptions(command), ...how });
+  if (!how.evenIfRefusing) warnOfStorage(client);
   return client;
+}
+
+/** A command that only reads would otherwise show old data without a word. */
+function warnOfStorage(joined: FleetClient): void {
+  const warn = (fault: ErrorData | null): void => {
+    if (fault) complain(fault.message);
+  };
+  joined.on('storage.changed', warn);
+  joined.call('storage.fault', {}).then(warn, () => undefined);
+}
+
+const complaints = new Set<string>();
+
+/** Once each, as a warning may turn out to be why the command fails. */
+export function complain(message: string): void {
+  if (!complaints.has(message)) note(`mimifleet: ${message}`);
+  complaints.add(message);
 }
 
 export function disconnect(): void {

@@ -2,7 +2,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import type { TextChannel } from '../api/channel.ts';
 import type { Method } from '../api/methods.ts';
 import { answerCalls } from './answer-calls.ts';
-import { appDataHandlers } from './app-data/app-data.ts';
+import { appDataHandlers, type AppDataOptions } from './app-data/app-data.ts';
 import { finishRestore } from './app-data/swap.ts';
 import { clearTransfers } from './app-data/transfers.ts';
 import { startChat } from './chat/chat.ts';
@@ -43,8 +43,8 @@ export interface EngineOptions {
   demo?: boolean;
   /** Stands in for the computer's serial ports. */
   portSystem?: PortSystem;
-  /** Ends the engine's process, once a restore has been decided. */
-  end?: () => Promise<void>;
+  /** Ends the engine's process, for a restore or a repair. */
+  end?: AppDataOptions['end'];
   /** Stands in for the build folder that came with the app. */
   shippedFirmware?: URL;
 }

@@ -1,11 +1,14 @@
 import { app, BrowserWindow, session, type UtilityProcess, utilityProcess } from 'electron';
+import { mkdtempSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { FleetClient } from '../api/client.ts';
 import type { StartDemoFleet } from '../engine/demo.ts';
 import { type ConnectOptions, connectToEngine, type Launcher } from '../engine/process/connect.ts';
-import { resolveDataFolder } from '../engine/process/data-folder.ts';
+import { prepareDataFolder, resolveDataFolder } from '../engine/process/data-folder.ts';
 import { holdEngine } from '../engine/process/hold.ts';
 import { runSwitchboard } from '../engine/serve/switchboard.ts';
+import { hasRoom } from '../engine/store/storage-errors.ts';
 import { notifyOfAlerts } from './alert-notifications.ts';
 import { APP_ID } from './app-id.ts';
 import { confineContents, confineSession } from './confinement.ts';
@@ -62,11 +65,23 @@ const startDemoFleet: StartDemoFleet = async () =>
 async function runWindow(): Promise<void> {
   const watch = new RolloutWatch();
   // If the engine cannot start, the page's own calls fail too, and it shows why.
-  const holding = holdEngine(connect, (client) => {
-    watch.follow(client);
-    notifyOfAlerts(client, showWindow);
-  }).catch(() => undefined);
-  await runSwitchboard(pageChannel(createWindow(dataFolder).webContents), { connect, startDemoFleet });
+  let holding: Promise<(() => void) | undefined> | undefined;
+  const hold = (): unknown =>
+    (holding ??= holdEngine(connect, (client) => {
+      watch.follow(client);
+      notifyOfAlerts(client, showWindow);
+    }).catch(() => (holding = undefined)));
+  hold();
+  const connectPage: typeof connect = async (how) => {
+    const client = await connect(how);
+    // The page may have got an engine to start that would not at first.
+    if (!how?.evenIfRefusing) hold();
+    return client;
+  };
+  await runSwitchboard(pageChannel(createWindow(dataFolder).webContents), {
+    connect: connectPage,
+    startDemoFleet,
+  });
   await stayInTray(watch, showWindow);
   (await holding)?.();
   watch.stop();
@@ -79,10 +94,21 @@ function showWindow(): void {
   window.focus();
 }
 
+/** The window has to open even if the data folder cannot be used, to say why. */
+function windowFolder(): string {
+  try {
+    prepareDataFolder(dataFolder);
+    if (hasRoom(dataFolder)) return join(dataFolder, 'window');
+  } catch {
+    // The page meets the same error.
+  }
+  return mkdtempSync(join(tmpdir(), 'mimifleet-window-'));
+}
+
 /** Call it before Electron is ready. */
 export function runDesktop(): void {
   // The single-instance lock follows this folder, so each data folder has one window.
-  app.setPath('userData', join(dataFolder, 'window'));
+  app.setPath('userData', windowFolder());
   if (!app.requestSingleInstanceLock()) return app.quit();
   // Windows shows the notifications only of an app that has its shortcut's id.
   if (process.platform === 'win32' && app.isPackaged) app.setAppUserModelId(APP_ID);

@@ -15,6 +15,7 @@ import { passphraseOption, readPassphrase } from '../passphrase.ts';
 import { agrees } from '../prompts.ts';
 import { answer, connect } from '../session.ts';
 import { counted, describeProgress, formatSize, formatTime } from '../text.ts';
+import { addDataRepair } from './data-repair.ts';
 
 interface Options {
   passphraseFile?: string;
@@ -23,9 +24,10 @@ interface Options {
 export function addData(program: Command): void {
   const data = program
     .command('data')
-    .description("Back up or restore the app's own data, pairings included");
+    .description("Back up, restore or repair the app's own data, pairings included");
   addDataBackup(data);
   addDataRestore(data);
+  addDataRepair(data);
 }
 
 function addDataBackup(data: Command): void {

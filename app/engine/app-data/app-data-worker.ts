@@ -1,6 +1,7 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { toErrorData } from '../../api/errors.ts';
 import { readDatabaseFacts } from '../diagnostics/database-facts.ts';
+import { repairDatabase } from '../repair/repair.ts';
 import type { Report } from './contents.ts';
 import { readHoldings } from './database.ts';
 import { explainDiskFailure } from './disk-failure.ts';
@@ -9,7 +10,7 @@ import { makeBackup } from './make-backup.ts';
 import { unpackBackup } from './unpack-backup.ts';
 
 const REPORT_MS = 250;
-const JOBS = { makeBackup, unpackBackup, readHoldings, readDatabaseFacts };
+const JOBS = { makeBackup, unpackBackup, readHoldings, readDatabaseFacts, repairDatabase };
 export type Jobs = typeof JOBS;
 
 const { name, input } = workerData as { name: keyof Jobs; input: never };

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import type { AppDataResults, DataProgress } from '../../api/app-data.ts';
 import { FleetError } from '../../api/errors.ts';
+import type { RepairReport } from '../../api/storage.ts';
 import type { Client } from '../clients.ts';
 import { gatherDiagnostics, type LiveState } from '../diagnostics/diagnostics.ts';
 import type { Handlers } from '../feature.ts';
@@ -15,8 +16,8 @@ import { Transfers } from './transfers.ts';
 export interface AppDataOptions {
   dataFolder: string;
   demo?: boolean;
-  /** Ends the engine's process, so that the next one opens the restored data. */
-  end?: () => Promise<void>;
+  /** Ends the engine's process, so that the next one opens the restored data. `meanwhile` has the folder to itself. */
+  end?: (meanwhile?: () => Promise<unknown>) => Promise<void>;
   /** What only an engine that has started can tell. */
   running?: {
     state(client: Client): Promise<LiveState>;
@@ -45,7 +46,7 @@ export function appDataHandlers({
   }
 
   async function alone<Result>(client: Client, work: () => Promise<Result>): Promise<Result> {
-    if (isWorking) throw new FleetError('busy', 'Another backup or restore is under way.');
+    if (isWorking) throw new FleetError('busy', 'Another backup, restore or repair is under way.');
     isWorking = true;
     return onTransfer(client, work).finally(() => (isWorking = false));
   }
@@ -101,6 +102,16 @@ export function appDataHandlers({
         await transfers.drop(client);
         await end?.();
         return { ...restored, setAsideIn };
+      }),
+
+    'data.repair': (_none, client) =>
+      alone(client, async () => {
+        await refuseWhileBoardsChange();
+        let repairing: Promise<RepairReport> | undefined;
+        // Once begun, it is finished even if its client leaves.
+        await end?.(() => (repairing = runJob('repairDatabase', dataFolder, new AbortController().signal)));
+        if (!repairing) throw new FleetError('busy', 'This data cannot be checked now.');
+        return repairing;
       }),
   };
 }

@@ -1,13 +1,14 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { connect } from 'node:net';
-import { networkInterfaces } from 'node:os';
+import { networkInterfaces, tmpdir } from 'node:os';
 import { extname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { createClient, type FleetClient } from '../../api/client.ts';
 import { FleetError, toErrorData } from '../../api/errors.ts';
 import { listInterfaces } from '../discovery/interfaces.ts';
+import { diskFull, hasRoom } from '../store/storage-errors.ts';
 import { LOG_FILE, prepareDataFolder, resolveDataFolder } from './data-folder.ts';
 import { readAddress } from './engine-address.ts';
 import { socketChannel } from './socket-channel.ts';
@@ -31,7 +32,7 @@ export async function connectToEngine(options: ConnectOptions): Promise<FleetCli
   const { interfaceAddress, launch = launchDetached } = options;
   const dataFolder = resolveDataFolder(options.dataFolder);
   if (interfaceAddress) checkInterface(interfaceAddress);
-  await prepareDataFolder(dataFolder);
+  prepareDataFolder(dataFolder);
   const script = fileURLToPath(new URL(`engine-process${extname(import.meta.url)}`, import.meta.url));
   const child: { status: number | null | 'running' } = { status: 0 };
 
@@ -50,9 +51,24 @@ export async function connectToEngine(options: ConnectOptions): Promise<FleetCli
       (status) => (child.status = status),
     );
   }
-  throw new FleetError(
+  throw child.status === 0 || child.status === 'running' ? notAnswering(dataFolder) : notStarting(dataFolder);
+}
+
+function notAnswering(dataFolder: string): FleetError {
+  return new FleetError(
     'engine-gone',
-    `The engine did not start, or does not answer. ${join(dataFolder, LOG_FILE)} may say why.`,
+    `Another Mimi Fleet holds ${dataFolder}, and does not answer. Let it finish if it is repairing the data. ` +
+      'Otherwise it is suspended or runs as another user: resume or close it.',
+  );
+}
+
+/** Without room, it cannot even write its address or its log. */
+function notStarting(dataFolder: string): FleetError {
+  const full = [dataFolder, tmpdir()].find((folder) => !hasRoom(folder));
+  if (full) return diskFull(full);
+  return new FleetError(
+    'engine-gone',
+    `The engine did not start. ${join(dataFolder, LOG_FILE)} may say why.`,
   );
 }
 

@@ -29,10 +29,14 @@ export function withdrawAddress(dataFolder: string): void {
   rmSync(join(dataFolder, ADDRESS_FILE), { force: true });
   if (socketPath === null || process.platform === 'win32') return;
   rmSync(socketPath, { force: true });
-  rmdirSync(dirname(socketPath));
+  try {
+    rmdirSync(dirname(socketPath));
+  } catch {
+    // Since a reboot, the name may have gone to something else.
+  }
 }
 
-function identityOf(folder: string): string {
+export function identityOf(folder: string): string {
   const { dev, ino } = statSync(folder, { bigint: true });
   return `${dev}:${ino}`;
 }

@@ -1,4 +1,5 @@
 import type { Database } from 'better-sqlite3';
+import { ADVICE } from '../../api/advice.ts';
 import { FleetError } from '../../api/errors.ts';
 import boards from './migrations/1-boards.ts';
 import files from './migrations/2-files.ts';
@@ -21,7 +22,7 @@ export function refuseNewerSchema(db: Database): void {
   if (!isNewerSchema(db)) return;
   throw new FleetError(
     'data-folder',
-    `${db.name} was written by a newer Mimi Fleet. Update the app to open it; nothing was changed.`,
+    `${db.name} was written by a newer Mimi Fleet. ${ADVICE.storage.newer}`,
   );
 }
 

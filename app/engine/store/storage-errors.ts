@@ -1,6 +1,8 @@
 import { statfsSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { ADVICE } from '../../api/advice.ts';
 import { FleetError, toErrorData } from '../../api/errors.ts';
+import { REPAIR_COMMANDS } from '../../api/storage.ts';
 
 /** With less than this left, a file that cannot be made or grown is put down to the lack of room. */
 const NEXT_TO_NOTHING = 64 * 1024;
@@ -8,16 +10,14 @@ const NEXT_TO_NOTHING = 64 * 1024;
 export function damaged(path: string, how: string): FleetError {
   return new FleetError(
     'database-damaged',
-    `${path} is damaged (${how}). Nothing has been deleted. "mimifleet data repair" sets it aside and ` +
-      'saves what it can, pairings included; "mimifleet data restore FILE" goes back to a backup.',
+    `${path} is damaged (${how}). ${ADVICE.storage.damaged} ${REPAIR_COMMANDS}`,
   );
 }
 
 export function diskFull(folder: string): FleetError {
   return new FleetError(
     'disk-full',
-    `The disk that holds ${folder} is full, so nothing new can be stored. ` +
-      'Free at least 10 MB on it; what is already stored is safe.',
+    `The disk that holds ${folder} is full, so nothing new can be stored. ${ADVICE.storage.full}`,
   );
 }
 
@@ -42,9 +42,5 @@ export function storageFault(error: unknown, path: string): FleetError | null {
   if (/^(SQLITE_FULL|ENOSPC|EDQUOT)$/.test(code)) return diskFull(folder);
   if (!/^(SQLITE_(IOERR|CANTOPEN|READONLY|PERM)|E[A-Z]+$)/.test(code)) return null;
   if (!hasRoom(folder)) return diskFull(folder);
-  return new FleetError(
-    'data-folder',
-    `${path} cannot be used (${message}). Check that its disk is connected and not read-only, ` +
-      'and that you may write to the folder and its files, or choose another folder with --data.',
-  );
+  return new FleetError('data-folder', `${path} cannot be used (${message}). ${ADVICE.storage.unusable}`);
 }

@@ -6,6 +6,7 @@ import { t } from '../locales/i18n.ts';
 import ErrorNotice from '../shared/ErrorNotice.vue';
 import NewPortBanner from '../setup/NewPortBanner.vue';
 import NoticeBar from '../shared/NoticeBar.vue';
+import StorageBanner from '../storage/StorageBanner.vue';
 import { useApp } from './app-store.ts';
 
 const app = useApp();
@@ -13,6 +14,7 @@ const keyNoticeReadFor = useLocalStorage('keyNoticeReadFor', '');
 </script>
 
 <template>
+  <StorageBanner />
   <NewPortBanner />
   <NoticeBar v-if="connection === 'lost'" tone="danger" :icon="Unplug" flush>
     <strong>{{ t('shell.lost') }}</strong> {{ t('shell.lostHelp') }}

@@ -1,10 +1,13 @@
 <script setup lang="ts">
 import { KeyRound } from '@lucide/vue';
+import { computed } from 'vue';
+import { STORAGE_ERRORS } from '../../api/errors.ts';
 import { connection, reloadAll } from '../connection/engine.ts';
 import { useFleet } from '../fleet/fleet-store.ts';
 import { t } from '../locales/i18n.ts';
 import EmptyState from '../shared/EmptyState.vue';
 import ErrorNotice from '../shared/ErrorNotice.vue';
+import StorageTrouble from '../storage/StorageTrouble.vue';
 import { useApp } from './app-store.ts';
 import AppBanners from './AppBanners.vue';
 import AppHeader from './AppHeader.vue';
@@ -15,6 +18,9 @@ import { useShortcuts } from './use-shortcuts.ts';
 
 const app = useApp();
 const fleet = useFleet();
+const storageFault = computed(() =>
+  fleet.error && STORAGE_ERRORS.includes(fleet.error.code) ? fleet.error : null,
+);
 useShortcuts();
 </script>
 
@@ -22,7 +28,13 @@ useShortcuts();
   <div class="pane shell">
     <AppHeader />
     <AppBanners />
-    <ErrorNotice :error="fleet.error" :lead="t('shell.loadFailed')" :retry="reloadAll" flush />
+    <ErrorNotice
+      v-if="!storageFault"
+      :error="fleet.error"
+      :lead="t('shell.loadFailed')"
+      :retry="reloadAll"
+      flush
+    />
     <div class="split">
       <AppRail />
       <main class="split">
@@ -32,6 +44,7 @@ useShortcuts();
           :heading="t('shell.noToken')"
           :text="t('shell.noTokenHelp')"
         />
+        <StorageTrouble v-else-if="storageFault" :fault="storageFault" />
         <component :is="PAGES[app.page].component" v-else />
       </main>
     </div>

@@ -1,6 +1,7 @@
 import {
   Archive,
   DatabaseBackup,
+  DatabaseZap,
   FileUp,
   HardDriveDownload,
   Keyboard,
@@ -47,6 +48,7 @@ export const DIALOGS = {
   archive: dialog(Archive, () => import('../manage/ArchiveDialog.vue')),
   backUpData: dialog(HardDriveDownload, () => import('../app-data/BackupDialog.vue')),
   restoreData: dialog(DatabaseBackup, () => import('../app-data/RestoreDialog.vue')),
+  repairData: dialog(DatabaseZap, () => import('../storage/RepairDialog.vue')),
   palette: dialog(Search, () => import('./CommandPalette.vue'), 'go', 'CmdOrCtrl+K'),
   preferences: dialog(Languages, () => import('./PreferencesDialog.vue'), 'view', 'CmdOrCtrl+,'),
   shortcuts: dialog(Keyboard, () => import('./ShortcutsDialog.vue'), 'help', '?'),
