@@ -12,7 +12,9 @@ import {
   SLOT_SIZE,
   writeFleetDescriptor,
 } from '../firmware/protocol/image.ts';
+import manifest from '../package.json' with { type: 'json' };
 import { bundleWithMap } from './firmware-bundle.ts';
+import { IDF_VERSION } from './firmware-toolchain.ts';
 
 export const FIRMWARE_PROJECT = fileURLToPath(new URL('../firmware/esp32', import.meta.url));
 
@@ -52,7 +54,10 @@ export async function collectRelease(build: string, release: string): Promise<st
 
 if (import.meta.main) {
   const [step, build, release] = process.argv.slice(2);
-  if (step === 'prepare') await prepareBuild(FIRMWARE_PROJECT);
-  else if (step === 'collect' && build && release) console.log(await collectRelease(build, release));
+  if (step === 'prepare') {
+    await prepareBuild(FIRMWARE_PROJECT);
+    // As a workflow step's outputs.
+    console.log(`version=${manifest.version}\nidf=${IDF_VERSION}`);
+  } else if (step === 'collect' && build && release) console.log(await collectRelease(build, release));
   else throw new Error('Give `prepare`, or `collect BUILD_FOLDER RELEASE_FOLDER`.');
 }

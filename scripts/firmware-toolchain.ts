@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 
-const IDF_VERSION = 'v5.5.5';
+export const IDF_VERSION = 'v5.5.5';
 const IMAGE = `docker.io/espressif/idf:${IDF_VERSION}`;
 
 export interface Toolchain {
