@@ -6,10 +6,9 @@ const major = Number.parseInt(process.versions.node);
 const entry = new URL('../out/main/mimifleet.js', import.meta.url);
 
 if (major < 24) {
-  refuse(
-    `Mimi Fleet needs Node 24 or later, and this is Node ${process.versions.node}. ` +
-      'In the checkout, `npx mimifleet` uses the Node that `npm ci` installed.',
-  );
+  const isCheckout = existsSync(new URL('../scripts', import.meta.url));
+  const hint = isCheckout ? ' In the checkout, `npx mimifleet` uses the Node that `npm ci` installed.' : '';
+  refuse(`Mimi Fleet needs Node 24 or later, and this is Node ${process.versions.node}.${hint}`);
 } else if (!existsSync(entry)) {
   refuse('Mimi Fleet is not built yet. Run `npm run build` first.');
 } else {

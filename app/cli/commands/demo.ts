@@ -24,7 +24,7 @@ const INTRODUCTION = [
 ];
 const NEXT_STEPS = [
   '',
-  'Next: `npm start` opens the app, and `mimifleet sim --count 3 --pairable` runs boards to try commands on.',
+  'Next: `mimifleet serve` shows the app in a browser, and `mimifleet sim --count 3 --pairable` runs boards to try commands on.',
 ];
 
 export function addDemo(program: Command): void {

@@ -28,7 +28,6 @@ export async function openInstalled(env: NodeJS.ProcessEnv, ...args: string[]) {
   const page = context.pages()[0] ?? (await context.waitForEvent('page'));
   return {
     page,
-    stderr,
     async close() {
       await page.close();
       expect(await exited, stderr.join('\n')).toEqual([0, null]);
