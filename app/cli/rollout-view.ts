@@ -7,6 +7,9 @@ import { note } from './output.ts';
 import { answer } from './session.ts';
 import { counted, formatSize, oneLine, table } from './text.ts';
 
+export const REBOOT_WARNING =
+  'A board reboots, and keeps its output levels. They drop if the new image crashes.';
+
 const MAX_UNTOUCHED_SHOWN = 5;
 
 /** Shows a rollout's progress until each reachable board is final, then its results. */

@@ -2,7 +2,7 @@ import { Argument, type Command } from 'commander';
 import { describeCounts, type Rollout, type RolloutAction } from '../../api/rollouts.ts';
 import { parseNumber } from '../arguments.ts';
 import { note } from '../output.ts';
-import { describeRolloutBoards, followToEnd } from '../rollout-view.ts';
+import { describeRolloutBoards, followToEnd, REBOOT_WARNING } from '../rollout-view.ts';
 import { answer, connect } from '../session.ts';
 import { counted, formatTime, MISSING, table } from '../text.ts';
 
@@ -42,9 +42,7 @@ export function addRollout(program: Command): void {
       const rollout = await client.call('rollouts.act', { id, action });
       if (action === 'pause' || action === 'cancel')
         return answer(command, rollout, describeRollouts([rollout]));
-      note(
-        `Rollout ${rollout.id}: ${counted(rollout.total, 'board')}. A board reboots, and keeps its output levels.`,
-      );
+      note(`Rollout ${rollout.id}: ${counted(rollout.total, 'board')}. ${REBOOT_WARNING}`);
       await followToEnd(command, client, rollout.id);
     });
   }

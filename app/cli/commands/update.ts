@@ -4,7 +4,7 @@ import { parseSeconds } from '../arguments.ts';
 import { BOARDS_HELP, selectBoards } from '../boards.ts';
 import { findImage } from '../library.ts';
 import { note } from '../output.ts';
-import { followToEnd } from '../rollout-view.ts';
+import { followToEnd, REBOOT_WARNING } from '../rollout-view.ts';
 import { connect } from '../session.ts';
 import { counted } from '../text.ts';
 
@@ -33,9 +33,7 @@ export function addUpdate(program: Command): void {
       const { sha256, version } = await findImage(client, source);
       const boardIds = (await selectBoards(client, selector, 'online')).map(({ id }) => id);
       const { id } = await client.call('rollouts.start', { sha256, boardIds, watchSeconds: watch, hours });
-      note(
-        `Rollout ${id}: ${counted(boardIds.length, 'board')} to ${version}. A board reboots, and keeps its output levels.`,
-      );
+      note(`Rollout ${id}: ${counted(boardIds.length, 'board')} to ${version}. ${REBOOT_WARNING}`);
       await followToEnd(command, client, id);
     });
 }
