@@ -14,7 +14,11 @@ export function dispatch<M extends Method>(
   if (!Object.hasOwn(handlers, method))
     throw new FleetError('usage', `The engine has no method ${method.slice(0, 80)}.`);
   const name = method as M;
-  const parsed = PARAMS[name].safeParse(params);
+  return handlers[name](checkParams(name, params) as never, client);
+}
+
+export function checkParams(method: Method, params: unknown): unknown {
+  const parsed = PARAMS[method].safeParse(params);
   if (!parsed.success) throw new FleetError('usage', `${method}: ${z.prettifyError(parsed.error)}`);
-  return handlers[name](parsed.data as never, client);
+  return parsed.data;
 }

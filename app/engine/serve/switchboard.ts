@@ -63,8 +63,11 @@ export async function runSwitchboard(
   };
 
   const emit = answerCalls(page, async (method, params) => {
-    if (method === 'demo.enter') return enterDemo();
-    if (method === 'demo.leave') return leaveDemo();
+    if (method === 'demo.enter' || method === 'demo.leave') {
+      // The schemas are loaded only now, as they would slow each window's start.
+      (await import('../dispatch.ts')).checkParams(method, params);
+      return method === 'demo.enter' ? enterDemo() : leaveDemo();
+    }
     if (inDemo && demo) return (await demo).client.call(method as Method, params as never);
     if (method.startsWith('data.') && (rescue.isOpen() || !(await ownEngine().catch(() => false))))
       return rescue.call(method, params);
