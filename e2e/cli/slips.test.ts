@@ -2,10 +2,12 @@ import { beforeAll, expect, test } from 'vitest';
 import { useCli } from './cli.ts';
 
 const cli = useCli();
+let port: string;
 
 beforeAll(async () => {
   const [{ boards }] = await Promise.all([cli.sim(1, '--light'), cli.serve()]);
-  await cli.json('adopt', boards[0].serial);
+  port = boards[0].serial;
+  await cli.json('adopt', port);
   cli.write('empty.md', '\r\n');
 });
 
@@ -31,4 +33,8 @@ test('a personality saved on Windows is the same as any other', async () => {
   expect((await cli.json('profile', 'save', 'class', '--personality', file)).personality).toBe(
     '# Soul\n\nKind.\n',
   );
+});
+
+test('adopting says when the key is kept in a file', async () => {
+  expect((await cli.run('adopt', port)).stderr).toContain(`in a file that only you can read, in ${cli.data}`);
 });

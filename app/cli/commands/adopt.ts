@@ -4,6 +4,7 @@ import { isPortName } from '../../api/port-name.ts';
 import type { Board } from '../../api/records.ts';
 import { parsePort } from '../arguments.ts';
 import { onEachBoard, selectBoards } from '../boards.ts';
+import { noteKeyInFile } from '../key-notice.ts';
 import { note } from '../output.ts';
 import { confirm } from '../prompts.ts';
 import { answer, connect } from '../session.ts';
@@ -28,7 +29,8 @@ export function addAdopt(program: Command): void {
       if (isPortName(target)) {
         const board = await client.call('usb.adopt', { port: parsePort(target) });
         answer(command, [{ id: board.id, name: board.name }], [`Adopted ${board.name} (${board.id}).`]);
-        return showNotices(board);
+        showNotices(board);
+        return noteKeyInFile(client);
       }
       const boards = await selectBoards(client, await toSelector(client, target), 'tried', 'found');
       const changed = boards.filter(({ problem }) => problem?.code === 'certificate-changed');
@@ -44,6 +46,7 @@ export function addAdopt(program: Command): void {
         },
         (done) => done.map(({ result }) => `Adopted ${result.name} (${result.id}).`),
       );
+      await noteKeyInFile(client);
     });
 }
 

@@ -12,6 +12,7 @@ import {
   RESET_WARNING,
   showProgress,
 } from '../flashing.ts';
+import { noteKeyInFile } from '../key-notice.ts';
 import { note } from '../output.ts';
 import { askSecret, hasTerminal } from '../prompts.ts';
 import { answer, connect } from '../session.ts';
@@ -50,6 +51,7 @@ export function addMigrate(program: Command): void {
       const advice = new Map<string, string[]>();
       for (const outcome of outcomes)
         if (outcome.result === 'migrated') advice.set(outcome.id, await adviseOnChats(client, outcome));
+      await noteKeyInFile(client);
       answerForPorts<MigrationReport>(command, outcomes, (report) => {
         const summary = `runs ${report.version}, ${counted(report.files, 'file')} equal, backup ${report.backupId}`;
         return [...describeReport(report, summary), ...(advice.get(report.id) ?? [])];

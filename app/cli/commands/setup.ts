@@ -7,6 +7,7 @@ import { DRY_RUN_HELP } from '../changes.ts';
 import { EXIT_FAILED } from '../exit-status.ts';
 import { PORT_HELP } from '../flashing.ts';
 import { addToLibrary } from '../library.ts';
+import { noteKeyInFile } from '../key-notice.ts';
 import { readUpload } from '../local-file.ts';
 import { note } from '../output.ts';
 import { confirm } from '../prompts.ts';
@@ -55,6 +56,7 @@ export function addSetup(program: Command): void {
           describe(rows, ({ result }) => result),
         );
         for (const remark of [...remarks, ...rows.flatMap(remarkOn)]) note(oneLine(remark));
+        await noteKeyInFile(client);
         const waiting = rows.filter(({ result }) => result === 'waiting').length;
         if (waiting > 0) {
           note(
