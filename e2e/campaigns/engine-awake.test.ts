@@ -8,7 +8,7 @@ import { PROJECT_NAME, writeFleetDescriptor } from '../../firmware/protocol/imag
 import { startBoard } from '../support/board.ts';
 import { base64 } from '../support/engine.ts';
 import { tempFolder } from '../support/temp-folder.ts';
-import { adopt, startEngineProcess } from './engine-process.ts';
+import { adopt, startEngineProcess } from '../support/engine-process.ts';
 
 /** The computer is not kept awake for a virtual board, so this one says that it is real. */
 const bundle = `${readFileSync('out/firmware/bundle.js', 'utf8')};

@@ -10,7 +10,7 @@ import { base64 } from '../support/engine.ts';
 import { addImage } from '../support/rollout.ts';
 import { tempFolder } from '../support/temp-folder.ts';
 import { inspect } from './engine-audit.ts';
-import { adopt, startEngineProcess, untilOnline } from './engine-process.ts';
+import { adopt, startEngineProcess, untilOnline } from '../support/engine-process.ts';
 
 const HOUR = 3600;
 const YEAR = 365 * 24 * HOUR;

@@ -9,7 +9,7 @@ import { startBoard } from '../support/board.ts';
 import { base64, startApp } from '../support/engine.ts';
 import { tempFolder } from '../support/temp-folder.ts';
 import { audit, inspect } from './engine-audit.ts';
-import { adopt, runCommand, startEngineProcess, untilOnline } from './engine-process.ts';
+import { adopt, runCommand, startEngineProcess, untilOnline } from '../support/engine-process.ts';
 import { rounds, SEED } from './size.ts';
 
 const PAGE = 4096;
@@ -158,8 +158,9 @@ test('damage that a running engine meets stops its writes, and the command repai
   const { board, stopped } = await buildHistory();
   const place = { dataFolder: stopped() };
   // The end of a long value, of which SQLite itself notices nothing.
-  const at = read(place.dataFolder, DB).indexOf(noise(3000, 29).toString('hex').slice(-100));
-  overwrite(place.dataFolder, DB, at, noise(100));
+  const end = noise(3000, 29).toString('hex').slice(-100);
+  for (let at; (at = read(place.dataFolder, DB).indexOf(end)) >= 0;)
+    overwrite(place.dataFolder, DB, at, noise(100));
   const { app } = await startEngineProcess(place);
   const failed = { status: 1, stderr: expect.stringMatching(DAMAGED) };
   expect(await runCommand(place, 'files', 'cat', 'kitchen', 'notes/4.md')).toMatchObject({

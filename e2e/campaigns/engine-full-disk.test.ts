@@ -6,9 +6,9 @@ import { startModel } from '../stand-ins/model.ts';
 import { startBoard } from '../support/board.ts';
 import { base64 } from '../support/engine.ts';
 import { addImage } from '../support/rollout.ts';
+import { mountSmallDisk } from '../support/small-disk.ts';
 import { audit, inspect } from './engine-audit.ts';
-import { adopt, runCommand, startEngineProcess, untilOnline } from './engine-process.ts';
-import { mountSmallDisk } from './engine-small-disk.ts';
+import { adopt, runCommand, startEngineProcess, untilOnline } from '../support/engine-process.ts';
 import { startTripwire } from './tripwire.ts';
 
 const FULL = /The disk that holds .* is full.*Free at least/;

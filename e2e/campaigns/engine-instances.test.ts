@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { readAddress } from '../../app/engine/process/engine-address.ts';
 import { startBoard } from '../support/board.ts';
 import { tempFolder } from '../support/temp-folder.ts';
-import { adopt, runCommand, startEngineProcess, untilOnline } from './engine-process.ts';
+import { adopt, runCommand, startEngineProcess, untilOnline } from '../support/engine-process.ts';
 import { rounds } from './size.ts';
 
 test('engines that race for a folder leave one, whatever a kill or a reboot has left there', async () => {

@@ -10,12 +10,12 @@ import { startBoard } from '../support/board.ts';
 import { addImage } from '../support/rollout.ts';
 import { tempFolder } from '../support/temp-folder.ts';
 import { Acknowledged, audit, inspect } from './engine-audit.ts';
-import { adopt, startEngineProcess, untilOnline } from './engine-process.ts';
+import { adopt, startEngineProcess, untilOnline } from '../support/engine-process.ts';
 import { type Work, WORKS } from './engine-work.ts';
 import { rounds, SEED } from './size.ts';
 import { startTripwire } from './tripwire.ts';
 
-const KILLS = rounds(12, 200);
+const KILLS = rounds(15, 200);
 const KINDS = Object.keys(WORKS);
 /** A packet of the work, and how long after it. A plan that misses its work is checked too, but not counted. */
 const PLANS = await fc.sample(fc.noBias(fc.record({ point: fc.nat(999), microseconds: fc.nat(3000) })), {

@@ -13,7 +13,7 @@ import { base64 } from '../support/engine.ts';
 import { addImage } from '../support/rollout.ts';
 import type { Acknowledged } from './engine-audit.ts';
 
-export interface Bench {
+interface Bench {
   board: TestBoard;
   model: ModelServer;
   /** Another computer that is paired with the board. */

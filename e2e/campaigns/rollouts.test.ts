@@ -1,11 +1,9 @@
 import * as fc from 'fast-check';
-import { type ChildProcess, spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { expect, onTestFinished, test } from 'vitest';
 import { followRollout } from '../../app/api/follow-rollout.ts';
-import { connectToEngine } from '../../app/engine/process/connect.ts';
 import { codeLikeFiller } from '../../app/simulator/filler.ts';
 import { startVirtualFleet } from '../../app/simulator/fleet.ts';
+import { startEngineProcess } from '../support/engine-process.ts';
 import { addImage } from '../support/rollout.ts';
 import { tempFolder } from '../support/temp-folder.ts';
 import { startTripwire } from './tripwire.ts';
@@ -22,20 +20,6 @@ const PLANS = await fc.sample(
   { seed: 6, numRuns: 2 * RUNS },
 );
 
-async function startKillableEngine(dataFolder: string) {
-  let child: ChildProcess;
-  const app = await connectToEngine({
-    dataFolder,
-    interfaceAddress: '127.0.0.1',
-    launch: async (script, args) =>
-      (await once((child = spawn(process.execPath, [script, ...args])), 'exit'))[0],
-  });
-  const exited = once(child, 'exit');
-  const kill = () => (child.kill('SIGKILL'), exited);
-  onTestFinished(kill);
-  return { app, kill };
-}
-
 // Each run is a rollout to one board, struck at a seeded packet or flash write. Runs go side by side; where the
 // engine is to be killed, each is held at its own point until all have reached theirs.
 test(`${RUNS} updates survive a cut of power or link, or a killed app, at a random point`, async () => {
@@ -48,7 +32,7 @@ test(`${RUNS} updates survive a cut of power or link, or a killed app, at a rand
     files: FILES,
   });
   onTestFinished(() => fleet.close());
-  let { app, kill } = await startKillableEngine(dataFolder);
+  let { app, kill } = await startEngineProcess({ dataFolder });
   const lanes = await Promise.all(
     fleet.boards.map(async (board) => {
       const wire = await startTripwire(board);
@@ -107,7 +91,7 @@ test(`${RUNS} updates survive a cut of power or link, or a killed app, at a rand
     if (fault === 'kill') {
       await kill();
       for (const { arrives, lane } of runs) lane.wire[arrives ? 'release' : 'cut']();
-      ({ app, kill } = await startKillableEngine(dataFolder));
+      ({ app, kill } = await startEngineProcess({ dataFolder }));
     }
 
     await expect

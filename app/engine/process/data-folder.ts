@@ -1,5 +1,5 @@
 import envPaths from 'env-paths';
-import { accessSync, constants, mkdirSync, realpathSync } from 'node:fs';
+import { accessSync, constants, mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { FleetError } from '../../api/errors.ts';
 import { ifMissing } from '../disk.ts';
@@ -29,9 +29,8 @@ export function prepareDataFolder(dataFolder: string): void {
       }
     }
   } catch (error) {
-    throw storageFault(error, dataFolder) ?? error;
+    throw storageFault(error, (error as NodeJS.ErrnoException).path ?? dataFolder) ?? error;
   }
-  refuseLongPath(realpathSync(dataFolder));
 }
 
 function refuseLongPath(path: string): void {

@@ -1,5 +1,6 @@
 import { statfsSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { getSystemErrorMessage } from 'node:util';
 import { ADVICE } from '../../api/advice.ts';
 import { FleetError, toErrorData } from '../../api/errors.ts';
 import { REPAIR_COMMANDS } from '../../api/storage.ts';
@@ -35,8 +36,8 @@ export function hasRoom(folder: string, bytes = NEXT_TO_NOTHING): boolean {
 /** What the system's or SQLite's error about a file means to the user. Null if the storage is not to blame. */
 export function storageFault(error: unknown, path: string): FleetError | null {
   if (error instanceof FleetError) return error.code === 'database-damaged' ? error : null;
-  const { code = '' } = error as { code?: string };
-  const { message } = toErrorData(error);
+  const { code = '', errno } = error as NodeJS.ErrnoException;
+  const message = errno === undefined ? toErrorData(error).message : getSystemErrorMessage(errno);
   const folder = dirname(path);
   if (/^SQLITE_(CORRUPT|NOTADB)/.test(code)) return damaged(path, message);
   if (/^(SQLITE_FULL|ENOSPC|EDQUOT)$/.test(code)) return diskFull(folder);

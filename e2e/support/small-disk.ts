@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { appendFileSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { tempFolder } from '../support/temp-folder.ts';
+import { tempFolder } from './temp-folder.ts';
 
 /** A real file system of 32 MB, mounted where only the processes under `wrapper` see it. Any user can have one. */
 export async function mountSmallDisk() {

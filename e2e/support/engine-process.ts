@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import type { FleetClient } from '../../app/api/client.ts';
 import { connectToEngine } from '../../app/engine/process/connect.ts';
-import { BIN } from '../support/command.ts';
+import { BIN } from './command.ts';
 
 const BUILT_ENGINE = join(import.meta.dirname, '../../out/main/engine-process.js');
 
