@@ -1,9 +1,8 @@
-import { _electron } from '@playwright/test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { FleetClient } from '../../app/api/client.ts';
 import type { Board, BoardStatus } from '../../app/api/records.ts';
-import { findElectron, hasDisplay } from '../../scripts/electron-runtime.ts';
-import { ROOT, runCli, scratchFolder, secondsFor, startMeasuredEngine, startSim, until } from './harness.ts';
+import { runCli, scratchFolder, secondsFor, startMeasuredEngine, startSim, until } from './harness.ts';
+import { openWindow } from './live-fleet.ts';
 import { report } from './report.ts';
 
 const COUNT = 1000;
@@ -19,16 +18,8 @@ async function untilAll(client: FleetClient, status: BoardStatus): Promise<void>
 }
 
 async function secondsToUsableWindow(dataFolder: string): Promise<number> {
-  const executablePath = findElectron();
-  if (!executablePath || !hasDisplay()) throw new Error("The window needs a display and Electron's runtime.");
   const start = performance.now();
-  const app = await _electron.launch({ executablePath, args: [ROOT, `--data=${dataFolder}`] });
-  await (
-    await app.firstWindow()
-  )
-    .getByText(/^mimi-/)
-    .first()
-    .waitFor();
+  const { app } = await openWindow(dataFolder);
   const seconds = (performance.now() - start) / 1000;
   await app.close();
   return seconds;

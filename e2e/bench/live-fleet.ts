@@ -7,6 +7,7 @@ import type { VirtualBoard } from '../../app/simulator/virtual-board.ts';
 import { findElectron, hasDisplay } from '../../scripts/electron-runtime.ts';
 import { ROOT } from './harness.ts';
 
+export const BOARD_ROW = '[role=rowgroup] [role=row]';
 /** Each board logs this often, in turn with the others. */
 const ROUND_MS = 500;
 const SLICE_MS = 20;
@@ -94,6 +95,7 @@ export async function countStored(client: FleetClient, afterId: number): Promise
   return madeUp + (lines.length === PAGE_LINES ? await countStored(client, lines.at(-1)?.id ?? 0) : 0);
 }
 
+/** Resolves once the fleet's rows are drawn. */
 export async function openWindow(dataFolder: string): Promise<{ app: ElectronApplication; page: Page }> {
   const executablePath = findElectron();
   if (!executablePath || !hasDisplay()) throw new Error("The window needs a display and Electron's runtime.");
@@ -104,10 +106,12 @@ export async function openWindow(dataFolder: string): Promise<{ app: ElectronApp
   });
   const page = await app.firstWindow();
   page.setDefaultTimeout(120_000);
-  await page
-    .getByText(/^mimi-/)
-    .first()
-    .waitFor();
+  await page.waitForURL(/index/, { waitUntil: 'commit' });
+  // Looked for in each frame, as Playwright's own waits back off to half a second.
+  await page.evaluate(`(async () => {
+    while (!document.querySelector('${BOARD_ROW}')) await new Promise(requestAnimationFrame);
+    await new Promise((painted) => setTimeout(painted));
+  })()`);
   return { app, page };
 }
 

@@ -1,5 +1,5 @@
 import type { Page } from '@playwright/test';
-import { goTo } from '../live-fleet.ts';
+import { BOARD_ROW, goTo } from '../live-fleet.ts';
 
 export interface Screen {
   name: string;
@@ -12,7 +12,7 @@ export interface Screen {
 
 const DIALOG = '[role=dialog]';
 const PANEL = '[role=tabpanel][data-state=active]';
-const BOARD_ROW = '[role=rowgroup] [role=row]';
+const ROLLOUT = '[aria-label=Rollouts] h3 ~ button';
 
 const click = (selector: string) => (page: Page) => page.locator(selector).first().click();
 const button = (label: string) => click(`button:has-text("${label}"), button[title="${label}"]`);
@@ -48,17 +48,17 @@ export const SCREENS: Screen[] = [
   rail('Crashes', 'main article:has(option) .lines'),
   rail('Logs', '[role=log] .placed'),
   dialog('Retention', button('Retention'), 'input'),
-  rail('Search', 'main select option + option'),
+  rail('Search', 'main .question + select option + option'),
   {
     name: 'Search results',
-    open: (page) => page.locator('main input').fill('water'),
+    open: (page) => page.getByRole('searchbox').fill('water'),
     content: 'main .sidebar-list button',
   },
   rail('Profiles', 'main form textarea'),
-  rail('Skills', 'main .cm-line'),
+  rail('Skills', 'main .code'),
   dialog('Send to boards', button('Send to boards'), 'input[type=checkbox]'),
-  rail('Updates', 'main:has(.entry) .card-row .action'),
-  { name: 'A rollout', open: click('main .entry'), content: 'main tbody td' },
+  rail('Updates', `main:has(${ROLLOUT}) .card-row button`),
+  { name: 'A rollout', open: click(ROLLOUT), content: 'main tbody td' },
   rail('Fleet', BOARD_ROW),
   { name: 'Fleet, sorted anew', open: button('Name'), content: '[role=columnheader]:first-child[aria-sort]' },
 
@@ -66,8 +66,8 @@ export const SCREENS: Screen[] = [
   tab('Heap', 'canvas'),
   tab('Logs', '.placed'),
   tab('GPIO', '.bench'),
-  tab('Memory', ':is(.cm-line, .markdown)'),
-  { name: "A file's history", open: button('History'), content: '.split:has(> .versions) .cm-line' },
+  tab('Memory', ':is(.code, .preview)'),
+  { name: "A file's history", open: button('History'), content: '.split:has(> * > .restore) .code' },
   fromMemoryMenu('Restore', 'option + option'),
   fromMemoryMenu('Copy', 'option + option'),
   fromMemoryMenu('Move', 'option + option'),
