@@ -80,7 +80,11 @@ test('a retry takes only the failures, and a newer rollout takes over the boards
     'Rollout 3 took the board over.',
     'The rollout was cancelled.',
   ]);
-  const listed = await (await app.restart()).call('rollouts.list', {});
+  const later = await app.restart();
+  const listed = await later.call('rollouts.list', {});
+  for (const summary of listed) {
+    expect(await later.call('rollouts.get', summary)).toEqual({ ...summary, boards: expect.any(Array) });
+  }
   expect(listed.map(({ state }) => state)).toEqual(['finished', 'finished', 'cancelled']);
 });
 

@@ -3,6 +3,7 @@ import { formatHours, type Rollout, type RolloutBoard, type RolloutDetail } from
 import type { Fleet } from '../fleet/fleet.ts';
 import type { Member } from '../fleet/member.ts';
 import type { BoardUpdate } from './board-update.ts';
+import type { RolloutTally } from './queries.ts';
 import type { RolloutRun } from './rollout-run.ts';
 import { isUnderWay, type Step, type Target } from './target.ts';
 import { NOT_MANAGED } from './wishes.ts';
@@ -38,6 +39,24 @@ export function describeRollout(run: RolloutRun, fleet: Fleet): RolloutDetail {
     counts,
     secondsLeft: working ? toSeconds(rolloutMsLeft(run)) : null,
     boards,
+  };
+}
+
+/** One that has no board left to settle. */
+export function describeOver({ record, steps }: RolloutTally): Rollout {
+  const counts: Rollout['counts'] = {};
+  for (const { step, count } of steps) {
+    const result = RESULTS[step];
+    if (result) counts[result] = (counts[result] ?? 0) + count;
+  }
+  return {
+    ...record,
+    working: false,
+    watchSeconds: watchMsOf(record.watchSeconds) / 1000,
+    wave: Math.max(0, ...steps.map(({ wave }) => wave ?? 0)),
+    total: steps.reduce((sum, { count }) => sum + count, 0),
+    counts,
+    secondsLeft: null,
   };
 }
 

@@ -2,7 +2,7 @@ import type { Database } from 'better-sqlite3';
 import type { Build } from '../../api/build-folder.ts';
 import type { FirmwareImage } from '../../api/records.ts';
 import type { Hours, RolloutState } from '../../api/rollouts.ts';
-import { OPEN_STEPS, type Target } from './target.ts';
+import { OPEN_STEPS, type Step, type Target } from './target.ts';
 
 const LISTED_ROLLOUTS = 50;
 
@@ -23,6 +23,12 @@ export interface StoredRollout {
   targets: Target[];
 }
 
+/** A rollout without its boards: how many stand at each step, and the latest wave among those. */
+export interface RolloutTally {
+  record: RolloutRecord;
+  steps: { step: Step; count: number; wave: number | null }[];
+}
+
 export type BootParts = Omit<Build, 'app'> & { appOffset: number };
 
 export interface UpdateQueries {
@@ -34,7 +40,7 @@ export interface UpdateQueries {
   /** A failure and the halt that it causes are thus stored together. */
   save(record: RolloutRecord, changed: Target[]): void;
   get(id: number): StoredRollout | null;
-  latest(): StoredRollout[];
+  latest(): RolloutTally[];
   /** Those that have a board still to settle, oldest first. */
   open(): StoredRollout[];
   history(boardId: string): Target[];
@@ -86,10 +92,18 @@ export function updateQueries(db: Database): UpdateQueries {
     )
     .pluck();
 
-  function get(id: number): StoredRollout | null {
+  const selectSteps = db.prepare<[number], RolloutTally['steps'][number]>(
+    `SELECT step, count(*) AS count, max(target ->> 'wave') AS wave FROM rollout_targets WHERE rollout_id = ? GROUP BY step`,
+  );
+
+  function recordOf(id: number): RolloutRecord | undefined {
     const row = selectRollout.get(id);
-    if (!row) return null;
-    return { record: { ...row, hours: JSON.parse(row.hours) as Hours | null }, targets: targetsOf(id) };
+    return row && { ...row, hours: JSON.parse(row.hours) as Hours | null };
+  }
+
+  function get(id: number): StoredRollout | null {
+    const record = recordOf(id);
+    return record ? { record, targets: targetsOf(id) } : null;
   }
 
   return {
@@ -118,7 +132,11 @@ export function updateQueries(db: Database): UpdateQueries {
       for (const target of changed) updateTarget.run(JSON.stringify(target), id, target.boardId);
     },
     get,
-    latest: () => selectLatest.all().flatMap((id) => get(id) ?? []),
+    latest: () =>
+      selectLatest
+        .all()
+        .flatMap((id) => recordOf(id) ?? [])
+        .map((record) => ({ record, steps: selectSteps.all(record.id) })),
     open: () => selectOpen.all(JSON.stringify(OPEN_STEPS)).flatMap((id) => get(id) ?? []),
     history: selectTargets('board_id = ? ORDER BY rollout_id DESC'),
   };

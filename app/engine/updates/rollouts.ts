@@ -2,11 +2,11 @@ import { EventEmitter, once } from 'node:events';
 import { isDeepStrictEqual } from 'node:util';
 import { FleetError } from '../../api/errors.ts';
 import type { UpdateProgress } from '../../api/records.ts';
-import type { RolloutDetail } from '../../api/rollouts.ts';
+import type { Rollout, RolloutDetail } from '../../api/rollouts.ts';
 import { inBackground } from '../background.ts';
 import type { Services } from '../feature.ts';
 import { Airtime } from './airtime.ts';
-import { describeRollout, summaryOf } from './describe.ts';
+import { describeOver, describeRollout, summaryOf } from './describe.ts';
 import type { Library } from './library.ts';
 import type { RolloutRecord, StoredRollout } from './queries.ts';
 import { RolloutRun, type RunContext } from './rollout-run.ts';
@@ -74,11 +74,11 @@ export class Rollouts {
     return new RolloutRun(stored, this.#context);
   }
 
-  async latest(): Promise<RolloutRun[]> {
-    const stored = await this.#services.store.updates.latest();
-    const over = stored.filter(({ record }) => !this.#runs.has(record.id));
-    const runs = [...this.#runs.values(), ...over.map((rollout) => new RolloutRun(rollout, this.#context))];
-    return runs.sort((a, b) => b.record.id - a.record.id);
+  async latest(): Promise<Rollout[]> {
+    const { store, fleet } = this.#services;
+    const over = (await store.updates.latest()).filter(({ record }) => !this.#runs.has(record.id));
+    const open = [...this.#runs.values()].map((run) => summaryOf(describeRollout(run, fleet)));
+    return [...open, ...over.map(describeOver)].sort((a, b) => b.id - a.id);
   }
 
   async whenIdle(): Promise<void> {

@@ -3,7 +3,7 @@ import type { RolloutResults } from '../../api/rollout-methods.ts';
 import { actionsFor, type RolloutAction, type RolloutDetail } from '../../api/rollouts.ts';
 import type { FirmwareImage } from '../../api/records.ts';
 import type { Feature, Services } from '../feature.ts';
-import { describeRollout, summaryOf, toHistory } from './describe.ts';
+import { describeRollout, toHistory } from './describe.ts';
 import { Library } from './library.ts';
 import type { RolloutRecord } from './queries.ts';
 import type { RolloutRun } from './rollout-run.ts';
@@ -79,8 +79,7 @@ export async function startUpdates(services: Services): Promise<Updates> {
         const wishes = [...new Set(boardIds)].map((boardId) => ({ boardId, to }));
         return start(wishes, { version: to.version, watchSeconds, hours });
       },
-      'rollouts.list': async () =>
-        (await rollouts.latest()).map((run) => summaryOf(describeRollout(run, fleet))),
+      'rollouts.list': () => rollouts.latest(),
       'rollouts.get': async ({ id }) => describeRollout(await rollouts.get(id), fleet),
       'rollouts.act': async ({ id, action }) => act(await rollouts.get(id), action),
     },
