@@ -144,7 +144,7 @@ export async function startTelemetry(services: Services): Promise<Feature<keyof 
       },
       'heap.compare': async ({ boardIds, from, to, sinceUpdate }) => {
         await afterBacklogs(boardIds);
-        await samples.flush();
+        await samples.flush(({ cursor }) => boardIds.includes(cursor.boardId));
         return store.heapLows.medians(boardIds, [from, to], sinceUpdate);
       },
       'heap.export': async (query) => {

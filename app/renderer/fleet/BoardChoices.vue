@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { computed, ref, watch } from 'vue';
 import { t } from '../locales/i18n.ts';
+import { useLongList } from '../shared/use-long-list.ts';
 import { byName, countTags } from './arrange.ts';
 import type { ShownBoard } from './board-state.ts';
 
@@ -22,6 +23,8 @@ function chooseShown(): void {
 }
 // A board that the tag hides must not stay ticked.
 watch(tag, chooseShown);
+
+const drawn = useLongList('list', () => shown.value);
 </script>
 
 <template>
@@ -39,8 +42,8 @@ watch(tag, chooseShown);
       </button>
       <button v-else type="button" class="button" @click="chooseShown">{{ t('choices.all') }}</button>
     </div>
-    <div class="card boards" role="group" :aria-label="t('plan.boards')">
-      <label v-for="board in shown" :key="board.id" class="row">
+    <div ref="list" class="card boards" role="group" :aria-label="t('plan.boards')">
+      <label v-for="board in drawn" :key="board.id" class="row">
         <input v-model="chosen" type="checkbox" :value="board.id" />
         <span class="clip grow">{{ board.name }}</span>
         <slot :board />

@@ -7,6 +7,7 @@ import { call } from '../connection/engine.ts';
 import type { ShownBoard } from '../fleet/board-state.ts';
 import { localAdvice, t } from '../locales/i18n.ts';
 import ModalDialog from '../shared/ModalDialog.vue';
+import { useLongList } from '../shared/use-long-list.ts';
 
 const props = defineProps<{ boards: ShownBoard[] }>();
 const emit = defineEmits<{ close: [] }>();
@@ -19,12 +20,14 @@ for (const { id } of props.boards) {
     (error: unknown) => findings.set(id, toErrorData(error).message),
   );
 }
+
+const drawn = useLongList('list', () => props.boards);
 </script>
 
 <template>
   <ModalDialog :heading="t('bulk.doctor')" :description="t('doctor.help')" wide @close="emit('close')">
-    <ul class="card">
-      <li v-for="{ id, name } in boards" :key="id" class="card-row">
+    <ul ref="list" class="card">
+      <li v-for="{ id, name } in drawn" :key="id" class="card-row">
         <div class="grow">
           <strong>{{ name }}</strong>
           <p class="small muted">{{ localAdvice(findings.get(id) ?? '') }}</p>

@@ -2,14 +2,17 @@
 import type { BoardChange } from '../../api/setup-records.ts';
 import { useFleet } from '../fleet/fleet-store.ts';
 import { t } from '../locales/i18n.ts';
+import { useLongList } from '../shared/use-long-list.ts';
 
-defineProps<{ changes: BoardChange[] }>();
+const props = defineProps<{ changes: BoardChange[] }>();
 const fleet = useFleet();
+
+const drawn = useLongList('list', () => props.changes);
 </script>
 
 <template>
-  <ul class="card" :aria-label="t('profiles.changes')">
-    <li v-for="{ boardId, settings, files, state, error } in changes" :key="boardId" class="card-row">
+  <ul ref="list" class="card" :aria-label="t('profiles.changes')">
+    <li v-for="{ boardId, settings, files, state, error } in drawn" :key="boardId" class="card-row">
       <div class="grow">
         <strong>{{ fleet.nameOf(boardId) }}</strong>
         <p v-for="{ key, from, to } in settings" :key class="mono small muted">

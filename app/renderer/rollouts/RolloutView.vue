@@ -9,6 +9,7 @@ import ErrorNotice from '../shared/ErrorNotice.vue';
 import { formatDateTime } from '../shared/format.ts';
 import ModalDialog from '../shared/ModalDialog.vue';
 import NoticeBar from '../shared/NoticeBar.vue';
+import { useLongList } from '../shared/use-long-list.ts';
 import { RESULT_LOOKS } from './results.ts';
 import { useRollouts } from './rollout-store.ts';
 import RolloutBar from './RolloutBar.vue';
@@ -44,6 +45,8 @@ function choose(action: RolloutAction): void {
   if (action === 'pause' || (action === 'resume' && rollout.value?.state === 'paused')) void act.run(action);
   else asking.value = action;
 }
+
+const drawn = useLongList('list', () => rollout.value?.boards ?? []);
 </script>
 
 <template>
@@ -91,8 +94,8 @@ function choose(action: RolloutAction): void {
               </th>
             </tr>
           </thead>
-          <tbody>
-            <RolloutRow v-for="board in rollout.boards" :key="board.id" v-bind="board" />
+          <tbody ref="list">
+            <RolloutRow v-for="board in drawn" :key="board.id" v-bind="board" />
           </tbody>
         </table>
       </div>

@@ -16,6 +16,7 @@ import { decodeText, toEditable } from '../memory/text-file.ts';
 import ErrorNotice from '../shared/ErrorNotice.vue';
 import ModalDialog from '../shared/ModalDialog.vue';
 import NoticeBar from '../shared/NoticeBar.vue';
+import { useLongList } from '../shared/use-long-list.ts';
 
 /** Stands for a board among the drafts. */
 const LIBRARY = 'library';
@@ -67,6 +68,8 @@ const theirs = useQuery(
     toEditable((await readText(comparedId.value ?? '', path, compared.value?.sha256 ?? null)) ?? ''),
   () => compared.value?.sha256 ?? null,
 );
+
+const drawn = useLongList('list', () => props.skill.copies);
 </script>
 
 <template>
@@ -112,9 +115,9 @@ const theirs = useQuery(
         </template>
         <CodeView v-else-if="stored.data.value !== null" v-model="text" :path :label="t('memory.content')" />
       </div>
-      <nav class="sidebar trailing scroll sidebar-list boards" :aria-label="t('plan.boards')">
+      <nav ref="list" class="sidebar trailing scroll sidebar-list boards" :aria-label="t('plan.boards')">
         <button
-          v-for="copy in skill.copies"
+          v-for="copy in drawn"
           :key="copy.boardId"
           class="sidebar-item"
           :disabled="!copy.sha256 || copy.sha256 === source.sha256"
