@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Diagnostics } from './diagnostics.ts';
-import { data } from './fields.ts';
+import { data, none } from './fields.ts';
 import type { RepairReport } from './storage.ts';
 
 /** What a data folder, or a backup of one, holds. */
@@ -39,7 +39,6 @@ export interface DataProgress {
   total: number;
 }
 
-const none = z.object({});
 const locked = z.object({ passphrase: z.string().max(1024) });
 const offset = z.int().min(0);
 

@@ -1,7 +1,7 @@
 import { Option } from 'commander';
 import { FleetError } from '../api/errors.ts';
 import { parsePath } from './arguments.ts';
-import { readLocalFile } from './local-file.ts';
+import { checkFilledText, readLocalFile } from './local-file.ts';
 import { askSecret, hasTerminal } from './prompts.ts';
 
 const VARIABLE = 'MIMIFLEET_PASSPHRASE';
@@ -31,9 +31,5 @@ export async function readPassphrase(file: string | undefined, use: 'new' | 'kno
 async function readFromFile(path: string): Promise<string> {
   // It goes by a BOM, such as that of the UTF-16 which PowerShell's `>` writes.
   const { legacyHookDecode } = await import('@exodus/bytes/encoding-lite.js');
-  const text = legacyHookDecode(await readLocalFile(path), 'utf-8');
-  if (/[\0\ufffd]/.test(text))
-    throw new FleetError('invalid', `${path} is not UTF-8 text. Save it as UTF-8.`);
-  if (text.trim() === '') throw new FleetError('invalid', `${path} is empty.`);
-  return text;
+  return checkFilledText(legacyHookDecode(await readLocalFile(path), 'utf-8'), path);
 }

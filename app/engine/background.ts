@@ -1,4 +1,5 @@
 import { type ErrorCode, FleetError } from '../api/errors.ts';
+import { logTrouble } from './log.ts';
 
 /** Losing a board or stopping is routine, and the store reports a full disk or damage once for all. */
 const UNREMARKABLE: ErrorCode[] = ['offline', 'engine-gone', 'disk-full', 'database-damaged'];
@@ -8,6 +9,6 @@ export function inBackground(what: string, work: Promise<unknown>): void {
   work.catch((error: unknown) => {
     if (error instanceof FleetError && UNREMARKABLE.includes(error.code)) return;
     if (error instanceof Error && error.name === 'AbortError') return;
-    console.error(`${new Date().toISOString()} ${what} failed:`, error);
+    logTrouble(`${what} failed:`, error);
   });
 }

@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events';
-import type { ClientSide } from '../api/channel.ts';
+import type { ClientSide, TextChannel } from '../api/channel.ts';
 import type { EventName, Events } from '../api/events.ts';
+import { answerCalls } from './answer-calls.ts';
 
 export interface Client {
   emit: ClientSide['emit'];
@@ -14,14 +15,17 @@ export interface Client {
 export class Clients extends EventEmitter<{ 'live-heap': [boardId: string, wanted: boolean] }> {
   readonly #all = new Set<Client>();
 
-  add(emit: ClientSide['emit'], left: AbortSignal): Client {
-    const client: Client = { emit, left, watched: new Set(), liveHeap: false };
+  /** Answers the calls on a channel, whose other end is a client until it closes. */
+  accept(channel: TextChannel, handle: (method: string, params: unknown, client: Client) => unknown): void {
+    const left = new AbortController();
+    const emit = answerCalls(channel, (method, params) => handle(method, params, client));
+    const client: Client = { emit, left: left.signal, watched: new Set(), liveHeap: false };
     this.#all.add(client);
-    left.addEventListener('abort', () => {
+    channel.onClose(() => {
       this.watch(client, [], false);
       this.#all.delete(client);
+      left.abort();
     });
-    return client;
   }
 
   watch(client: Client, boardIds: string[], liveHeap: boolean): void {

@@ -1,13 +1,12 @@
 import manifest from '../../package.json' with { type: 'json' };
 import type { TextChannel } from '../api/channel.ts';
 import type { Method } from '../api/methods.ts';
-import { answerCalls } from './answer-calls.ts';
 import { appDataHandlers, type AppDataOptions } from './app-data/app-data.ts';
 import { finishRestore } from './app-data/swap.ts';
 import { clearTransfers } from './app-data/transfers.ts';
 import { startChat } from './chat/chat.ts';
 import { startInbox } from './chat/inbox.ts';
-import { type Client, Clients } from './clients.ts';
+import { Clients } from './clients.ts';
 import { startDiscovery } from './discovery/discovery.ts';
 import { startScan } from './discovery/scan.ts';
 import { startUsb } from './discovery/usb.ts';
@@ -150,15 +149,10 @@ export async function startEngine({
   const calls = new OpenCalls();
   return {
     accept(channel) {
-      const left = new AbortController();
-      channel.onClose(() => left.abort());
-      const client: Client = clients.add(
-        answerCalls(channel, (method, params) => {
-          time.check();
-          return calls.track(dispatch(handlers, method, params, client));
-        }),
-        left.signal,
-      );
+      clients.accept(channel, (method, params, client) => {
+        time.check();
+        return calls.track(dispatch(handlers, method, params, client));
+      });
     },
     async whenIdle() {
       await calls.whenAnswered();

@@ -1,12 +1,11 @@
-import { createHash } from 'node:crypto';
-import { createReadStream, openAsBlob } from 'node:fs';
+import { openAsBlob } from 'node:fs';
 import { access, constants, stat } from 'node:fs/promises';
-import { pipeline } from 'node:stream/promises';
 import type { Command } from 'commander';
 import type { DataProgress, Holdings } from '../../api/app-data.ts';
 import { fetchBackup, holdsData, sendBackup } from '../../api/backup-transfer.ts';
 import type { FleetClient } from '../../api/client.ts';
 import { FleetError } from '../../api/errors.ts';
+import { sha256OfFile } from '../../engine/sha256.ts';
 import { parsePath } from '../arguments.ts';
 import { explainFailure } from '../local-file.ts';
 import { checkNewFile, writeNewFile } from '../new-file.ts';
@@ -46,9 +45,7 @@ function addDataBackup(data: Command): void {
         for await (const piece of fetchBackup(client, backup, report)) yield Buffer.from(piece, 'base64');
       }
       await writeNewFile(file, pieces(), async (draft) => {
-        const digest = createHash('sha256');
-        await pipeline(createReadStream(draft), digest);
-        if (digest.digest('hex') !== backup.sha256)
+        if ((await sha256OfFile(draft)) !== backup.sha256)
           throw new FleetError('invalid', `${file} does not read back as it was written. Try another disk.`);
       });
       answer(command, { file, ...backup }, [

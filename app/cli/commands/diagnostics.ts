@@ -1,10 +1,8 @@
 import type { Command } from 'commander';
 import { parsePath } from '../arguments.ts';
+import { WAIT_MS } from '../boards.ts';
 import { checkNewFile, writeNewFile } from '../new-file.ts';
 import { answer, connect } from '../session.ts';
-
-/** An engine that has just started would show every board as offline. */
-const LINKS_MS = 10_000;
 
 export function addDiagnostics(program: Command): void {
   const command = program
@@ -17,8 +15,8 @@ export function addDiagnostics(program: Command): void {
     .action(async (file: string | undefined) => {
       if (file !== undefined) await checkNewFile(file);
       const client = await connect(command, { evenIfRefusing: true });
-      // If the engine cannot start, the facts say so.
-      await client.call('fleet.survey', { waitMs: LINKS_MS }).catch(() => undefined);
+      // An engine that has just started would show every board as offline. If it cannot start, the facts say so.
+      await client.call('fleet.survey', { waitMs: WAIT_MS }).catch(() => undefined);
       const facts = await client.call('data.diagnostics', {});
       const text = JSON.stringify(facts, null, 2);
       if (file === undefined) return answer(command, facts, [text]);

@@ -1,32 +1,25 @@
-import Sqlite, { type Database } from 'better-sqlite3';
+import type { Database } from 'better-sqlite3';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Holdings } from '../../api/app-data.ts';
 import { DATABASE_FILE } from '../store/database-files.ts';
+import { countRows, withConnection } from '../store/own-connection.ts';
 import { listKeptFiles, USB_BACKUPS } from './layout.ts';
 
-/** Uses a folder's database through a connection of its own, which needs no engine and holds up none. */
 export function withDatabase<Result>(
   folder: string,
   access: 'read' | 'write',
   use: (db: Database) => Result,
 ): Result {
-  const db = new Sqlite(join(folder, DATABASE_FILE), { readonly: access === 'read', fileMustExist: true });
-  try {
-    return use(db);
-  } finally {
-    db.close();
-  }
-}
-
-export function isIntact(db: Database): boolean {
-  return db.pragma('integrity_check(1)', { simple: true }) === 'ok';
+  return withConnection(join(folder, DATABASE_FILE), use, {
+    readonly: access === 'read',
+    fileMustExist: true,
+  });
 }
 
 /** `files` are those beside the database, in `dataFolder`. */
 export function countHoldings(db: Database, dataFolder: string, files = listKeptFiles(dataFolder)): Holdings {
-  const count = (rows: string): number =>
-    db.prepare<[], number>(`SELECT count(*) FROM ${rows}`).pluck().get() ?? 0;
+  const count = (rows: string): number => countRows(db, rows);
   const pragma = (name: string): number => db.pragma(name, { simple: true }) as number;
   const sizeOf = (file: string): number =>
     statSync(join(dataFolder, file), { throwIfNoEntry: false })?.size ?? 0;

@@ -12,6 +12,13 @@ const FOLDERS = [USB_BACKUPS, ...LIBRARIES];
 /** All in a data folder that a restore replaces. */
 export const OWN_DATA = [...DATABASE_FILES, `${DATABASE_FILE}-journal`, KEY_FILE, ...FOLDERS];
 
+/** What a restore or a repair replaces is kept in a folder within this one. */
+export const SET_ASIDE = 'set-aside';
+
+export function newSetAsideName(): string {
+  return new Date().toISOString().replace(/[:.]/g, '-');
+}
+
 /** Such a name stays in its folder, and means the same file, on every system. */
 const PLAIN_NAME = /^(?!(con|prn|aux|nul|com\d|lpt\d)(\.|$))[a-z0-9]([a-z0-9.-]{0,98}[a-z0-9])?$/;
 const MAX_DEPTH = 2;

@@ -1,5 +1,4 @@
-import { createHash } from 'node:crypto';
-import { createReadStream, existsSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { open, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Writable } from 'node:stream';
@@ -8,12 +7,14 @@ import manifest from '../../../package.json' with { type: 'json' };
 import type { DataBackup, Holdings } from '../../api/app-data.ts';
 import type { FleetError } from '../../api/errors.ts';
 import { KEY_FILE, parsePlace, PLACE_PREFERENCE, readKey } from '../secrets/data-key.ts';
+import { sha256OfFile } from '../sha256.ts';
+import { isIntact } from '../store/own-connection.ts';
 import { preferenceQueries } from '../store/preference-queries.ts';
 import { DATABASE_FILE } from '../store/database-files.ts';
-import { damaged } from '../store/storage-errors.ts';
+import { damaged, meansDamaged } from '../store/storage-errors.ts';
 import { type Entry, writeArchive } from './archive.ts';
 import { FORMAT, type Label, LABEL_FILE, meter, readBackup, type Report } from './contents.ts';
-import { countHoldings, isIntact, withDatabase } from './database.ts';
+import { countHoldings, withDatabase } from './database.ts';
 import { LIBRARIES, listKeptFiles, USB_BACKUPS } from './layout.ts';
 import type { ArchiveJob } from './jobs.ts';
 
@@ -27,9 +28,8 @@ export async function makeBackup(job: ArchiveJob, report: Report): Promise<DataB
     const discard = (): Writable => new Writable({ write: (_chunk, _encoding, done) => done() });
     return Promise.resolve(({ content }) => pipeline(measured(content), discard()));
   });
-  const digest = createHash('sha256');
-  await pipeline(createReadStream(job.archive), digest);
-  return { size: (await stat(job.archive)).size, sha256: digest.digest('hex'), holds };
+
+  return { size: (await stat(job.archive)).size, sha256: await sha256OfFile(job.archive), holds };
 }
 
 /** A board that is erased or reset meanwhile takes its USB backups away from under the copy, which then begins anew. */
@@ -91,7 +91,7 @@ function takeSnapshot({ dataFolder, scratch }: ArchiveJob): void {
     withDatabase(dataFolder, 'read', (db) => db.prepare('VACUUM INTO ?').run(join(scratch, DATABASE_FILE)));
     if (!withDatabase(scratch, 'read', isIntact)) throw isDamaged();
   } catch (error) {
-    throw /^SQLITE_(CORRUPT|NOTADB)/.test((error as NodeJS.ErrnoException).code ?? '') ? isDamaged() : error;
+    throw meansDamaged((error as NodeJS.ErrnoException).code) ? isDamaged() : error;
   }
 }
 

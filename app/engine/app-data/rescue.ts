@@ -1,4 +1,3 @@
-import { answerCalls } from '../answer-calls.ts';
 import { Clients } from '../clients.ts';
 import { dispatch } from '../dispatch.ts';
 import type { Engine } from '../engine.ts';
@@ -10,13 +9,10 @@ export function rescueEngine(cause: unknown, options: AppDataOptions): Engine {
   const clients = new Clients();
   return {
     accept(channel) {
-      const left = new AbortController();
-      channel.onClose(() => left.abort());
-      const emit = answerCalls(channel, (method, params) => {
+      clients.accept(channel, (method, params, client) => {
         if (!Object.hasOwn(handlers, method)) throw cause;
         return dispatch(handlers, method, params, client);
       });
-      const client = clients.add(emit, left.signal);
     },
     whenIdle: () => Promise.resolve(),
     stop: () => Promise.resolve(),

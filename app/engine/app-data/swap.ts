@@ -4,17 +4,16 @@ import { mkdir, readdir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { FleetError, toErrorData } from '../../api/errors.ts';
 import { flushFolder, ifMissing } from '../disk.ts';
-import { OWN_DATA } from './layout.ts';
+import { newSetAsideName, OWN_DATA, SET_ASIDE } from './layout.ts';
 
 const DECIDED = 'restoring';
-const SET_ASIDE = 'set-aside';
 /** Within a plan: the restored data, and the folder that is filling with the former, until that is set aside. */
 export const NEW = 'new';
 const OLD = 'old';
 
 /** `plan` has the restored data in `NEW`. Gives the folder to which the present data will go. */
 export async function decideRestore(dataFolder: string, plan: string, dropped: AbortSignal): Promise<string> {
-  const name = new Date().toISOString().replace(/[:.]/g, '-');
+  const name = newSetAsideName();
   await mkdir(join(plan, OLD, name), { recursive: true, mode: 0o700 });
   for (const entry of await readdir(plan, { recursive: true, withFileTypes: true }))
     if (entry.isDirectory()) await flushFolder(join(entry.parentPath, entry.name));

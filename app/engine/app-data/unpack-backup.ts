@@ -7,10 +7,11 @@ import type { DataRestore } from '../../api/app-data.ts';
 import { FleetError } from '../../api/errors.ts';
 import { PLACE_PREFERENCE, storeKey } from '../secrets/data-key.ts';
 import { isNewerSchema, migrate } from '../store/migrations.ts';
+import { isIntact } from '../store/own-connection.ts';
 import { preferenceQueries } from '../store/preference-queries.ts';
 import { prepareQueries } from '../store/queries.ts';
 import { type Label, meter, newerBackup, readBackup, type Report } from './contents.ts';
-import { countHoldings, isIntact, withDatabase } from './database.ts';
+import { countHoldings, withDatabase } from './database.ts';
 import type { ArchiveJob } from './jobs.ts';
 import { settleIn } from './settle-in.ts';
 

@@ -1,8 +1,9 @@
 import type { Database } from 'better-sqlite3';
 import type { Diagnostics, Facts } from '../../api/diagnostics.ts';
-import { isIntact, readHoldings, withDatabase } from '../app-data/database.ts';
+import { readHoldings, withDatabase } from '../app-data/database.ts';
 import { parsePlace, PLACE_PREFERENCE } from '../secrets/data-key.ts';
 import { LATEST_SCHEMA, schemaVersion } from '../store/migrations.ts';
+import { isIntact } from '../store/own-connection.ts';
 import { preferenceQueries } from '../store/preference-queries.ts';
 import type { Target } from '../updates/target.ts';
 import { bundleHash, errorClass, time, version } from './allowed.ts';

@@ -34,7 +34,7 @@ export class Backups {
 
   /** Newest first. */
   async list(boardId: string): Promise<Backup[]> {
-    const names = (await readdir(join(this.#folder, boardId)).catch(ifMissing)) ?? [];
+    const names = (await readdir(join(this.#folder, boardId)).catch(ifNoBackups)) ?? [];
     const listed = names.filter((name) => name.endsWith('.json')).sort();
     const texts = await Promise.all(
       listed.map((name) => readFile(join(this.#folder, boardId, name), 'utf8')),
@@ -86,7 +86,7 @@ export class Backups {
   /** Files a board's backups under another id. One that does not open goes along as it is. */
   async move(fromId: string, toId: string): Promise<void> {
     await this.finish(fromId);
-    await rename(join(this.#folder, fromId), join(this.#folder, toId)).catch(ifMissing);
+    await rename(join(this.#folder, fromId), join(this.#folder, toId)).catch(ifNoBackups);
     for (const backup of await this.list(toId)) {
       const name = `${backup.id}.sealed`;
       const packed = await this.#open(toId, name, fromId).catch(() => undefined);
@@ -103,7 +103,7 @@ export class Backups {
 
   async #open(boardId: string, name: string, sealedFor = boardId): Promise<string | undefined> {
     const path = join(this.#folder, boardId, name);
-    const sealed = await readFile(path).catch(ifMissing);
+    const sealed = await readFile(path).catch(ifNoBackups);
     if (!sealed) return undefined;
     await this.#secrets.unlock();
     return this.#secrets.open(`${sealedFor}/${name}`, sealed).catch(() => {
@@ -123,7 +123,7 @@ export class Backups {
   }
 }
 
-function ifMissing(error: unknown): undefined {
+function ifNoBackups(error: unknown): undefined {
   if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
   throw new FleetError('data-folder', `The backups cannot be read: ${toErrorData(error).message}.`);
 }

@@ -7,6 +7,7 @@ import { Writable } from 'node:stream';
 import { setFlagsFromString } from 'node:v8';
 import { rescueEngine } from '../app-data/rescue.ts';
 import { startEngine } from '../engine.ts';
+import { logTrouble } from '../log.ts';
 import { LOG_FILE } from './data-folder.ts';
 import { withdrawAddress } from './engine-address.ts';
 import { lockFolder } from './folder-lock.ts';
@@ -93,5 +94,5 @@ function logToFile(path: string): void {
     done();
   };
   globalThis.console = new Console(new Writable({ write }));
-  process.on('uncaughtExceptionMonitor', (error) => console.error(new Date().toISOString(), error));
+  process.on('uncaughtExceptionMonitor', (error) => logTrouble(error));
 }

@@ -1,4 +1,4 @@
-import Sqlite, { type Database } from 'better-sqlite3';
+import type { Database } from 'better-sqlite3';
 import {
   constants,
   copyFileSync,
@@ -11,9 +11,11 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import type { RepairReport, Salvaged } from '../../api/storage.ts';
+import { newSetAsideName, SET_ASIDE } from '../app-data/layout.ts';
 import { DATABASE_FILE, hiddenDamage, SPARE_FILE, WAL_FILE } from '../store/database-files.ts';
 import { flushFolder } from '../disk.ts';
 import { migrate, refuseNewerSchema } from '../store/migrations.ts';
+import { countRows, isIntact, withConnection } from '../store/own-connection.ts';
 import { prepareQueries } from '../store/queries.ts';
 import { Spare } from '../store/spare.ts';
 import { storageFault } from '../store/storage-errors.ts';
@@ -37,7 +39,7 @@ export async function repairDatabase(dataFolder: string): Promise<RepairReport> 
     if (isSound(dataFolder, bench)) return { wasDamaged: false };
     const rebuilt = join(bench, 'rebuilt.db');
     const saved = rebuild(dataFolder, bench, rebuilt);
-    const keptIn = join(dataFolder, 'set-aside', new Date().toISOString().replace(/[:.]/g, '-'));
+    const keptIn = join(dataFolder, SET_ASIDE, newSetAsideName());
     mkdirSync(keptIn, { recursive: true });
     copyIfThere(dataFolder, keptIn, SPARE_FILE);
     for (const name of [DATABASE_FILE, WAL_FILE, `${DATABASE_FILE}-shm`]) {
@@ -56,9 +58,9 @@ export async function repairDatabase(dataFolder: string): Promise<RepairReport> 
 function isSound(dataFolder: string, bench: string): boolean {
   if (hiddenDamage(dataFolder)) return false;
   try {
-    return withDatabase(copyDatabase(dataFolder, bench), (db) => {
+    return withConnection(copyDatabase(dataFolder, bench), (db) => {
       refuseNewerSchema(db);
-      if (db.pragma('integrity_check(1)', { simple: true }) !== 'ok') return false;
+      if (!isIntact(db)) return false;
       migrate(db);
       prepareQueries(db);
       return badContents(db).length === 0;
@@ -70,9 +72,9 @@ function isSound(dataFolder: string, bench: string): boolean {
 }
 
 function rebuild(dataFolder: string, bench: string, path: string): Salvaged {
-  withDatabase(path, migrate);
+  withConnection(path, migrate);
   const source = readableCopy(dataFolder, bench, readFileSync(path));
-  return withDatabase(path, (db) => {
+  return withConnection(path, (db) => {
     db.pragma('foreign_keys = OFF');
     const tables = db
       .prepare<[], string>(
@@ -82,8 +84,7 @@ function rebuild(dataFolder: string, bench: string, path: string): Salvaged {
       .pluck()
       .all()
       .filter((table) => !DERIVED_TABLES.includes(table));
-    const count = (rows: string): number =>
-      db.prepare<[], number>(`SELECT count(*) FROM ${rows}`).pluck().get() ?? 0;
+    const count = (rows: string): number => countRows(db, rows);
     return db.transaction(() => {
       const hasAllRows =
         source !== null &&
@@ -129,17 +130,8 @@ function copyIfThere(from: string, to: string, name: string): void {
     copyFileSync(join(from, name), join(to, name), constants.COPYFILE_FICLONE);
 }
 
-function withDatabase<Result>(path: string, work: (db: Database) => Result): Result {
-  const db = new Sqlite(path);
-  try {
-    return work(db);
-  } finally {
-    db.close();
-  }
-}
-
 function withDamaged<Result>(path: string, work: (db: Database) => Result): Result {
-  return withDatabase(path, (db) => {
+  return withConnection(path, (db) => {
     // With this SQLite passes over a bad part of the schema, and a file that is shorter than its header says.
     db.unsafeMode().pragma('writable_schema = ON');
     db.pragma('cell_size_check = ON');

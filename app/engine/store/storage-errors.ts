@@ -8,6 +8,9 @@ import { REPAIR_COMMANDS } from '../../api/storage.ts';
 /** With less than this left, a file that cannot be made or grown is put down to the lack of room. */
 const NEXT_TO_NOTHING = 64 * 1024;
 
+export const meansDamaged = (code = ''): boolean => /^SQLITE_(CORRUPT|NOTADB)/.test(code);
+export const meansFull = (code: string): boolean => /^(SQLITE_FULL|ENOSPC|EDQUOT)$/.test(code);
+
 export function damaged(path: string, how: string): FleetError {
   return new FleetError(
     'database-damaged',
@@ -39,8 +42,8 @@ export function storageFault(error: unknown, path: string): FleetError | null {
   const { code = '', errno } = error as NodeJS.ErrnoException;
   const message = errno === undefined ? toErrorData(error).message : getSystemErrorMessage(errno);
   const folder = dirname(path);
-  if (/^SQLITE_(CORRUPT|NOTADB)/.test(code)) return damaged(path, message);
-  if (/^(SQLITE_FULL|ENOSPC|EDQUOT)$/.test(code)) return diskFull(folder);
+  if (meansDamaged(code)) return damaged(path, message);
+  if (meansFull(code)) return diskFull(folder);
   if (!/^(SQLITE_(IOERR|CANTOPEN|READONLY|PERM)|E[A-Z]+$)/.test(code)) return null;
   if (!hasRoom(folder)) return diskFull(folder);
   return new FleetError('data-folder', `${path} cannot be used (${message}). ${ADVICE.storage.unusable}`);

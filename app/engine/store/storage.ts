@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ErrorData } from '../../api/errors.ts';
 import { inBackground } from '../background.ts';
+import { logTrouble } from '../log.ts';
 import { hasRoom } from './storage-errors.ts';
 
 const PROBE_MS = 1000;
@@ -31,7 +32,7 @@ export class Storage extends EventEmitter<{ change: [fault: ErrorData | null] }>
     const before = this.fault;
     if (before?.code === fault.code) return;
     this.fault = fault;
-    console.error(new Date().toISOString(), fault.code, fault.message);
+    logTrouble(fault.code, fault.message);
     this.emit('change', fault);
     if (!before) inBackground('Waiting for the disk', this.#resumeWhenWritable());
   }

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { readBuildFolder } from '../../api/build-folder.ts';
 import type { Services } from '../feature.ts';
+import { logTrouble } from '../log.ts';
 import { Library } from './library.ts';
 
 const DIGEST_BYTES = 32;
@@ -17,9 +18,6 @@ export async function addShippedFirmware(services: Services, folder: URL): Promi
     if (!(await library.loadBuild(sha256).catch(() => null))) await library.addBuild(build);
   } catch (error) {
     // All else works without it, and the next start tries again.
-    console.error(
-      `${new Date().toISOString()} The firmware that came with the app could not be added:`,
-      error,
-    );
+    logTrouble('The firmware that came with the app could not be added:', error);
   }
 }
