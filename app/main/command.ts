@@ -1,35 +1,40 @@
-import { app } from 'electron';
+import { app, utilityProcess } from 'electron';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 const CLI = new URL('mimifleet.js', import.meta.url);
-const ENGINE = new URL('engine-process.js', import.meta.url);
+const ENGINE = fileURLToPath(new URL('engine-process.js', import.meta.url));
 
 /**
- * The desktop app's `mimifleet`, which `resources/desktop/mimifleet` starts. The fuses keep Electron from acting as
- * Node, so the command runs here, in a main process that opens no window and runs no script but these two.
+ * The desktop app's `mimifleet`, which `resources/desktop/mimifleet` starts. The fuses keep Electron from acting
+ * as Node, so the command runs here, in a main process that opens no window and runs no script but these two.
  */
 export function runCommand(): void {
   const args = process.argv.slice(process.argv.indexOf('--') + 1);
-  // The command starts its engine as `execPath SCRIPT ARGS`, which leads back here.
-  process.execPath = join(process.resourcesPath, 'bin/mimifleet');
-  process.argv = [process.execPath, ...args];
   if (process.platform === 'darwin') app.setActivationPolicy('prohibited');
-  // Electron would show a dialog and carry on. The script's own listener may come first.
-  const failOnFault = (): unknown => process.on('uncaughtException', () => app.exit(1));
   // Only when ready, as Electron sets signal handlers of its own while it starts.
-  void app.whenReady().then(async () => {
-    if (args[0] === fileURLToPath(ENGINE)) {
-      failOnFault();
-      await import(ENGINE.href).catch(() => app.exit(1));
-    } else {
-      await import(CLI.href);
-      await Promise.all([process.stdout, process.stderr].map(flush));
-      app.exit(Number(process.exitCode ?? 0));
-    }
-  });
+  void app.whenReady().then(() => (args[0] === ENGINE ? runEngine(args.slice(1)) : runCli(args)));
 }
 
-function flush(stream: NodeJS.WriteStream): Promise<unknown> {
-  return new Promise((resolve) => stream.write('', resolve));
+async function runCli(args: string[]): Promise<void> {
+  // It starts its engine as `execPath ENGINE ARGS`, which thus leads back here.
+  process.execPath = join(process.resourcesPath, 'bin/mimifleet');
+  process.argv = [process.execPath, ...args];
+  // Electron's own ignores `exitCode`.
+  process.exit = (status = process.exitCode) => app.exit(Number(status ?? 0)) as never;
+  await import(CLI.href).catch((error: unknown) => {
+    console.error(error);
+    process.exitCode = 1;
+  });
+  // Unlike Node, Electron does not end once its output has been taken.
+  for (const stream of [process.stdout, process.stderr]) await new Promise((done) => stream.write('', done));
+  process.exit();
+}
+
+/** Not in this process, where `process.exit` returns: an engine that found the folder held would carry on. */
+function runEngine(args: string[]): void {
+  const engine = utilityProcess.fork(ENGINE, args).on('exit', (status) => app.exit(status));
+  for (const signal of ['SIGINT', 'SIGTERM']) {
+    process.on(signal, () => (engine.pid === undefined ? app.exit() : process.kill(engine.pid, signal)));
+  }
 }

@@ -7,6 +7,7 @@ import {
   type MenuName,
   type WindowFrame,
 } from '../api/window-port.ts';
+import { showAbout } from './about.ts';
 import { onPageMessage } from './confinement.ts';
 
 const label = z.string().max(200);
@@ -67,7 +68,6 @@ function menus({ labels, commands }: WindowFrame, run: (id: string) => void, dat
     ],
   });
   const openDataFolder: Item = {
-    id: 'dataFolder',
     label: labels.dataFolder,
     click: () => void shell.openPath(dataFolder),
   };
@@ -79,5 +79,5 @@ function menus({ labels, commands }: WindowFrame, run: (id: string) => void, dat
   ];
   return IS_MAC
     ? [{ role: 'appMenu' }, ...shared, { role: 'windowMenu' }, { ...menu('help'), role: 'help' }]
-    : [...shared, menu('help', roles('about'))];
+    : [...shared, menu('help', [{ label: labels.about, click: () => showAbout(labels.about) }])];
 }

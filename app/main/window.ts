@@ -1,9 +1,8 @@
 import { app, BrowserWindow, nativeTheme } from 'electron';
 import { fileURLToPath } from 'node:url';
+import { ICON } from './about.ts';
 import { followPageFrame } from './frame.ts';
 import { PAGE_URL } from './page-scheme.ts';
-
-const ICON = fileURLToPath(new URL('../../resources/icon.png', import.meta.url));
 
 export function createWindow(dataFolder: string): BrowserWindow {
   const window = new BrowserWindow({
@@ -27,11 +26,6 @@ export function createWindow(dataFolder: string): BrowserWindow {
       // The spell checker downloads its dictionaries.
       spellcheck: false,
     },
-  });
-  app.setAboutPanelOptions({
-    applicationName: app.name,
-    applicationVersion: app.getVersion(),
-    iconPath: ICON,
   });
   followPageFrame(window, dataFolder);
   void window.loadURL(PAGE_URL);

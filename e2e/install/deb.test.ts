@@ -5,7 +5,9 @@ import { extractFile, listPackage } from '@electron/asar';
 import { FuseV1Options, getCurrentFuseWire } from '@electron/fuses';
 import { expect, test } from 'vitest';
 import lock from '../../package-lock.json' with { type: 'json' };
+import { useCli } from '../cli/cli.ts';
 
+const cli = useCli();
 const { MIMIFLEET_TEST_APP: app, MIMIFLEET_TEST_DEB: deb } = process.env;
 const root = join(app, '../../..');
 const executable = realpathSync(app);
@@ -31,6 +33,15 @@ test('the command runs no script that it is given', () => {
   const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1' };
   const { status, stderr } = spawnSync(join(root, 'usr/bin/mimifleet'), [import.meta.filename], { env });
   expect([status, String(stderr)]).toEqual([2, expect.stringContaining('unknown command')]);
+});
+
+test('an engine that the command starts on a folder that is held leaves it alone', async () => {
+  await cli.serve();
+  const address = () => readFileSync(join(cli.data, 'engine.address'), 'utf8');
+  const before = address();
+  const engine = join(archive, 'out/main/engine-process.js');
+  expect(await cli.run(engine, cli.data, String(process.pid), '127.0.0.1')).toMatchObject({ status: 0 });
+  expect(address()).toBe(before);
 });
 
 test('it holds each package that the product needs, and no other', () => {
