@@ -67,7 +67,8 @@ export function startUsb({
         return member.describe();
       },
       'usb.run': async ({ boardId, line }) => {
-        const { record } = fleet.get(boardId);
+        const member = fleet.get(boardId);
+        const { record } = member;
         const stockProblem = record.kind === 'stock' ? lineProblem(line) : null;
         const problem = /\p{Cc}/u.test(line) ? 'takes one line at a time' : stockProblem;
         if (problem) throw new FleetError('invalid', `Nothing was sent: the board's console ${problem}.`);
@@ -76,9 +77,13 @@ export function startUsb({
         const attachment = await ports.attach(port);
         try {
           const showsContent = /^\s*(memory_read|skill_show|tool_exec)\b/.test(line);
-          return {
-            output: textOf(await attachment.console.run(line, { showsContent, timeoutMs: TYPED_COMMAND_MS })),
-          };
+          const output = textOf(
+            await attachment.console.run(line, { showsContent, timeoutMs: TYPED_COMMAND_MS }),
+          );
+          // Stock does not say when a setting has changed, and its log is masked by what is known of its keys.
+          if (record.kind === 'stock' && /^\s*set_/.test(line))
+            await member.liveLink?.call('settings.get', {}).catch(() => undefined);
+          return { output };
         } finally {
           attachment.leave();
         }

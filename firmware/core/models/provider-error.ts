@@ -1,3 +1,4 @@
+import { withoutSecret } from '../board/redaction.ts';
 import { oneLine } from '../board/text.ts';
 import { isObject, parseObject } from '../board/json.ts';
 
@@ -6,8 +7,7 @@ const MAX_WORDS_BYTES = 300;
 /** A provider's own words from an error body, less the key, which some of them quote. */
 export function providerWords(body: string, key: string): string {
   const words = findMessage(parseObject(body)) ?? body.slice(0, 4096).replace(/<[^<>]*>/g, ' ');
-  const redacted = key ? words.replaceAll(key, '[key]') : words;
-  return oneLine(redacted.replace(/\s+/g, ' ').trim(), MAX_WORDS_BYTES);
+  return oneLine(withoutSecret(words, key).replace(/\s+/g, ' ').trim(), MAX_WORDS_BYTES);
 }
 
 function findMessage(value: unknown, depth = 0): string | undefined {

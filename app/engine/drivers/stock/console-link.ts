@@ -13,6 +13,7 @@ import { StockGatewayLink } from './gateway-link.ts';
 import { consoleNotices } from './notices.ts';
 import { type Answers, isLoopback, StockPart, stockStatus } from './part.ts';
 import { hasPinTools, StockPins } from './pins.ts';
+import { SecretStarts } from './secret-starts.ts';
 import { readSettings, type StockSetting, toEntries, writeSettings } from './settings.ts';
 import { StockShell } from './shell.ts';
 import { readHeap, StockTelemetry } from './telemetry.ts';
@@ -33,8 +34,12 @@ export class StockConsoleLink extends StockPart {
   readonly #shell: StockShell;
   readonly #files: StockFiles;
   readonly #pins: StockPins;
+  readonly #secrets = new SecretStarts();
   readonly #telemetry = new StockTelemetry(
-    (message) => this.events.emit('telemetry', message),
+    (message) => {
+      const logs = message.logs.map((line) => ({ ...line, text: this.#secrets.hide(line.text) }));
+      this.events.emit('telemetry', { ...message, logs });
+    },
     () => {
       this.#pins.forget();
       this.#tellUpheaval();
@@ -178,6 +183,7 @@ export class StockConsoleLink extends StockPart {
 
   async #readSettings(): Promise<{ settings: SettingEntry[] }> {
     this.#settings = await readSettings(this.#shell);
+    this.#secrets.learn(this.#settings);
     this.events.emit('status', this.status);
     return { settings: toEntries(this.#settings) };
   }

@@ -59,7 +59,8 @@ export function toEntries(settings: StockSetting[]): SettingEntry[] {
     const shown = key === 'llm.model' ? value || DEFAULT_MODEL : secret && value ? SECRET_MASK : value;
     return {
       key,
-      value: shown,
+      // Stock takes a proxy as `user:password@host`, although it cannot use one.
+      value: key === 'proxy.host' ? shown.replace(/^.*@/, `${SECRET_MASK}@`) : shown,
       secret,
       isDefault: source !== 'nvs',
       ...(choices && { choices: [...choices] }),

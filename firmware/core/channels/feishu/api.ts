@@ -1,5 +1,6 @@
 import type { Board } from '../../board/board.ts';
 import type { Cancellation } from '../../board/cancellation.ts';
+import { withoutSecret } from '../../board/redaction.ts';
 import { isPassingStatus, postJson, Refusal, type JsonPost } from '../service.ts';
 
 /** Busy, an internal error, too many connections, and two rate limits. */
@@ -60,13 +61,18 @@ export class FeishuApi {
 
   async #post(path: string, post: Omit<JsonPost, 'url'>): Promise<object> {
     const url = this.#board.settings.get('feishu.baseUrl') + path;
+    // Read now, as the setting may have changed by the time that the answer comes.
+    const secret = post.headers?.authorization?.replace('Bearer ', '') ?? this.#credentials()[1];
     const { status, reply } = await postJson(this.#board, { url, ...post });
-    const { code = status, msg = 'with no reason' } = reply as { code?: number; msg?: string };
+    const { code = status, msg = 'with no reason' } = reply as { code?: number; msg?: unknown };
     if (code === 0) return reply;
     const isStale = STALE_TOKEN_CODES.includes(code);
     if (isStale) this.#token = null;
     const passing = isStale || isPassingStatus(status) || PASSING_CODES.includes(code);
     const nextStep = passing || post.headers ? '' : ' Check feishu.appId and feishu.appSecret.';
-    throw new Refusal(`Feishu answered ${code}, ${msg}.${nextStep}`, passing ? 0 : null);
+    throw new Refusal(
+      `Feishu answered ${code}, ${withoutSecret(String(msg), secret)}.${nextStep}`,
+      passing ? 0 : null,
+    );
   }
 }

@@ -1,5 +1,6 @@
 import type { ApiError, ApiMethods, ApiResponse, Opts } from '@grammyjs/types';
 import type { Board } from '../../board/board.ts';
+import { withoutSecret } from '../../board/redaction.ts';
 import { isPassingStatus, postJson, Refusal, type JsonPost } from '../service.ts';
 
 type Method = 'getMe' | 'getUpdates' | 'sendMessage' | 'sendChatAction';
@@ -48,7 +49,7 @@ export async function callTelegram<M extends Method>(
   throw new TelegramRefusal({
     ok: false,
     error_code,
-    description: description.replaceAll(token, '…'),
+    description: withoutSecret(description, token, '…'),
     parameters,
   });
 }
