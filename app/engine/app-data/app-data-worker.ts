@@ -13,7 +13,7 @@ const REPORT_MS = 250;
 const JOBS = { makeBackup, unpackBackup, readHoldings, readDatabaseFacts, repairDatabase };
 export type Jobs = typeof JOBS;
 
-const { name, input } = workerData as { name: keyof Jobs; input: never };
+const { name, input } = workerData as { name: keyof Jobs; input: unknown };
 const post = (message: JobMessage): void => parentPort?.postMessage(message);
 
 let last = { phase: '', at: 0 };
@@ -24,7 +24,8 @@ const report: Report = (progress) => {
 };
 
 try {
-  post({ result: await JOBS[name](input, report) });
+  const job = JOBS[name] as (input: unknown, report: Report) => unknown;
+  post({ result: await job(input, report) });
 } catch (error) {
   post({ error: toErrorData(explainDiskFailure(error)) });
 }

@@ -15,27 +15,22 @@ const heading = computed(() => t(`errors.${fault.code}`).replace(/[.。]$/, ''))
 </script>
 
 <template>
-  <EmptyState
-    class="trouble"
-    role="alert"
-    :icon="isDamaged ? DatabaseZap : HardDrive"
-    :heading
-    :text="describeFault(fault)"
-  >
-    <p v-if="isDamaged">{{ t('storage.waysOut') }}</p>
-    <div class="row ways">
-      <template v-if="isDamaged">
-        <button class="button primary" @click="app.dialog = 'repairData'">{{ t('storage.repair') }}</button>
-        <button class="button" @click="app.dialog = 'restoreData'">{{ t('storage.restore') }}</button>
-      </template>
-      <button v-else class="button primary" @click="reloadAll()">{{ t('common.retry') }}</button>
-    </div>
-  </EmptyState>
+  <div class="split trouble" role="alert">
+    <EmptyState :icon="isDamaged ? DatabaseZap : HardDrive" :heading :text="describeFault(fault)">
+      <p v-if="isDamaged">{{ t('storage.waysOut') }}</p>
+      <div class="row ways">
+        <template v-if="isDamaged">
+          <button class="button primary" @click="app.dialog = 'repairData'">{{ t('storage.repair') }}</button>
+          <button class="button" @click="app.dialog = 'restoreData'">{{ t('storage.restore') }}</button>
+        </template>
+        <button v-else class="button primary" @click="reloadAll()">{{ t('common.retry') }}</button>
+      </div>
+    </EmptyState>
+  </div>
 </template>
 
 <style scoped>
 .trouble {
-  max-width: 560px;
   overflow-wrap: anywhere;
 }
 .ways {
