@@ -2,10 +2,12 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { startVirtualBoard } from '../../app/simulator/board.ts';
 import { serveModel } from '../stand-ins/model-server.ts';
+import { filesIn, findPlanted } from '../support/planted.ts';
 import { audit } from './support/audit.ts';
+import { browserPath } from './support/runtimes.ts';
 import { button, openTab, pickFile, rowOf } from './support/steps.ts';
 import { expect, test } from './support/test.ts';
-import { inClassroom, walkWizard } from './support/wizard.ts';
+import { inClassroom, NETWORK, walkWizard } from './support/wizard.ts';
 
 test('a blank board is set up, given a profile by a roster, and reset for its next owner', async ({
   folder,
@@ -14,7 +16,7 @@ test('a blank board is set up, given a profile by a roster, and reset for its ne
 }) => {
   const model = await keep(serveModel(() => ({ text: 'I am Mimi.' }), { apiKey: 'sk-right' }));
   const board = await keep(startVirtualBoard(inClassroom));
-  const { page } = await launch();
+  const { page, close } = await launch();
   const dialog = page.getByRole('dialog');
   await walkWizard(page, { folder, serial: board.serial, modelUrl: model.url }, async (step) => {
     if (step === 'wifi' || step === 'hello') await audit(page);
@@ -49,4 +51,13 @@ test('a blank board is set up, given a profile by a roster, and reset for its ne
   await dialog.getByRole('radio', { name: 'Reset for the next owner' }).check();
   await button(dialog, 'Reset for the next owner').click();
   await expect.poll(() => board.settings.get('llm_config', 'api_key')).toBeNull();
+
+  // What was typed into the wizard is in no file, those of the window's profile included.
+  await page.evaluate(() => localStorage.setItem('control', 'left in the profile'));
+  await close();
+  const typed = { password: NETWORK.password, key: 'sk-right', wrongKey: 'sk-wrong' };
+  const finds = findPlanted({ ...typed, control: 'left in the profile' }, filesIn(folder));
+  expect(finds.filter((find) => !find.startsWith('control'))).toEqual([]);
+  // An outside browser's profile is elsewhere.
+  if (!browserPath) expect(finds).not.toEqual([]);
 });

@@ -3,7 +3,7 @@ import { expect, type Page } from '@playwright/test';
 import { writeVirtualRelease } from '../../../app/simulator/virtual-image.ts';
 import { button, pickFile } from './steps.ts';
 
-const NETWORK = { ssid: '三年二班', password: `it's "secret"` };
+export const NETWORK = { ssid: '三年二班', password: `it's "secret"` };
 
 export const inClassroom = {
   blank: true,
