@@ -20,6 +20,8 @@ async function runCli(args: string[]): Promise<void> {
   // It starts its engine as `execPath ENGINE ARGS`, which thus leads back here.
   process.execPath = join(process.resourcesPath, 'bin/mimifleet');
   process.argv = [process.execPath, ...args];
+  // Electron's reading of its archive sets one off, which is nothing to the user.
+  process.noDeprecation = true;
   // Electron's own ignores `exitCode`.
   process.exit = (status = process.exitCode) => app.exit(Number(status ?? 0)) as never;
   await import(CLI.href).catch((error: unknown) => {
@@ -31,7 +33,7 @@ async function runCli(args: string[]): Promise<void> {
   process.exit();
 }
 
-/** Not in this process, where `process.exit` returns: an engine that found the folder held would carry on. */
+/** Not in this process, where `process.exit` returns: an engine that found the folder held could carry on. */
 function runEngine(args: string[]): void {
   const engine = utilityProcess.fork(ENGINE, args).on('exit', (status) => app.exit(status));
   for (const signal of ['SIGINT', 'SIGTERM']) {

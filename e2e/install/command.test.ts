@@ -29,7 +29,7 @@ test('a board is found, paired, talked to and updated, and all is there for the 
   expect(await cli.json('update', 'next.bin', id)).toMatchObject([{ result: 'updated' }]);
 
   expect(await Promise.all([server.stop('SIGINT'), sim.stop()])).toMatchObject([
-    { status: 0 },
+    { status: 0, stderr: expect.not.stringContaining('Warning') },
     { status: 0 },
   ]);
   await expect.poll(() => existsSync(join(cli.data, 'engine.address'))).toBe(false);

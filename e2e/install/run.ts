@@ -47,6 +47,9 @@ const [deb, packed, cloned] = await Promise.all([
   installWithNpm(join(folder, 'pack'), [tarball]).then(succeed),
   installWithNpm(join(folder, 'git'), ['--install-links', gitUrl]).then(succeed),
   refusesOldNode(tarball, gitUrl),
+  installWithNpm(join(folder, 'linked'), [gitUrl]).then(({ output }) =>
+    assert.match(output, /add --install-links/),
+  ),
 ]);
 // Nothing that was installed may lean on it.
 rmSync(checkout, { recursive: true });
