@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import type { ChatItem, Conversation, Turn } from './chat-records.ts';
 import { board, file, none } from './fields.ts';
-import type { ChatItem, Conversation, Turn } from './records.ts';
 
 export const CHAT_PARAMS = {
   /** The app's main conversation comes first, and is always there. The others follow, the latest first. */

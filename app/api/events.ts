@@ -1,8 +1,10 @@
 import type { DataProgress } from './app-data.ts';
+import type { Turn } from './chat-records.ts';
 import type { ErrorData } from './errors.ts';
 import type { FlashProgress } from './flashing.ts';
-import type { Board, HeapMark, HeapPoint, LogEntry, Pin, Turn } from './records.ts';
+import type { Board, Pin } from './records.ts';
 import type { Rollout } from './rollouts.ts';
+import type { HeapMark, HeapPoint, LogEntry } from './telemetry-records.ts';
 import type { TelemetryEvents } from './telemetry.ts';
 import type { SetupEvents } from './setup.ts';
 

@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import type { ChatItem } from './chat-records.ts';
 import type * as Memory from './memory-records.ts';
 import { board, boardId, boardIds, data, dryRun, file, none, sha256 } from './fields.ts';
 import { MAX_FOLDER_FILES } from './limits.ts';
-import type { ChatItem } from './records.ts';
 
 const path = file.shape.path;
 const time = z.number().min(0).max(8.64e15);

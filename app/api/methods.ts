@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { APP_DATA_PARAMS, type AppDataResults } from './app-data.ts';
+import type { InboxItem } from './chat-records.ts';
 import { CHAT_PARAMS, type ChatResults } from './chat.ts';
 import type { ErrorData } from './errors.ts';
 import { FLASH_PARAMS, type FlashResults } from './flashing.ts';
@@ -106,7 +107,7 @@ export interface Results
   'fleet.adopt': Records.Board;
   'fleet.rename': Records.Board;
   'fleet.tag': Records.Board[];
-  'inbox.list': Records.InboxItem[];
+  'inbox.list': InboxItem[];
   'inbox.answer': null;
   'settings.get': Records.Setting[];
   'settings.set': Records.Setting[];

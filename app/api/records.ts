@@ -119,60 +119,6 @@ type BoardProblem =
   | 'storage'
   | 'on-trial';
 
-/** Null figures need `heap-detail`. */
-export interface HeapReading {
-  internalFree: number;
-  internalLowest: number | null;
-  internalLargest: number | null;
-  psramFree: number;
-  psramLowest: number | null;
-  psramLargest: number | null;
-  totalFree: number;
-}
-
-/** The lowest figures and largest blocks are 0 where the board has no `heap-detail`. */
-export interface HeapPoint {
-  at: number;
-  internalFree: number;
-  internalPeak: number;
-  internalLowest: number;
-  internalLargest: number;
-  psramFree: number;
-  psramPeak: number;
-  psramLowest: number;
-  psramLargest: number;
-}
-
-export interface HeapMark {
-  at: number;
-  /** `crash` and `update` are the boots that followed one. */
-  kind: 'turn-start' | 'turn-end' | 'boot' | 'crash' | 'update';
-  /** What a boot started. */
-  version?: string;
-}
-
-export interface HeapHistory {
-  /** In time order. Where a point stands for several samples, it has their lowest figures, and their `Peak`. */
-  points: HeapPoint[];
-  marks: HeapMark[];
-  /** Points further apart than this have a gap between them. */
-  maxStepMs: number;
-}
-
-export type LogLevel = 'E' | 'W' | 'I' | 'D';
-
-export interface LogEntry {
-  /** Grows in the order of arrival. */
-  id: number;
-  boardId: string;
-  at: number;
-  level: LogLevel;
-  tag: string;
-  text: string;
-  /** How many lines before this one were dropped, by the board or as a flood. */
-  lostBefore: number;
-}
-
 export interface Pin {
   pin: number;
   mode: 'unset' | 'input' | 'output';
@@ -197,56 +143,6 @@ export interface Setting {
   choices?: string[];
   /** Changes whenever the value does. Stock firmware gives none. */
   revision?: string;
-}
-
-type Channel = 'app' | 'telegram' | 'feishu' | 'websocket' | 'console' | 'system';
-
-export interface Conversation {
-  /** The session file, which also identifies the conversation. */
-  path: string;
-  channel: Channel;
-  chatId: string;
-  /** The start of its first message. */
-  title: string | null;
-  lastAt: number | null;
-  /** Replies that have not been read on this computer. */
-  unread: number;
-}
-
-export interface ToolCall {
-  name: string;
-  input: unknown;
-  result: string;
-  isError: boolean;
-}
-
-/** A turn started from this computer. */
-export interface Turn {
-  id: string;
-  /** Of its conversation, in the `app` channel. */
-  chatId: string;
-  at: number;
-  text: string;
-  state: 'running' | 'done' | 'failed' | 'stopped';
-  /** While running, the text so far. */
-  reply: string;
-  /** What the board last said of its progress, if it streams no reply. */
-  status?: string;
-  tools: ToolCall[];
-  error: string | null;
-  usage: { input: number; output: number } | null;
-}
-
-export type ChatItem =
-  /** A line of a session file; `at` is null if the board's clock was unset. */
-  | { kind: 'message'; role: 'user' | 'assistant'; text: string; at: number | null }
-  | { kind: 'turn'; turn: Turn };
-
-export interface InboxItem {
-  id: string;
-  kind: 'sender' | 'confirmation' | 'notice';
-  text: string;
-  at: number | null;
 }
 
 export interface FirmwareImage {

@@ -1,5 +1,58 @@
 /** Heap, logs, crashes and alerts. Times are epoch milliseconds on this computer's clock. */
-import type { LogEntry } from './records.ts';
+
+/** Null figures need `heap-detail`. */
+export interface HeapReading {
+  internalFree: number;
+  internalLowest: number | null;
+  internalLargest: number | null;
+  psramFree: number;
+  psramLowest: number | null;
+  psramLargest: number | null;
+  totalFree: number;
+}
+
+/** The lowest figures and largest blocks are 0 where the board has no `heap-detail`. */
+export interface HeapPoint {
+  at: number;
+  internalFree: number;
+  internalPeak: number;
+  internalLowest: number;
+  internalLargest: number;
+  psramFree: number;
+  psramPeak: number;
+  psramLowest: number;
+  psramLargest: number;
+}
+
+export interface HeapMark {
+  at: number;
+  /** `crash` and `update` are the boots that followed one. */
+  kind: 'turn-start' | 'turn-end' | 'boot' | 'crash' | 'update';
+  /** What a boot started. */
+  version?: string;
+}
+
+export interface HeapHistory {
+  /** In time order. Where a point stands for several samples, it has their lowest figures, and their `Peak`. */
+  points: HeapPoint[];
+  marks: HeapMark[];
+  /** Points further apart than this have a gap between them. */
+  maxStepMs: number;
+}
+
+export type LogLevel = 'E' | 'W' | 'I' | 'D';
+
+export interface LogEntry {
+  /** Grows in the order of arrival. */
+  id: number;
+  boardId: string;
+  at: number;
+  level: LogLevel;
+  tag: string;
+  text: string;
+  /** How many lines before this one were dropped, by the board or as a flood. */
+  lostBefore: number;
+}
 
 export interface Retention {
   days: number;

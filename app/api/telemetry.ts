@@ -2,8 +2,16 @@ import { z } from 'zod';
 import { board, boardId, data, none } from './fields.ts';
 import type { ComparedLine } from './heap-comparison.ts';
 import { MAX_RETENTION } from './limits.ts';
-import type { HeapHistory, HeapReading, LogEntry } from './records.ts';
-import type { Alert, Crash, CrashDetail, CrashGroup, LogStorage } from './telemetry-records.ts';
+import type {
+  Alert,
+  Crash,
+  CrashDetail,
+  CrashGroup,
+  HeapHistory,
+  HeapReading,
+  LogEntry,
+  LogStorage,
+} from './telemetry-records.ts';
 
 const span = z.object({ from: z.number(), to: z.number() });
 /** Without it, the whole fleet. */

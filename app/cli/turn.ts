@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
+import type { ToolCall, Turn } from '../api/chat-records.ts';
 import type { FleetClient } from '../api/client.ts';
 import { FleetError, toErrorData } from '../api/errors.ts';
-import type { Board, ToolCall, Turn } from '../api/records.ts';
+import type { Board } from '../api/records.ts';
 import { note } from './output.ts';
 import { oneLine } from './text.ts';
 

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { FleetClient } from '../api/client.ts';
 import { startEngine } from './engine.ts';
-import { connectLocally } from './local-client.ts';
+import { connectLocally } from './calls/local-client.ts';
 
 /** The engine never starts the simulator itself: whoever may passes this in. */
 export type StartDemoFleet = () => Promise<{

@@ -1,5 +1,5 @@
 import type { Method, Params, Results } from '../api/methods.ts';
-import type { Client, Clients } from './clients.ts';
+import type { Client, Clients } from './calls/clients.ts';
 import type { Ports } from './drivers/serial/ports.ts';
 import type { Fleet } from './fleet/fleet.ts';
 import type { UsbBoards } from './fleet/usb-boards.ts';

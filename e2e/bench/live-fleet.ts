@@ -2,7 +2,7 @@ import { _electron, type ElectronApplication, type Page } from '@playwright/test
 import { setTimeout as sleep } from 'node:timers/promises';
 import PQueue from 'p-queue';
 import type { FleetClient } from '../../app/api/client.ts';
-import type { LogLevel } from '../../app/api/records.ts';
+import type { LogLevel } from '../../app/api/telemetry-records.ts';
 import type { VirtualBoard } from '../../app/simulator/virtual-board.ts';
 import { findElectron, hasDisplay } from '../../scripts/electron-runtime.ts';
 import { ROOT } from './harness.ts';

@@ -4,7 +4,7 @@ import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { startEngine } from '../../app/engine/engine.ts';
-import { connectLocally } from '../../app/engine/local-client.ts';
+import { connectLocally } from '../../app/engine/calls/local-client.ts';
 import { DATABASE_FILES } from '../../app/engine/store/database-files.ts';
 import { startBoard } from '../support/board.ts';
 import { startApp, startPaired } from '../support/engine.ts';

@@ -3,7 +3,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { PARAMS } from '../../app/api/methods.ts';
 import { rescueEngine } from '../../app/engine/app-data/rescue.ts';
 import { type Engine, startEngine } from '../../app/engine/engine.ts';
-import { connectLocally } from '../../app/engine/local-client.ts';
+import { connectLocally } from '../../app/engine/calls/local-client.ts';
 import { runSwitchboard } from '../../app/engine/serve/switchboard.ts';
 import { createClient } from '../../app/api/client.ts';
 import { tempFolder } from '../support/temp-folder.ts';

@@ -2,7 +2,7 @@ import { expect, onTestFinished } from 'vitest';
 import type { FleetClient } from '../../app/api/client.ts';
 import type { Board, BoardStatus } from '../../app/api/records.ts';
 import { type EngineOptions, startEngine } from '../../app/engine/engine.ts';
-import { connectLocally } from '../../app/engine/local-client.ts';
+import { connectLocally } from '../../app/engine/calls/local-client.ts';
 import { type BoardOptions, startBoard, type TestBoard } from './board.ts';
 import { tempFolder } from './temp-folder.ts';
 

@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
+import type { ChatItem } from '../../api/chat-records.ts';
 import type { FleetClient } from '../../api/client.ts';
 import { FleetError } from '../../api/errors.ts';
-import type { Board, ChatItem } from '../../api/records.ts';
+import type { Board } from '../../api/records.ts';
 import { note } from '../output.ts';
 import { answer } from '../session.ts';
 import { formatTime, indent, table } from '../text.ts';

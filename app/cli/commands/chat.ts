@@ -1,10 +1,11 @@
 import { once } from 'node:events';
 import type { Command } from 'commander';
 import PQueue from 'p-queue';
+import type { ToolCall, Turn } from '../../api/chat-records.ts';
 import type { FleetClient } from '../../api/client.ts';
 import { FleetError } from '../../api/errors.ts';
 import { TURNS_AT_ONCE } from '../../api/limits.ts';
-import type { Board, ToolCall, Turn } from '../../api/records.ts';
+import type { Board } from '../../api/records.ts';
 import { wholeNumber } from '../arguments.ts';
 import { BOARDS_HELP, onEachBoard, selectBoards, selectSynced } from '../boards.ts';
 import { note, print } from '../output.ts';

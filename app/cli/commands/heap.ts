@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import type { FleetClient } from '../../api/client.ts';
 import { FleetError } from '../../api/errors.ts';
 import { type Line, type Span, toLines } from '../../api/heap-comparison.ts';
-import type { HeapReading } from '../../api/records.ts';
+import type { HeapReading } from '../../api/telemetry-records.ts';
 import { wholeNumber } from '../arguments.ts';
 import { BOARD_HELP, selectBoard, selectBoards } from '../boards.ts';
 import { printBytes } from '../output.ts';

@@ -1,7 +1,8 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { FleetClient } from '../../api/client.ts';
 import type { Params } from '../../api/methods.ts';
-import type { Board, LogEntry, LogLevel } from '../../api/records.ts';
+import type { Board } from '../../api/records.ts';
+import type { LogEntry, LogLevel } from '../../api/telemetry-records.ts';
 import { wholeNumber } from '../arguments.ts';
 import { BOARDS_HELP, selectBoards } from '../boards.ts';
 import { note, printAll } from '../output.ts';

@@ -3,7 +3,7 @@ import { setImmediate } from 'node:timers/promises';
 import type { AppDataResults, DataProgress } from '../../api/app-data.ts';
 import { FleetError } from '../../api/errors.ts';
 import type { RepairReport } from '../../api/storage.ts';
-import type { Client } from '../clients.ts';
+import type { Client } from '../calls/clients.ts';
 import { gatherDiagnostics, type LiveState } from '../diagnostics/diagnostics.ts';
 import type { Handlers } from '../feature.ts';
 import { mayUseKeychain } from '../secrets/data-key.ts';

@@ -1,5 +1,5 @@
-import { Clients } from '../clients.ts';
-import { dispatch } from '../dispatch.ts';
+import { Clients } from '../calls/clients.ts';
+import { dispatch } from '../calls/dispatch.ts';
 import type { Engine } from '../engine.ts';
 import { appDataHandlers, type AppDataOptions } from './app-data.ts';
 

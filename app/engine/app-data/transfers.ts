@@ -6,7 +6,7 @@ import { buffer } from 'node:stream/consumers';
 import { FleetError } from '../../api/errors.ts';
 import { PIECE_BYTES } from '../../api/limits.ts';
 import { inBackground } from '../background.ts';
-import type { Client } from '../clients.ts';
+import type { Client } from '../calls/clients.ts';
 
 const SCRATCH = 'scratch';
 const GONE = { recursive: true, force: true, maxRetries: 5 };

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { MAX_CHAT_BYTES } from '../../../firmware/protocol/constants.ts';
 import { APP_CHAT_ID } from '../../../firmware/protocol/sessions.ts';
+import type { Turn } from '../../api/chat-records.ts';
 import type { ChatResults } from '../../api/chat.ts';
 import { FleetError, toErrorData } from '../../api/errors.ts';
-import type { Turn } from '../../api/records.ts';
 import type { Feature, Services } from '../feature.ts';
 import type { Fleet } from '../fleet/fleet.ts';
 import type { Member } from '../fleet/member.ts';

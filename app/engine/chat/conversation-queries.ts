@@ -1,7 +1,7 @@
 import type { Database } from 'better-sqlite3';
 import { APP_SESSION_PATH, parseSessionPath } from '../../../firmware/protocol/sessions.ts';
+import type { Conversation } from '../../api/chat-records.ts';
 import type { Params } from '../../api/methods.ts';
-import type { Conversation } from '../../api/records.ts';
 import { timeOf } from './history.ts';
 
 const TITLE_LENGTH = 80;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import type { Turn } from '../../api/records.ts';
+import type { Turn } from '../../api/chat-records.ts';
 import { joinHistory } from './history.ts';
 import type { StoredLine } from './message-log.ts';
 

@@ -1,4 +1,4 @@
-import type { ChatItem, Turn } from '../../api/records.ts';
+import type { ChatItem, Turn } from '../../api/chat-records.ts';
 import type { StoredLine } from './message-log.ts';
 
 /** A board whose clock is unset counts from 1970. */

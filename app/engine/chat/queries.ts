@@ -1,7 +1,7 @@
 import type { Database } from 'better-sqlite3';
 import { sessionPath } from '../../../firmware/protocol/sessions.ts';
+import type { Turn } from '../../api/chat-records.ts';
 import type { Params, Results } from '../../api/methods.ts';
-import type { Turn } from '../../api/records.ts';
 import type { FileData } from '../memory/history-queries.ts';
 import { joinHistory, timeOf } from './history.ts';
 import type { StoredLine } from './message-log.ts';

@@ -1,5 +1,5 @@
 import type { TurnEvent } from '../../../firmware/protocol/records.ts';
-import type { Turn } from '../../api/records.ts';
+import type { Turn } from '../../api/chat-records.ts';
 import { inBackground } from '../background.ts';
 import { Batch } from '../batch.ts';
 import type { Link } from '../drivers/link.ts';

@@ -1,5 +1,5 @@
 import type { TurnEvent } from '../../../firmware/protocol/records.ts';
-import type { Turn } from '../../api/records.ts';
+import type { Turn } from '../../api/chat-records.ts';
 
 /** Far more than a model can say in one turn. A board that goes on past them fails the turn. */
 const MAX_TURN_LENGTH = 1 << 20;

@@ -1,5 +1,5 @@
 import type { CrashReport } from '../../../firmware/protocol/records.ts';
-import type { LogEntry } from '../../api/records.ts';
+import type { LogEntry } from '../../api/telemetry-records.ts';
 import { masked, storable } from '../telemetry/masking.ts';
 
 export const LAST_LINES = 30;

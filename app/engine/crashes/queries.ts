@@ -1,7 +1,6 @@
 import type { Database } from 'better-sqlite3';
 import type { ResetReason } from '../../../firmware/protocol/records.ts';
-import type { LogEntry } from '../../api/records.ts';
-import type { Crash, CrashGroup } from '../../api/telemetry-records.ts';
+import type { Crash, CrashGroup, LogEntry } from '../../api/telemetry-records.ts';
 
 export interface Boot {
   boardId: string;

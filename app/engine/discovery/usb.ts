@@ -1,6 +1,6 @@
 import { FleetError, toErrorData } from '../../api/errors.ts';
 import type { UsbMethod, UsbPorts } from '../../api/usb.ts';
-import type { Client } from '../clients.ts';
+import type { Client } from '../calls/clients.ts';
 import { boardIdOf, chipName } from '../drivers/serial/chips.ts';
 import { textOf } from '../drivers/serial/console-text.ts';
 import { lineProblem } from '../drivers/stock/quoting.ts';

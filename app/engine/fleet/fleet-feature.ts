@@ -1,6 +1,6 @@
 import PQueue from 'p-queue';
 import { FleetError } from '../../api/errors.ts';
-import type { Client } from '../clients.ts';
+import type { Client } from '../calls/clients.ts';
 import type { Feature, Services } from '../feature.ts';
 import type { SecretStore } from '../secrets/secret-store.ts';
 import { addAddress, adopt } from './adoption.ts';

@@ -2,7 +2,7 @@ import { EventEmitter, once, setMaxListeners } from 'node:events';
 import { FleetError } from '../../api/errors.ts';
 import type { Board } from '../../api/records.ts';
 import { Batch } from '../batch.ts';
-import type { Clients } from '../clients.ts';
+import type { Clients } from '../calls/clients.ts';
 import type { Sighting } from '../discovery/service-records.ts';
 import type { Link } from '../drivers/link.ts';
 import { isLoopback } from '../drivers/stock/part.ts';

@@ -1,7 +1,7 @@
 import type { TextChannel } from '../../api/channel.ts';
 import type { FleetClient } from '../../api/client.ts';
 import type { Method } from '../../api/methods.ts';
-import { answerCalls } from '../answer-calls.ts';
+import { answerCalls } from '../calls/answer-calls.ts';
 import { inBackground } from '../background.ts';
 import type { Demo, StartDemoFleet } from '../demo.ts';
 import type { ConnectOptions } from '../process/connect.ts';
@@ -65,7 +65,7 @@ export async function runSwitchboard(
   const emit = answerCalls(page, async (method, params) => {
     if (method === 'demo.enter' || method === 'demo.leave') {
       // The schemas are loaded only now, as they would slow each window's start.
-      (await import('../dispatch.ts')).checkParams(method, params);
+      (await import('../calls/dispatch.ts')).checkParams(method, params);
       return method === 'demo.enter' ? enterDemo() : leaveDemo();
     }
     if (inDemo && demo) return (await demo).client.call(method as Method, params as never);

@@ -2,7 +2,7 @@ import type { Database } from 'better-sqlite3';
 import { HEARTBEAT_MS } from '../../../firmware/protocol/constants.ts';
 import type { HeapFigures } from '../../../firmware/protocol/records.ts';
 import type { Params } from '../../api/methods.ts';
-import type { HeapHistory, HeapMark, HeapPoint } from '../../api/records.ts';
+import type { HeapHistory, HeapMark, HeapPoint } from '../../api/telemetry-records.ts';
 import type { Cursor, CursorQueries } from './cursor-queries.ts';
 
 export interface HeapDelivery {

@@ -1,5 +1,5 @@
 import type { BoardNotifications } from '../../../firmware/protocol/methods.ts';
-import type { HeapMark } from '../../api/records.ts';
+import type { HeapMark } from '../../api/telemetry-records.ts';
 import { Allowance } from '../allowance.ts';
 import type { Cursor } from './cursor-queries.ts';
 import type { HeapDelivery } from './heap-queries.ts';

@@ -1,6 +1,6 @@
 import type { Database, Statement } from 'better-sqlite3';
 import { crc32 } from 'node:zlib';
-import type { LogLevel } from '../../api/records.ts';
+import type { LogLevel } from '../../api/telemetry-records.ts';
 
 /**
  * One trigram index over blocks of lines answers "which blocks may hold this text, board, level and tag?".

@@ -1,6 +1,6 @@
 import type { Database } from 'better-sqlite3';
 import type { Params } from '../../api/methods.ts';
-import type { LogEntry, LogLevel } from '../../api/records.ts';
+import type { LogEntry, LogLevel } from '../../api/telemetry-records.ts';
 import type { Cursor, CursorQueries } from './cursor-queries.ts';
 import { BLOCK_LINES, LINE_BYTES, logIndex } from './log-index.ts';
 import { type LogShares, logShares } from './log-shares.ts';

@@ -2,7 +2,7 @@
 import { Check, Copy, LoaderCircle } from '@lucide/vue';
 import { useClipboard } from '@vueuse/core';
 import { computed } from 'vue';
-import type { Turn } from '../../api/records.ts';
+import type { Turn } from '../../api/chat-records.ts';
 import { locale, t } from '../locales/i18n.ts';
 import NoticeBar from '../shared/NoticeBar.vue';
 import ChatMessage from './ChatMessage.vue';

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { ChevronRight, CircleAlert, Wrench } from '@lucide/vue';
-import type { ToolCall } from '../../api/records.ts';
+import type { ToolCall } from '../../api/chat-records.ts';
 import { t } from '../locales/i18n.ts';
 
 defineProps<{ tool: ToolCall }>();

@@ -1,4 +1,4 @@
-import type { ChatItem, Turn } from '../../api/records.ts';
+import type { ChatItem, Turn } from '../../api/chat-records.ts';
 
 /** Lays the turns heard of live over the stored history. Either may be the newer; an ended turn always is. */
 export function mergeTurns(stored: ChatItem[], live: ReadonlyMap<string, Turn>): ChatItem[] {

@@ -1,8 +1,8 @@
 import PQueue from 'p-queue';
 import { onScopeDispose, shallowReactive } from 'vue';
+import type { Turn } from '../../api/chat-records.ts';
 import { type ErrorData, toErrorData } from '../../api/errors.ts';
 import { TURNS_AT_ONCE } from '../../api/limits.ts';
-import type { Turn } from '../../api/records.ts';
 import { call } from '../connection/engine.ts';
 
 type Answer =

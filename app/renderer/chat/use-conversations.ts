@@ -1,5 +1,5 @@
 import { computed, type ComputedRef, shallowReactive } from 'vue';
-import type { Conversation } from '../../api/records.ts';
+import type { Conversation } from '../../api/chat-records.ts';
 import { call, useBoardEvent } from '../connection/engine.ts';
 import { type Query, useQuery } from '../connection/use-query.ts';
 

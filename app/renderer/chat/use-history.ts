@@ -1,6 +1,6 @@
 import { computed, type ComputedRef, shallowReactive, shallowRef, watch } from 'vue';
+import type { ChatItem, Turn } from '../../api/chat-records.ts';
 import type { Results } from '../../api/methods.ts';
-import type { ChatItem, Turn } from '../../api/records.ts';
 import { call, generation, useBoardEvent } from '../connection/engine.ts';
 import { type Query, useQuery } from '../connection/use-query.ts';
 import { mergeTurns } from './merge-turns.ts';

@@ -2,8 +2,7 @@
 import type uPlot from 'uplot';
 import { computed, shallowRef, useTemplateRef } from 'vue';
 import type { Span } from '../../api/heap-comparison.ts';
-import type { HeapHistory, HeapReading } from '../../api/records.ts';
-import type { HeapRegion } from '../../api/telemetry-records.ts';
+import type { HeapHistory, HeapReading, HeapRegion } from '../../api/telemetry-records.ts';
 import { t } from '../locales/i18n.ts';
 import { formatBytes, formatLogTime, MISSING } from '../shared/format.ts';
 import { drawMarks } from './marks.ts';

@@ -1,5 +1,5 @@
 import uPlot from 'uplot';
-import type { HeapMark } from '../../api/records.ts';
+import type { HeapMark } from '../../api/telemetry-records.ts';
 import { isBoot, turnSpans } from './series.ts';
 
 /** Turns are bands. A boot is a dashed line, one after a crash a solid one with a cross, and an update has its version. */

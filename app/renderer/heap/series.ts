@@ -1,5 +1,4 @@
-import type { HeapHistory, HeapMark, HeapPoint } from '../../api/records.ts';
-import type { HeapRegion } from '../../api/telemetry-records.ts';
+import type { HeapHistory, HeapMark, HeapPoint, HeapRegion } from '../../api/telemetry-records.ts';
 
 type Values = (number | null)[];
 

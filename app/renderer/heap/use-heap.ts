@@ -1,7 +1,7 @@
 import { useIntervalFn } from '@vueuse/core';
 import { computed, type Ref, shallowRef, watch } from 'vue';
 import type { Span } from '../../api/heap-comparison.ts';
-import type { HeapHistory, HeapReading } from '../../api/records.ts';
+import type { HeapHistory, HeapReading } from '../../api/telemetry-records.ts';
 import { call, useBoardEvent } from '../connection/engine.ts';
 import { type Query, useQuery } from '../connection/use-query.ts';
 import { type Range, RANGES } from './ranges.ts';

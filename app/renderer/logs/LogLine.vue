@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import type { LogEntry } from '../../api/records.ts';
+import type { LogEntry } from '../../api/telemetry-records.ts';
 import { t } from '../locales/i18n.ts';
 import { formatLogTime } from '../shared/format.ts';
 

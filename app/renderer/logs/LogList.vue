@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { useVirtualizer } from '@tanstack/vue-virtual';
 import { computed, onMounted, useTemplateRef, watch } from 'vue';
-import type { LogEntry } from '../../api/records.ts';
+import type { LogEntry } from '../../api/telemetry-records.ts';
 import { t } from '../locales/i18n.ts';
 
 const LINE_HEIGHT = 20;

@@ -1,7 +1,7 @@
 import { refDebounced, useThrottleFn } from '@vueuse/core';
 import { computed, reactive, type Ref, shallowRef, toRef, watch } from 'vue';
 import type { Params } from '../../api/methods.ts';
-import type { LogEntry, LogLevel } from '../../api/records.ts';
+import type { LogEntry, LogLevel } from '../../api/telemetry-records.ts';
 import { call, generation, useBoardEvent, useEvent } from '../connection/engine.ts';
 import { type Action, useAction } from '../connection/use-action.ts';
 import { type Query, useQuery } from '../connection/use-query.ts';

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { FleetError } from '../api/errors.ts';
-import { type Method, PARAMS } from '../api/methods.ts';
+import { FleetError } from '../../api/errors.ts';
+import { type Method, PARAMS } from '../../api/methods.ts';
 import type { Client } from './clients.ts';
-import type { Handlers } from './feature.ts';
+import type { Handlers } from '../feature.ts';
 
 /** The one way from a client to a handler, so that none runs on parameters that its schema has not passed. */
 export function dispatch<M extends Method>(

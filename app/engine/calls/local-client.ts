@@ -1,7 +1,7 @@
 import { MessageChannel, type MessagePort } from 'node:worker_threads';
-import type { TextChannel } from '../api/channel.ts';
-import { createClient, type FleetClient } from '../api/client.ts';
-import type { Engine } from './engine.ts';
+import type { TextChannel } from '../../api/channel.ts';
+import { createClient, type FleetClient } from '../../api/client.ts';
+import type { Engine } from '../engine.ts';
 
 /** A client of an engine in the same process. */
 export function connectLocally(engine: Engine): FleetClient {

@@ -1,6 +1,6 @@
-import type { Answer, ClientSide, EngineSide, TextChannel } from '../api/channel.ts';
-import { FleetError, toErrorData } from '../api/errors.ts';
-import { openRpc } from '../api/rpc.ts';
+import type { Answer, ClientSide, EngineSide, TextChannel } from '../../api/channel.ts';
+import { FleetError, toErrorData } from '../../api/errors.ts';
+import { openRpc } from '../../api/rpc.ts';
 
 /** Answers a client's calls on a channel. Gives the function that sends it an event. */
 export function answerCalls(

@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
-import type { ClientSide, TextChannel } from '../api/channel.ts';
-import type { EventName, Events } from '../api/events.ts';
+import type { ClientSide, TextChannel } from '../../api/channel.ts';
+import type { EventName, Events } from '../../api/events.ts';
 import { answerCalls } from './answer-calls.ts';
 
 export interface Client {
