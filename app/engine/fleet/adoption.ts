@@ -8,6 +8,7 @@ import { dial, type Greeting } from '../drivers/managed/dial.ts';
 import { openManagedLink } from '../drivers/managed/managed-link.ts';
 import { StockGatewayLink } from '../drivers/stock/gateway-link.ts';
 import type { SecretStore } from '../secrets/secret-store.ts';
+import { amend } from './amend.ts';
 import { CERTIFICATE_CHANGED } from './connect-paired.ts';
 import type { Fleet } from './fleet.ts';
 import { isVirtualId } from './ids.ts';
@@ -76,7 +77,7 @@ export async function adopt(
       throw new FleetError('certificate-changed', `${record.name} was refused. ${CERTIFICATE_CHANGED}`);
     }
     const { credential, sealedCredential } = await pair(record.id, secrets, greeting.connection);
-    await fleet.amend([member], () => {
+    await amend(fleet, [member], () => {
       Object.assign(record, {
         sealedCredential,
         certificate: greeting.certificate,

@@ -4,6 +4,7 @@ import type { Client } from '../calls/clients.ts';
 import type { Feature, Services } from '../feature.ts';
 import type { SecretStore } from '../secrets/secret-store.ts';
 import { addAddress, adopt } from './adoption.ts';
+import { amend } from './amend.ts';
 import { nameProblem } from './names.ts';
 import { Selection } from './selection.ts';
 import { adoptStock } from './stock-boards.ts';
@@ -46,7 +47,7 @@ export function startFleetFeature({ fleet }: Services, secrets: SecretStore): Fe
         const others = fleet.all().filter((other) => other !== member);
         const problem = nameProblem(name.trim(), others);
         if (problem) throw new FleetError('invalid', problem);
-        await fleet.amend([member], () => (member.record.name = name.trim()));
+        await amend(fleet, [member], () => (member.record.name = name.trim()));
         return member.describe();
       },
       'fleet.tag': async ({ boardIds, add, remove }) => {
@@ -56,7 +57,7 @@ export function startFleetFeature({ fleet }: Services, secrets: SecretStore): Fe
             throw new FleetError('unpaired', `Pair ${member.record.name} before tagging it.`);
           return { member, tags: changeTags(member.record.tags, add, remove) };
         });
-        await fleet.amend(members, () => changes.forEach(({ member, tags }) => (member.record.tags = tags)));
+        await amend(fleet, members, () => changes.forEach(({ member, tags }) => (member.record.tags = tags)));
         return members.map((member) => member.describe());
       },
     },

@@ -125,25 +125,6 @@ export class Fleet extends EventEmitter<FleetEvents> {
     );
   }
 
-  /** Keeps the changes that `edit` makes to the members only if they can be stored. */
-  async amend(members: Member[], edit: () => void): Promise<void> {
-    const before = members.map((member) => ({
-      member,
-      adopted: member.adopted,
-      record: { ...member.record },
-    }));
-    edit();
-    try {
-      await this.save(members);
-    } catch (error) {
-      for (const { member, adopted, record } of before)
-        Object.assign(Object.assign(member, { adopted }).record, record);
-      throw error;
-    } finally {
-      for (const member of members) this.changed(member);
-    }
-  }
-
   sighted(sighting: Sighting): void {
     const { id, address, version, virtual } = sighting;
     if (this.stopping.aborted) return;
