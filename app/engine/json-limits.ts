@@ -1,7 +1,7 @@
 /** Deeper than a board's own stack can parse, and well within what V8 can copy, compare and print. */
-export const MAX_JSON_DEPTH = 500;
+const MAX_JSON_DEPTH = 500;
 /** A listing of the most files that SPIFFS can hold has two thirds as many. */
-export const MAX_JSON_VALUES = 200_000;
+const MAX_JSON_VALUES = 200_000;
 
 const [QUOTE, COMMA, BACKSLASH] = [0x22, 0x2c, 0x5c];
 /** `[` and `]` differ from these by one bit. */

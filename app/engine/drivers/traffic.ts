@@ -32,7 +32,7 @@ export class Traffic {
 }
 
 /** What `ws`, or the TLS or HTTP under it, has refused. Null for a connection that has merely failed. */
-export function socketFault(error: unknown, maxBytes: number): FleetError | null {
+function socketFault(error: unknown, maxBytes: number): FleetError | null {
   const { code = '', message } = error as NodeJS.ErrnoException;
   if (code === 'WS_ERR_UNSUPPORTED_MESSAGE_LENGTH')
     return sentFault(`a message of more than ${maxBytes / MEGABYTE} MB`);
