@@ -15,6 +15,7 @@ export const FILES = {
   'wifi.txt': 'correct horse\n',
   'token.txt': '123456:ABC-token\n',
   'secret.txt': 'feishu-secret\n',
+  'passphrase.txt': 'correct horse battery staple\n',
   'soul.md': '# Soul\n\nBe patient.\n',
   'maths.md': '# Maths\n\nHelp with sums.\n',
 };
