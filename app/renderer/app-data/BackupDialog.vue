@@ -53,9 +53,9 @@ function save(): void {
     @submit="backUp.run"
   >
     <NoticeBar v-if="made" tone="good">
-      <strong>{{ t('appData.backedUp', { size: formatBytes(made.backup.size) }) }}</strong>
+      <strong>{{ t('appData.backedUp') }}</strong>
       <p>{{ describeHoldings(made.backup.holds) }}</p>
-      <p class="small mono">{{ name }}</p>
+      <p class="small">{{ name }} · {{ formatBytes(made.backup.size) }}</p>
       <template #actions>
         <button type="button" class="button compact" @click="save">{{ t('appData.saveAgain') }}</button>
       </template>

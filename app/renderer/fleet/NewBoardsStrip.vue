@@ -3,10 +3,12 @@ import { Radar, X } from '@lucide/vue';
 import { computed } from 'vue';
 import { describeError, t } from '../locales/i18n.ts';
 import NoticeBar from '../shared/NoticeBar.vue';
+import { useApp } from '../shell/app-store.ts';
 import { canPair, isNew } from './board-state.ts';
 import { useFleet } from './fleet-store.ts';
 import { usePairing } from './pairing-store.ts';
 
+const app = useApp();
 const fleet = useFleet();
 const pairing = usePairing();
 
@@ -22,6 +24,14 @@ const others = computed(() => failures.value.filter(({ code }) => code !== 'pair
   <NoticeBar v-if="found.length > 0" tone="good" :icon="Radar" flush>
     <strong>{{ t('pairing.found', { count: found.length }) }}</strong>
     <template #actions>
+      <!-- On a new computer, the boards that are found soon take the place of the first screen. -->
+      <button
+        v-if="found.length === fleet.boards.length && !app.isDemo"
+        class="button compact"
+        @click="app.dialog = 'restoreData'"
+      >
+        {{ t('appData.firstRunButton') }}
+      </button>
       <button
         class="button primary compact"
         :disabled="found.every(({ id }) => pairing.running.has(id))"

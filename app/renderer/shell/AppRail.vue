@@ -4,6 +4,9 @@ import { useApp } from './app-store.ts';
 import { DIALOGS } from './dialogs.ts';
 import { PAGE_NAMES, PAGES } from './pages.ts';
 
+/** A browser has no File menu to find the first in. */
+const TOOLS = ['backUpData', 'preferences', 'shortcuts'] as const;
+
 const app = useApp();
 </script>
 
@@ -21,7 +24,7 @@ const app = useApp();
     </button>
     <span class="grow" />
     <button
-      v-for="name in ['preferences', 'shortcuts'] as const"
+      v-for="name in app.isDemo ? TOOLS.slice(1) : TOOLS"
       :key="name"
       class="button quiet icon"
       :title="t(`dialogs.${name}`)"
