@@ -1,6 +1,8 @@
 import vue from '@vitejs/plugin-vue';
 import { defineConfig } from 'electron-vite';
 
+const FIRST_SCREEN = /renderer[\\/]styles|(AppShell|FleetPage|AlertsIcon)\.vue|@lucide/;
+
 export default defineConfig({
   main: {
     build: {
@@ -28,6 +30,13 @@ export default defineConfig({
   renderer: {
     root: 'app/renderer',
     plugins: [vue()],
-    build: { minify: true, rolldownOptions: { input: 'app/renderer/index.html' } },
+    build: {
+      minify: true,
+      rolldownOptions: {
+        input: 'app/renderer/index.html',
+        // Each file costs a trip through the main process, so the first screen and the icons share one.
+        output: { codeSplitting: { groups: [{ name: 'start', test: FIRST_SCREEN }] } },
+      },
+    },
   },
 });
