@@ -2,22 +2,30 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import PQueue from 'p-queue';
 
 const CONCURRENCY = 64;
-/** An engine is often started for a command on one board, which should not wait behind the fleet. */
-const FIRST_CONCURRENCY = 4;
-const SLOW_START_MS = 400;
+/** A new engine makes this many calls at once, and holds the rest for a moment. */
+const FIRST_CALLS = 16;
+const LONGEST_START_MS = 1000;
 /** A call that nobody answers costs nothing, so it soon gives up its place. */
 const HOLD_MS = 250;
 
 /** Spreads out a fleet's handshakes, so that they neither swamp the Wi-Fi nor starve live links of time. */
 export class DialQueue {
-  readonly #queue = new PQueue({ concurrency: FIRST_CONCURRENCY });
+  readonly #queue = new PQueue({ concurrency: CONCURRENCY });
+  readonly #opened = Promise.withResolvers<null>();
+  #calls = 0;
 
   constructor() {
-    void sleep(SLOW_START_MS, undefined, { ref: false }).then(() => (this.#queue.concurrency = CONCURRENCY));
+    this.openAfter(LONGEST_START_MS);
+  }
+
+  /** Until someone asks for the fleet, calling all of it would only slow a window's start or a job on one board. */
+  openAfter(ms: number): void {
+    setTimeout(this.#opened.resolve, ms, null).unref();
   }
 
   /** Resolves when it is the caller's turn, with the function to call when done. */
-  enter(urgent: boolean): Promise<() => void> {
+  async enter(urgent: boolean): Promise<() => void> {
+    if (++this.#calls > FIRST_CALLS) await this.#opened.promise;
     return new Promise((grant) => {
       const hold = (): Promise<void> =>
         Promise.race([new Promise<void>(grant), sleep(HOLD_MS, undefined, { ref: false })]);

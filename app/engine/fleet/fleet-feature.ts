@@ -12,6 +12,8 @@ import { changeTags } from './tags.ts';
 
 /** A whole fleet at once would starve each other's handshakes into their time limit. */
 const PAIRINGS_AT_ONCE = 32;
+/** A window that has asked for the list gets this long to draw it, before a large fleet's handshakes begin. */
+const DRAW_MS = 200;
 
 type FleetMethod = `fleet.${'list' | 'survey' | 'select' | 'addAddress' | 'adopt' | 'rename' | 'tag'}`;
 
@@ -20,7 +22,10 @@ export function startFleetFeature({ fleet }: Services, secrets: SecretStore): Fe
   const pairings = new PQueue({ concurrency: PAIRINGS_AT_ONCE });
   return {
     handlers: {
-      'fleet.list': () => fleet.list(),
+      'fleet.list': () => {
+        fleet.dialQueue.openAfter(DRAW_MS);
+        return fleet.list();
+      },
       'fleet.survey': async ({ waitMs }, client) => {
         await within(waitMs, client, (signal) => selection.survey(signal));
         return fleet.list();

@@ -27,6 +27,7 @@ export class Selection {
   }
 
   async survey(signal: AbortSignal): Promise<void> {
+    this.#fleet.dialQueue.openAfter(0);
     while (!signal.aborted && performance.now() < this.#surveyEnd()) await sleep(POLL_MS);
     await this.#untilEach(this.#fleet.all(), (member) => member.tried, signal);
   }
@@ -41,6 +42,7 @@ export class Selection {
       for (const member of await this.#match(term, query, signal)) members.add(member);
     }
     if (members.size <= MAX_HURRIED) for (const { presence } of members) presence?.hurry?.();
+    else if (until !== 'known') this.#fleet.dialQueue.openAfter(0);
     if (until === 'tried')
       await this.#untilEach([...members], (member) => this.#hasHadItsChance(member), signal);
     if (until === 'online') await this.#untilEach([...members], isAsLinkedAsItGets, signal);
