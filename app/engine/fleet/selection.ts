@@ -14,6 +14,8 @@ const ANSWER_MS = 250;
 const POLL_MS = 25;
 /** More boards than this wait their turn to be called. */
 const MAX_HURRIED = 8;
+/** Enough for the handshake of a board that is returning just now. */
+const LONG_GONE_WAIT_MS = 2000;
 
 type Query = Params<'fleet.select'>;
 
@@ -45,7 +47,14 @@ export class Selection {
     else if (until !== 'known') this.#fleet.dialQueue.openAfter(0);
     if (until === 'tried')
       await this.#untilEach([...members], (member) => this.#hasHadItsChance(member), signal);
-    if (until === 'online') await this.#untilEach([...members], isAsLinkedAsItGets, signal);
+    if (until === 'online') {
+      const isGivenUp = terms.every(isGroup) ? this.#givingUp(query.waitMs) : () => false;
+      await this.#untilEach(
+        [...members],
+        (member) => isAsLinkedAsItGets(member) || isGivenUp(member),
+        signal,
+      );
+    }
     return [...members];
   }
 
@@ -58,7 +67,7 @@ export class Selection {
   }
 
   async #match(term: string, { scope, until }: Query, signal: AbortSignal): Promise<Member[]> {
-    if (term.toLowerCase() === 'all') {
+    if (isAll(term)) {
       // No job that needs a link is meant for the copy of a dump.
       if (scope === 'adopted')
         return this.#fleet
@@ -83,6 +92,14 @@ export class Selection {
       throw new FleetError('usage', `Several boards are called "${term}". Give the id of one: ${ids}.`);
     }
     return matches;
+  }
+
+  /** In a large fleet some board is always off. A job on a group soon goes on without those that have long been. */
+  #givingUp(waitMs: number): (member: Member) => boolean {
+    const askedAt = performance.now();
+    const goneBy = askedAt - this.#startedAt > waitMs ? Date.now() - waitMs : -Infinity;
+    return ({ tried, record }) =>
+      tried && (record.lastSeen ?? 0) < goneBy && performance.now() > askedAt + LONG_GONE_WAIT_MS;
   }
 
   /** An adopted board's name hides a stranger's. */
@@ -114,6 +131,9 @@ export class Selection {
     }
   }
 }
+
+const isAll = (term: string): boolean => term.toLowerCase() === 'all';
+const isGroup = (term: string): boolean => isAll(term) || tagIn(term) !== null;
 
 /** No wait helps a board that is unpaired or imported, or whose key is locked away. */
 function isAsLinkedAsItGets({ presence }: Member): boolean {
