@@ -23,9 +23,10 @@ test('the README links to every page', () => {
 
 test('every path of the repository that a page names exists', () => {
   const SOURCE = /^(app|e2e|firmware|resources|scripts|\.ci|\.github)\/[\w./-]*$/;
+  const BUILT = /^(firmware\/esp32\/build|resources\/(bin|firmware))\b/;
   const missing = PAGES.flatMap(({ path, spans }) =>
     spans
-      .filter((span) => SOURCE.test(span) && !span.startsWith('firmware/esp32/build'))
+      .filter((span) => SOURCE.test(span) && !BUILT.test(span))
       .flatMap((span) => (existsSync(join(ROOT, span)) ? [] : `${path}: ${span}`)),
   );
   expect(missing).toEqual([]);

@@ -28,7 +28,7 @@ function commandsIn([word = '', ...rest]: string[], parent = program): (Command 
 /** Inline code is a command line if it says `mimifleet`, begins with a command, or has a command's arguments. */
 function mentionIn(text: string) {
   const [line = ''] = text.split(/ \| (?!-)/);
-  const explicit = /(?:^| )mimifleet (.*)/.exec(line)?.[1];
+  const explicit = /(?:^| )mimifleet (?:--data \S+ )?(.*)/.exec(line)?.[1];
   const words = (explicit ?? line).split(' ');
   const isCommand = program.commands.some((command) => command.name() === words[0]);
   if (!explicit && !isCommand && !/^[a-z][a-z ]* \[?BOARDS?\b/.test(line)) return [];
@@ -48,7 +48,8 @@ test('every command and option that the manual names exists', () => {
 });
 
 test('an option that stands alone is one of the program, or of a command on its page', () => {
-  const known = ['--help', ...[program, ...below(program)].flatMap(optionsOf)];
+  // `--inspect` is Electron's.
+  const known = ['--help', '--inspect', ...[program, ...below(program)].flatMap(optionsOf)];
   const wrong = PAGES.flatMap(({ path, spans, blocks }) => {
     const ofOtherPrograms = blocks.flatMap(({ text }) => optionsIn(text));
     return spans

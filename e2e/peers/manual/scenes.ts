@@ -16,6 +16,7 @@ export const FILES = {
   'token.txt': '123456:ABC-token\n',
   'secret.txt': 'feishu-secret\n',
   'passphrase.txt': 'correct horse battery staple\n',
+  'passphrase.txt': 'four random words here\n',
   'soul.md': '# Soul\n\nBe patient.\n',
   'maths.md': '# Maths\n\nHelp with sums.\n',
 };
@@ -45,6 +46,7 @@ const noBoards: Scene = () => Promise.resolve({});
 const SCENES: Record<string, Scene> = {
   'README.md': noBoards,
   'docs/simulator.md': noBoards,
+  'docs/install.md': () => Promise.resolve({ '--port 8080': '--port 0' }),
 
   'docs/getting-started.md': async (client, folder) => {
     const model = await serveModel(() => ({ text: 'Noted.' }));
