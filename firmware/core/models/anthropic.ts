@@ -9,7 +9,15 @@ import type {
   StopReason,
 } from '@anthropic-ai/sdk/resources/messages';
 import { isObject, parseObject } from '../board/json.ts';
-import type { Conversation, ModelSettings, Opening, Reply, ReplyReader, ReplySink } from './conversation.ts';
+import {
+  type Conversation,
+  type ModelSettings,
+  type Opening,
+  type Reply,
+  type ReplyReader,
+  type ReplySink,
+  tokenCount,
+} from './conversation.ts';
 import { anthropicEndpoint } from './endpoint.ts';
 
 export function anthropicConversation(settings: ModelSettings, opening: Opening): Conversation {
@@ -94,7 +102,7 @@ class AnthropicReader implements ReplyReader {
       text: '',
       calls: [],
       // A reason that is newer than this firmware runs no call, as it may mean that one was cut off.
-      stop: !reason ? 'complete' : reason in STOPS ? STOPS[reason] : 'truncated',
+      stop: !reason ? 'complete' : Object.hasOwn(STOPS, reason) ? STOPS[reason] : 'truncated',
       explanation: details?.explanation ?? '',
     };
     const content: ContentBlock[] = [];
@@ -138,10 +146,10 @@ class AnthropicReader implements ReplyReader {
   /** Figures are running totals, and one that is left out keeps its last value. */
   #count(usage: Partial<MessageDeltaUsage> | undefined): void {
     const input = this.#input;
-    input.fresh = usage?.input_tokens ?? input.fresh;
-    input.written = usage?.cache_creation_input_tokens ?? input.written;
-    input.read = usage?.cache_read_input_tokens ?? input.read;
+    input.fresh = tokenCount(usage?.input_tokens) ?? input.fresh;
+    input.written = tokenCount(usage?.cache_creation_input_tokens) ?? input.written;
+    input.read = tokenCount(usage?.cache_read_input_tokens) ?? input.read;
     this.#sink.usage.input = input.fresh + input.written + input.read;
-    this.#sink.usage.output = usage?.output_tokens ?? this.#sink.usage.output;
+    this.#sink.usage.output = tokenCount(usage?.output_tokens) ?? this.#sink.usage.output;
   }
 }

@@ -69,6 +69,11 @@ export interface Conversation {
   adapt?(complaint: string): boolean;
 }
 
+/** Undefined for what is no count. One such would spoil the day's total, and the app would refuse the turn's end. */
+export function tokenCount(given: unknown): number | undefined {
+  return typeof given === 'number' && given >= 0 && given < 2 ** 31 ? Math.round(given) : undefined;
+}
+
 export function bearer(apiKey: string): Record<string, string> {
   return apiKey ? { authorization: `Bearer ${apiKey}` } : {};
 }

@@ -5,7 +5,15 @@ import type {
   ChatCompletionMessageParam,
 } from 'openai/resources/chat/completions';
 import { parseObject } from '../board/json.ts';
-import type { Conversation, ModelSettings, Opening, Reply, ReplyReader, ReplySink } from './conversation.ts';
+import {
+  type Conversation,
+  type ModelSettings,
+  type Opening,
+  type Reply,
+  type ReplyReader,
+  type ReplySink,
+  tokenCount,
+} from './conversation.ts';
 import { needsCompletionTokens, openAiEndpoint } from './endpoint.ts';
 
 /** DeepSeek's and OpenRouter's thinking, which each wants back within a tool loop. */
@@ -92,8 +100,8 @@ class OpenAiReader implements ReplyReader {
 
   event({ choices, usage }: Chunk): void {
     if (usage) {
-      this.#sink.usage.input = usage.prompt_tokens || 0;
-      this.#sink.usage.output = usage.completion_tokens || 0;
+      this.#sink.usage.input = tokenCount(usage.prompt_tokens) ?? 0;
+      this.#sink.usage.output = tokenCount(usage.completion_tokens) ?? 0;
     }
     const choice = choices?.[0];
     const delta = choice?.delta ?? {};

@@ -21,19 +21,26 @@ export function openReplyBody(reader: ReplyReader, host: string, apiKey: string)
   let length = 0;
   let sawEvent = false;
 
+  /** The readers trust the provider's shapes, so any other shape surfaces here. */
+  const trusting = <Result>(read: () => Result): Result => {
+    try {
+      return read();
+    } catch (error) {
+      throw error instanceof TurnFailure ? error : unreadableReply(host);
+    }
+  };
   const take = (json: string, as: 'event' | 'whole'): void => {
     const data = parseObject(json);
     if (!data) throw unreadableReply(host);
     if (data.error) {
       const kind = isObject(data.error) ? (data.error.type ?? data.error.code) : '';
-      throw replyFailure(host, String(kind), providerWords(json, apiKey));
+      throw replyFailure(
+        host,
+        typeof kind === 'string' || typeof kind === 'number' ? String(kind) : '',
+        providerWords(json, apiKey),
+      );
     }
-    try {
-      reader[as](data);
-    } catch (error) {
-      // The readers trust the provider's shapes, so any other shape surfaces here.
-      throw error instanceof TurnFailure ? error : unreadableReply(host);
-    }
+    trusting(() => reader[as](data));
   };
   const parser = createParser({
     maxBufferSize: MAX_DOCUMENT,
@@ -59,9 +66,11 @@ export function openReplyBody(reader: ReplyReader, host: string, apiKey: string)
     },
     end() {
       if (form === 'document') take(document, 'whole');
-      const reply = reader.finish();
-      if (reply) return reply;
-      throw sawEvent || !form ? unfinishedReply(host) : unreadableReply(host);
+      const reply = trusting(() => reader.finish());
+      if (!reply) throw sawEvent || !form ? unfinishedReply(host) : unreadableReply(host);
+      const words: unknown[] = [reply.explanation, ...reply.calls.flatMap(({ id, name }) => [id, name])];
+      if (words.some((word) => typeof word !== 'string')) throw unreadableReply(host);
+      return reply;
     },
   };
 }

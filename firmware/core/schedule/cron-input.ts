@@ -74,7 +74,8 @@ function readFirstRun(input: ToolInput, now: number, zone: Zone): number | null 
 
 function readLocalTime(value: unknown): { midnight: number | null; time: string; timeOfDay: number } {
   const [, date, time = ''] =
-    /^(?:(\d{4}-\d\d-\d\d)[ T])?(\d?\d:\d\d)(?::00)?$/.exec(String(value).trim()) ?? [];
+    /^(?:(\d{4}-\d\d-\d\d)[ T])?(\d?\d:\d\d)(?::00)?$/.exec(typeof value === 'string' ? value.trim() : '') ??
+    [];
   const timeOfDay = parseTimeOfDay(time);
   const midnight = date === undefined ? null : Date.parse(date) / 1000;
   // Date.parse turns 30 February into a day in March.

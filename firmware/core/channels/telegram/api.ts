@@ -1,5 +1,6 @@
 import type { ApiError, ApiMethods, ApiResponse, Opts } from '@grammyjs/types';
 import type { Board } from '../../board/board.ts';
+import { isObject } from '../../board/json.ts';
 import { withoutSecret } from '../../board/redaction.ts';
 import { isPassingStatus, postJson, Refusal, type JsonPost } from '../service.ts';
 
@@ -24,6 +25,9 @@ export class TelegramRefusal extends Refusal {
   }
 }
 
+const wholeNumber = (value: unknown): number | undefined =>
+  Number.isSafeInteger(value) ? (value as number) : undefined;
+
 function nextStep(code: number, description: string): string {
   if (code === 401 || code === 404) return ' Check telegram.token.';
   if (code !== 409) return '';
@@ -44,12 +48,13 @@ export async function callTelegram<M extends Method>(
   const { status, reply } = await postJson(board, { url, body, ...options });
   const response = reply as Partial<ApiResponse<ReturnType<ApiMethods<never>[M]>>>;
   if (response.ok && response.result !== undefined) return response.result;
-  const { error_code = status, description = 'with no reason', parameters } = response as Partial<ApiError>;
+  const { error_code: code, description, parameters } = response as Record<string, unknown>;
+  const { retry_after: wait, migrate_to_chat_id: movedTo } = isObject(parameters) ? parameters : {};
   // A relay in front of Telegram may quote the path.
   throw new TelegramRefusal({
     ok: false,
-    error_code,
-    description: withoutSecret(description, token, '…'),
-    parameters,
+    error_code: wholeNumber(code) ?? status,
+    description: typeof description === 'string' ? withoutSecret(description, token, '…') : 'with no reason',
+    parameters: { retry_after: wholeNumber(wait), migrate_to_chat_id: wholeNumber(movedTo) },
   });
 }

@@ -7,6 +7,7 @@ import { stayConnected } from '../stay-connected.ts';
 import { callTelegram, TelegramRefusal } from './api.ts';
 import { toTelegramPieces, type TelegramPiece } from './markup.ts';
 import { UpdateOffset } from './offset.ts';
+import { readUpdates } from './updates.ts';
 
 const POLL_SECONDS = 30;
 const POLL_TIMEOUT_MS = (POLL_SECONDS + 15) * 1000;
@@ -35,15 +36,16 @@ export function startTelegram(board: Board, agent: Agent): Messenger {
       }
       const sent = offset.toSend();
       const startedMs = board.host.system.uptimeMs();
-      const updates = await callTelegram(
+      const answer = await callTelegram(
         board,
         'getUpdates',
         { offset: sent, limit: UPDATES_PER_POLL, timeout: POLL_SECONDS, allowed_updates: ['message'] },
         { timeoutMs: POLL_TIMEOUT_MS, maxBytes: MAX_POLL_BYTES, cancellation },
       );
+      const updates = readUpdates(answer);
       onWorking();
       // The message is stored before the offset. A power cut between them repeats it, and the agent knows its id.
-      for (const { update_id: id, message } of updates) {
+      for (const { id, message } of updates) {
         if (message) receive(board, messenger, id, message);
         offset.markHandled(id);
       }
