@@ -47,7 +47,7 @@ export async function filesToFlash(
 ): Promise<string[]> {
   const paths = names.includes(FLASHER_ARGS)
     ? Object.values(parseArgs(await read(FLASHER_ARGS))?.['flash_files'] ?? {}).map((file) =>
-        within(String(file)),
+        within(typeof file === 'string' ? file : ''),
       )
     : names.filter((name) => /^[^.].*\.bin(\.gz)?$/i.test(name));
   if (paths.length > 0 && paths.length <= MAX_FLASH_FILES) return paths;

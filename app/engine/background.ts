@@ -1,8 +1,8 @@
 import { type ErrorCode, FleetError } from '../api/errors.ts';
 import { logTrouble } from './log.ts';
 
-/** Losing a board or stopping is routine, and the store reports a full disk or damage once for all. */
-const UNREMARKABLE: ErrorCode[] = ['offline', 'engine-gone', 'disk-full', 'database-damaged'];
+/** Losing a board or stopping is routine, a board's fault shows in its status, and the store reports a full disk or damage once for all. */
+const UNREMARKABLE: ErrorCode[] = ['offline', 'faulty', 'engine-gone', 'disk-full', 'database-damaged'];
 
 /** For work that nobody awaits. A failure goes to the engine's log. */
 export function inBackground(what: string, work: Promise<unknown>): void {

@@ -1,16 +1,21 @@
 import { type AppImage, parseAppImage } from './app-image.ts';
-import { isErased } from './bytes.ts';
+import { asBuffer, isErased } from './bytes.ts';
 import { type Nvs, readNvs } from './nvs.ts';
 import { type Otadata, readOtadata } from './otadata.ts';
 import {
   APP_SUBTYPE,
-  DATA_SUBTYPE,
+  contentOf,
+  type DATA_SUBTYPE,
+  findData,
   parsePartitionTable,
   type Partition,
   PARTITION_TABLE_OFFSET,
   PARTITION_TYPE,
 } from './partition-table.ts';
 import { readSpiffs, type Spiffs } from './spiffs.ts';
+
+/** A factory app, 16 slots and a test app. A damaged table could have one large image hashed for each of its rows. */
+const MAX_APPS = 18;
 
 interface FlashApp {
   partition: Partition;
@@ -33,28 +38,28 @@ export interface FlashDump {
 }
 
 /** Reads an ESP32-S3's flash from offset 0: a dump or a merged image, whole or short. Never throws. */
-export function readFlashDump(bytes: Uint8Array): FlashDump {
+export function readFlashDump(input: Uint8Array): FlashDump {
+  const bytes = asBuffer(input);
   const bootloader = parseAppImage(bytes.subarray(0, PARTITION_TABLE_OFFSET));
   const table = parsePartitionTable(bytes.subarray(PARTITION_TABLE_OFFSET));
-  const contentOf = ({ offset, size }: Partition): Uint8Array => bytes.subarray(offset, offset + size);
-  const readData = <Part>(subtype: number, read: (content: Uint8Array) => Part): Part | null => {
-    const partition = table.partitions.find(
-      (row) => row.type === PARTITION_TYPE.data && row.subtype === subtype,
-    );
-    return partition && partition.offset < bytes.length ? read(contentOf(partition)) : null;
+  const readData = <Part>(
+    kind: keyof typeof DATA_SUBTYPE,
+    read: (content: Uint8Array) => Part,
+  ): Part | null => {
+    const partition = findData(table.partitions, kind);
+    return partition && partition.offset < bytes.length ? read(contentOf(bytes, partition)) : null;
   };
 
   const apps = table.partitions
     .filter(({ type }) => type === PARTITION_TYPE.app)
+    .slice(0, MAX_APPS)
     .map((partition) => {
-      const content = contentOf(partition);
+      const content = contentOf(bytes, partition);
       return { partition, image: content.length === 0 || isErased(content) ? null : parseAppImage(content) };
     });
-  const otadata = readData(DATA_SUBTYPE.otadata, (content) =>
-    readOtadata(content, apps.filter(isOtaSlot).length),
-  );
-  const nvs = readData(DATA_SUBTYPE.nvs, readNvs);
-  const spiffs = readData(DATA_SUBTYPE.spiffs, readSpiffs);
+  const otadata = readData('otadata', (content) => readOtadata(content, apps.filter(isOtaSlot).length));
+  const nvs = readData('nvs', readNvs);
+  const spiffs = readData('spiffs', readSpiffs);
   const selected = selectApp(apps, otadata);
   const bootApp = [selected, ...apps].find(
     (app): app is FlashApp & { image: AppImage } => !!app?.image?.valid,

@@ -1,8 +1,7 @@
 import type { Database } from 'better-sqlite3';
-import { parseSessionLine, type SessionLine } from '../../../firmware/protocol/sessions.ts';
+import type { SessionLine } from '../../../firmware/protocol/sessions.ts';
 import { indexedText } from '../search/terms.ts';
-
-const NEWLINE = 0x0a;
+import { NEWLINE, parseLines } from './session-lines.ts';
 
 export type StoredLine = Omit<SessionLine, 'turn'> & { turn: string | null };
 
@@ -55,18 +54,6 @@ export function messageLog(db: Database): MessageLog {
       setParsed.run(parseLines(data.subarray(end)).length > 0 ? data.length : end, id);
     },
   };
-}
-
-/** Stock goes on writing on a line that a power cut has torn. Within a string, a quote is escaped. */
-function parseLines(data: Uint8Array): SessionLine[] {
-  return new TextDecoder()
-    .decode(data)
-    .split('\n')
-    .flatMap(
-      (line) =>
-        parseSessionLine(line) ?? line.split(/(?=\{"role":)/).flatMap((part) => parseSessionLine(part) ?? []),
-    )
-    .map((line) => ({ ...line, content: line.content.toWellFormed() }));
 }
 
 function keyOf({ role, ts, turn, content }: SessionLine | StoredLine): string {

@@ -27,3 +27,7 @@ test.each([
 test('a range above the limit is refused, with its size', () => {
   expect(() => parseRange('10.0.0.0/8')).toThrow('16777214 addresses, and a scan takes 4096');
 });
+
+test('a number of endless digits is refused without being searched', () => {
+  expect(() => parseRange(`${'0'.repeat(500_000)}10.0.0.1-5`)).toThrow('is not a range');
+});

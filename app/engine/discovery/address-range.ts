@@ -25,7 +25,7 @@ export function parseRange(typed: string): string[] {
 }
 
 function boundsOf(text: string): [number, number] {
-  const [, start = '', sign, end = ''] = /^([\d.]+)(?:([/-])([\d.]+))?$/.exec(text) ?? [];
+  const [, start = '', sign, end = ''] = /^([\d.]{1,32})(?:([/-])([\d.]{1,32}))?$/.exec(text) ?? [];
   const first = toNumber(start);
   if (!sign) return [first, first];
   if (sign === '-') return [first, toNumber(end.includes('.') ? end : start.replace(/\d+$/, end))];

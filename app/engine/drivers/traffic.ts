@@ -3,10 +3,12 @@ import { FleetError } from '../../api/errors.ts';
 import { Allowance } from '../allowance.ts';
 
 const MEGABYTE = 1024 * 1024;
-/** More than a board's radio or cable carries, and a small part of what the engine can read. */
-const BYTES = { burst: 16 * MEGABYTE, perSecond: 4 * MEGABYTE };
+/** More than our firmware sends with its log at full flow, and a small part of what a slow computer can read. */
+const BYTES = { burst: 16 * MEGABYTE, perSecond: MEGABYTE };
 /** A message or a line, however short, takes as long to handle as this many bytes. */
 const MESSAGE_BYTES = 256;
+/** A sound board sends one in seconds. `ws` hangs up, with no reason, at 60 that it has yet to answer. */
+const PING_BYTES = MEGABYTE / 2;
 
 /** Why a board's link was cut. `deed` completes "It sent". */
 export function sentFault(deed: string): FleetError {
@@ -50,15 +52,15 @@ export interface SocketHandlers {
 /** Reads a board's WebSocket within the limits. */
 export function guardSocket(socket: WebSocket, maxBytes: number, { receive, close }: SocketHandlers): void {
   const traffic = new Traffic();
-  const admits = ({ length }: Buffer): boolean => {
+  const admits = (length: number): boolean => {
     if (socket.readyState !== socket.OPEN) return false;
     if (traffic.admits(length)) return true;
     close(floodFault());
     return false;
   };
   socket.on('message', (data: Buffer, binary) => {
-    if (admits(data) && receive(data, binary)) traffic.excuse(data.length);
+    if (admits(data.length) && receive(data, binary)) traffic.excuse(data.length);
   });
-  socket.on('ping', admits).on('pong', admits);
+  socket.on('ping', () => admits(PING_BYTES)).on('pong', () => admits(PING_BYTES));
   socket.on('error', (error) => close(socketFault(error, maxBytes))).on('close', () => close(null));
 }

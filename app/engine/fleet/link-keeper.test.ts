@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { FleetError } from '../../api/errors.ts';
 import type { Link } from '../drivers/link.ts';
 import { DialQueue } from './dial-queue.ts';
 import { LinkKeeper, UNREACHABLE } from './link-keeper.ts';
@@ -108,4 +109,19 @@ test('a board that someone waits for is called ahead of a full queue', async () 
   await vi.advanceTimersByTimeAsync(1);
   expect(connect).toHaveBeenCalledOnce();
   keeper.stop();
+});
+
+test('a board whose link is cut for a fault says why, and rests for longer each time', async () => {
+  const { keeper, world } = await startKeeper();
+  world.at = 'old';
+  for (const restMs of [1000, 2000, 4000]) {
+    Object.assign(keeper.link, { fault: new FleetError('faulty', 'It sent noise.') }).close();
+    await vi.advanceTimersByTimeAsync(restMs - 100);
+    expect([keeper.status, keeper.problem]).toEqual([
+      'not-responding',
+      { code: 'faulty', message: 'It sent noise.' },
+    ]);
+    await vi.advanceTimersByTimeAsync(200);
+    expect(keeper.status).toBe('online');
+  }
 });

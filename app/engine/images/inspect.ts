@@ -3,6 +3,7 @@ import { type AppImage, parseAppImage } from '../../formats/app-image.ts';
 import { readFlashDump } from '../../formats/flash-dump.ts';
 import { type FlashKind, identify } from '../../formats/identify.ts';
 import { type Nvs, readNvs } from '../../formats/nvs.ts';
+import { readOtadata } from '../../formats/otadata.ts';
 import { parsePartitionTable, type Partition } from '../../formats/partition-table.ts';
 import { readSpiffs, type Spiffs } from '../../formats/spiffs.ts';
 import { sha256Of } from '../sha256.ts';
@@ -61,7 +62,7 @@ export function readParts(kind: FlashKind, bytes: Uint8Array): Parts {
       return { problems: nvs.problems, nvs };
     }
     case 'otadata':
-      return { problems: [] };
+      return { problems: readOtadata(bytes).problems };
     case 'blank':
       return {
         problems: [bytes.length === 0 ? 'The file is empty.' : 'It is erased flash, with nothing in it.'],

@@ -119,3 +119,16 @@ test('an address that a physical board would take for itself is named', () => {
     localhostProblem({ 'llm.baseUrl': 'http://192.168.1.20:11434', 'proxy.host': 'localhost.lan' }),
   ).toBeNull();
 });
+
+test.for([
+  ['<row r="1048576"><c r="XFD1048576"><v>1</v></c></row>', 'very far from the top left'],
+  ['<row r="9"><c r="AAAAAAAAAAAAA9"><v>1</v></c></row>', 'damaged workbook'],
+  ['<row r="1e12"></row>', 'damaged workbook'],
+  ['<row r="9000"><c r="XFD9000" s="0"/></row>', null],
+])('a cell far from the table does not fill the memory: %s', async ([row, refusal]) => {
+  const parts = unzipSync(await writeXlsx([['name'], ['Desk']]).toBuffer());
+  const name = 'xl/worksheets/sheet1.xml';
+  parts[name] = strToU8(strFromU8(parts[name]).replace('</sheetData>', `${row}</sheetData>`));
+  const rows = read(Buffer.from(zipSync(parts)));
+  await (refusal ? expect(rows).rejects.toThrow(refusal) : expect(rows).resolves.toHaveLength(1));
+});

@@ -5,6 +5,9 @@ const MAX_FILE_BYTES = 4 * 1024 ** 2;
 const MAX_UNPACKED_BYTES = 32 * 1024 ** 2;
 const STYLES = 'xl/styles.xml';
 const SHEETS = 'xl/worksheets/';
+/** From A1 to the last value, on all sheets. The library makes each of these, however empty. */
+const MAX_CELLS = 4_000_000;
+const ROW_OR_CELL = /<(?:\w+:)?(row|c)\s((?:[^<>"']|"[^"<]*"|'[^'<]*')*)>/g;
 const SEPARATORS = [',', ';', '\t', '|'];
 /** A spreadsheet keeps no more digits of a number. */
 const EXACT_DIGITS = 15;
@@ -56,13 +59,21 @@ async function readWorkbook(bytes: Buffer): Promise<Grid[]> {
   ]);
   try {
     let unpacked = 0;
-    const { [STYLES]: styles, ...sheets } = unzipSync(bytes, {
-      filter: ({ name, originalSize }) =>
-        (unpacked += originalSize) <= MAX_UNPACKED_BYTES && (name === STYLES || name.startsWith(SHEETS)),
+    const { [STYLES]: styles, ...parts } = unzipSync(bytes, {
+      filter: ({ originalSize }) => (unpacked += originalSize) <= MAX_UNPACKED_BYTES,
     });
     if (unpacked > MAX_UNPACKED_BYTES)
       refuse(`It unpacks to more than ${MAX_UNPACKED_BYTES / 1024 ** 2} MB.`);
-    Object.values(sheets).forEach(refuseErrorCells);
+    let cells = 0;
+    for (const [name, part] of Object.entries(parts)) {
+      const xml = new TextDecoder().decode(part);
+      if (name.startsWith(SHEETS)) refuseErrorCells(xml);
+      cells += cellsSpanned(xml);
+    }
+    if (cells > MAX_CELLS)
+      refuse(
+        'It has a value very far from the top left of a sheet. Delete that, or copy the table to a new workbook.',
+      );
     const read = async (dateFormat?: string): Promise<Grid[]> =>
       (await readXlsx<Cell>(bytes, { parseNumber: numberText, dateFormat })).map(({ sheet, data }) => ({
         sheet,
@@ -85,9 +96,27 @@ async function readWorkbook(bytes: Buffer): Promise<Grid[]> {
   }
 }
 
+/** A cell that is only formatted costs nothing, and a row that is, about as much as three cells. */
+function cellsSpanned(sheet: string): number {
+  let [rows, filledRows, columns] = [0, 0, 0];
+  for (const [, tag, attributes = ''] of sheet.matchAll(ROW_OR_CELL)) {
+    const place = /\br\s*=\s*["']([^"']*)/.exec(attributes)?.[1] ?? '0';
+    const [, letters = '', row] = /^([A-Z]{0,3})(\d{1,7})$/.exec(place) ?? [];
+    if (row === undefined) throw new Error('A cell has no proper address.');
+    rows = Math.max(tag === 'row' ? rows + 1 : rows, Number(row));
+    if (tag === 'row' || attributes.endsWith('/')) continue;
+    filledRows = rows;
+    columns = Math.max(
+      columns,
+      Array.from(letters).reduce((sum, letter) => sum * 26 + parseInt(letter, 36) - 9, 0),
+    );
+  }
+  return 3 * rows + filledRows * columns;
+}
+
 /** The library reads a formula's error as an empty cell, which would set a board up without that value. */
-function refuseErrorCells(sheet: Uint8Array): void {
-  const [cell] = /<c [^<>]*\bt="e"[^<>]*>/.exec(new TextDecoder().decode(sheet)) ?? [];
+function refuseErrorCells(sheet: string): void {
+  const [cell] = /<c [^<>]*\bt="e"[^<>]*>/.exec(sheet) ?? [];
   if (!cell) return;
   const place = /\br="(\w+)"/.exec(cell)?.[1];
   refuse(`${place ? `Cell ${place}` : 'A cell'} holds a formula's error, such as #N/A. Mend or clear it.`);

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { formatCronText, parseCronText, type CronDocument } from '../../../firmware/protocol/cron-text.ts';
 import { CRON_PATH, findFault, type Job } from '../../../firmware/protocol/job.ts';
 import { FleetError } from '../../api/errors.ts';
+import { jsonExcess } from '../json-limits.ts';
 import type { Sides } from '../memory/merge.ts';
 
 type Fields = Record<string, unknown>;
@@ -12,7 +13,8 @@ const CLASH = Symbol('clash');
 /** Null if the file is damaged. No file is an empty schedule. */
 export function parseCron(data: Uint8Array | null): CronDocument | null {
   try {
-    return parseCronText(new TextDecoder().decode(data ?? undefined));
+    const text = new TextDecoder().decode(data ?? undefined);
+    return jsonExcess(text) ? null : parseCronText(text);
   } catch {
     return null;
   }

@@ -1,6 +1,6 @@
 import type { Database } from 'better-sqlite3';
 import { CRON_PATH } from '../../../firmware/protocol/job.ts';
-import { indexedText } from './terms.ts';
+import { indexedText, MAX_INDEXED_LENGTH } from './terms.ts';
 
 export interface FileIndex {
   /** Makes a file's new text searchable. Lines that it has lost stay so, as part of the version that had them. */
@@ -21,7 +21,10 @@ export function fileIndex(db: Database): FileIndex {
         const { lastInsertRowid } = insertText.run(boardId, path, of, Number(former), text);
         insertTerms.run(lastInsertRowid, indexedText(boardId, text));
       };
-      const text = data && !data.includes(0) ? new TextDecoder().decode(data) : '';
+      const text =
+        data && !data.includes(0)
+          ? new TextDecoder().decode(data).slice(0, MAX_INDEXED_LENGTH).toWellFormed()
+          : '';
       const old = takePresent.get(boardId, path);
       if (old && !text.startsWith(old.text)) {
         const kept = new Set(text.split(/\r?\n/));

@@ -3,6 +3,12 @@ const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul
 const TOKEN = new RegExp(String.raw`([${UNSPACED}]\p{M}*)|(?:(?![${UNSPACED}])[\p{L}\p{N}]\p{M}*)+`, 'gu');
 const ASCII = /^[\0-\x7f]*$/;
 
+/** Of one file or message, as the database does nothing else while it is indexed. */
+export const MAX_INDEXED_LENGTH = 1_000_000;
+/** Tokens take a hundred times the memory of their text, so a long one is read in stretches. */
+const STRETCH = /[^]{1,65536}\S{0,1000}/gu;
+const MAX_TOKENIZED_LENGTH = 256 * 1024;
+
 /** A word, or one character of an unspaced script. */
 export interface Token {
   term: string;
@@ -13,12 +19,15 @@ export interface Token {
 
 /** Case, accents and full-width forms make no difference to a term. */
 export function tokensOf(text: string): Token[] {
-  return Array.from(text.matchAll(TOKEN), ({ 0: raw, 1: unspaced, index }) => ({
-    term: ASCII.test(raw) ? raw.toLowerCase() : fold(raw),
-    start: index,
-    end: index + raw.length,
-    unspaced: unspaced !== undefined,
-  })).filter(({ term }) => term !== '');
+  return Array.from(
+    text.slice(0, MAX_TOKENIZED_LENGTH).matchAll(TOKEN),
+    ({ 0: raw, 1: unspaced, index }) => ({
+      term: ASCII.test(raw) ? raw.toLowerCase() : fold(raw),
+      start: index,
+      end: index + raw.length,
+      unspaced: unspaced !== undefined,
+    }),
+  ).filter(({ term }) => term !== '');
 }
 
 function fold(raw: string): string {
@@ -45,9 +54,15 @@ export function boardTerm(boardId: string): string {
 }
 
 /** What the index is given for a text: its terms in order, then its pairs in order, then its board. */
-export function indexedText(boardId: string, text: string): string {
+export function indexedText(boardId: string, whole: string): string {
+  const text = whole.slice(0, MAX_INDEXED_LENGTH);
   if (ASCII.test(text)) return `${text} ${boardTerm(boardId)}`;
-  const tokens = tokensOf(text);
-
-  return [...tokens.map(({ term }) => term), ...pairsOf(tokens), boardTerm(boardId)].join(' ');
+  const terms: string[] = [];
+  const pairs: string[] = [];
+  for (const [stretch] of text.matchAll(STRETCH)) {
+    const tokens = tokensOf(stretch);
+    terms.push(tokens.map(({ term }) => term).join(' '));
+    pairs.push(pairsOf(tokens).join(' '));
+  }
+  return [...terms, ...pairs, boardTerm(boardId)].filter(Boolean).join(' ');
 }

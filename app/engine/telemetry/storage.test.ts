@@ -69,3 +69,15 @@ test('a board that floods is held to its allowance, and every line is either kep
   expect(kept.length).toBeLessThan(6300);
   expect(kept.reduce((sum, { lostBefore }) => sum + 1 + lostBefore, 0)).toBe(20_000);
 });
+
+test('lines that come one to a message, long, or dated ahead get round no limit', () => {
+  const reasons = new Set();
+  const intake = new Intake('board', (reason) => reasons.add(reason));
+  const kept = Array.from({ length: 2000 }, (_, seq) => {
+    const logs = [{ ...lines(seq + 1).logs[0], uptimeMs: 1e12, text: 'x'.repeat(9000) }];
+    return intake.takeLogs('one', { uptimeMs: 1, logs, samples: [] }, 7)?.lines ?? [];
+  }).flat();
+  expect(kept).toHaveLength(326);
+  expect(kept[0]).toMatchObject({ at: 7, text: `${'x'.repeat(4000)}…` });
+  expect([...reasons]).toEqual(['It logs more than 100 lines a second, so some are dropped.']);
+});

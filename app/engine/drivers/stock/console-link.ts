@@ -2,6 +2,7 @@ import { isIPv4 } from 'node:net';
 import { GATEWAY_PORT, HEARTBEAT_MS, LIVE_SAMPLE_MS } from '../../../../firmware/protocol/constants.ts';
 import type { BoardMethod, BoardParams } from '../../../../firmware/protocol/methods.ts';
 import type { SettingEntry, Status } from '../../../../firmware/protocol/records.ts';
+import { toErrorData } from '../../../api/errors.ts';
 import type { BoardNotice, Capability } from '../../../api/records.ts';
 import { Allowance } from '../../allowance.ts';
 import { splitAddress } from '../../discovery/address.ts';
@@ -48,6 +49,7 @@ export class StockConsoleLink extends StockPart {
   readonly #fileCheck = setInterval(() => this.events.emit('files.changed', { paths: [] }), FILE_CHECK_MS);
   readonly #upheavals = new Allowance(UPHEAVALS);
   #settings: StockSetting[] = [];
+  #wasGarbled = false;
   #sampleMs = HEARTBEAT_MS;
   #nextSample: NodeJS.Timeout | undefined;
 
@@ -196,9 +198,16 @@ export class StockConsoleLink extends StockPart {
       readHeap(this.#shell)
         .then((figures) => {
           this.heardAt = performance.now();
+          this.#wasGarbled = false;
           this.#telemetry.sample(figures);
         })
-        .catch(() => undefined)
+        .catch((error: unknown) => {
+          // Once may be bytes that the cable lost.
+          const isGarbled = toErrorData(error).code === 'invalid';
+          if (isGarbled && this.#wasGarbled)
+            this.close(sentFault('answers to heap_info that hold no figures'));
+          this.#wasGarbled = isGarbled;
+        })
         .finally(() => this.#sampleAfter(this.#sampleMs));
     }, ms);
   }

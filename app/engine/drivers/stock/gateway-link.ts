@@ -64,9 +64,17 @@ export class StockGatewayLink extends StockPart {
       await once(socket, 'open', { signal });
       // Stock ignores a frame that is not JSON. Our gateway objects or hangs up, as most other servers do.
       socket.send('hello');
+      socket.ping();
+      const pong = Promise.race([once(socket, 'pong'), once(socket, 'close')]).then(
+        () => true,
+        () => true,
+      );
       const objection = Promise.race([once(socket, 'message'), once(socket, 'close')]).then(() => true);
       if (await Promise.race([objection, sleep(OBJECTION_MS, false)]))
         throw new Error('it is not a stock gateway');
+      if (!(await Promise.race([pong, sleep(HANDSHAKE_TIMEOUT_MS, false, { ref: false })])))
+        link.close(new FleetError('faulty', 'It takes connections, and then says nothing.'));
+      if (link.closed) throw new Error('it hung up');
       return link;
     } catch (error) {
       link.close();
@@ -160,7 +168,7 @@ export class StockGatewayLink extends StockPart {
   }
 }
 
-function contentOf(frame: string): string | undefined {
+export function contentOf(frame: string): string | undefined {
   try {
     return RESPONSE.safeParse(JSON.parse(frame)).data?.content;
   } catch {

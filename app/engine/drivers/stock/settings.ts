@@ -41,7 +41,7 @@ const FIRST_API_KEY_BYTES = 127;
 
 export async function readSettings(shell: StockShell): Promise<StockSetting[]> {
   const [table] = await shell.expect('config_show', /=== Current Configuration ===.*={29}/s);
-  return [...table.matchAll(/^ {2}(\S[^:\n]*?) *: (.*) {2}\[(NVS|build|not set)\]$/gm)].flatMap(
+  return [...table.matchAll(/^ {2}(\S[^:\n]{0,31}?) {0,32}: (.*) {2}\[(NVS|build|not set)\]$/gm)].flatMap(
     ([, label = '', value = '', mark]): StockSetting[] => {
       const key = KEYS.get(label);
       if (!key) return [];

@@ -4,6 +4,8 @@ import type { BoardConsole } from '../serial/console.ts';
 import { lineProblem, toolLine } from './quoting.ts';
 
 const MAX_READS = 5;
+/** Several times the longest answer that is searched. A pattern can take quadratic time over a longer one. */
+const MAX_ANSWER_LENGTH = 8192;
 const FAILED = /\nCommand returned non-zero error code.*\n?$/;
 
 /** Stock's commands, over a console. */
@@ -22,7 +24,7 @@ export class StockShell {
 
   /** Rejects, in the board's words, unless the output is as `expected`. */
   async expect(line: string, expected: RegExp): Promise<RegExpExecArray> {
-    const output = await this.run(line);
+    const output = (await this.run(line)).slice(0, MAX_ANSWER_LENGTH);
     const match = expected.exec(output);
     if (match) return match;
     const words = output

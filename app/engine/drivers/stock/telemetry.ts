@@ -14,7 +14,10 @@ const RESET = /rst:0x.*/;
 
 /** Stock tells only what is free. */
 export async function readHeap(shell: StockShell): Promise<HeapFigures> {
-  const [, internal, psram] = await shell.expect('heap_info', /Internal free: +(\d+).*PSRAM free: +(\d+)/s);
+  const [, internal, psram] = await shell.expect(
+    'heap_info',
+    /Internal free: {1,16}(\d{1,10})\b.{0,200}?PSRAM free: {1,16}(\d{1,10})\b/s,
+  );
   const unknown = { internalLowest: 0, internalLargest: 0, psramLowest: 0, psramLargest: 0 };
   return { internalFree: Number(internal), psramFree: Number(psram), ...unknown };
 }
