@@ -1,5 +1,5 @@
 import { readAddress } from '../../app/engine/process/engine-address.ts';
-import { BESIDE_ENGINE, FROM_NO_ENGINE, NOT_TIMED } from './commands/cases.ts';
+import { BESIDE_ENGINE, FROM_NO_ENGINE, NOT_TIMED, WITH_SPARES_OFF } from './commands/cases.ts';
 import { requireEveryCommand } from './commands/coverage.ts';
 import { prepareProps } from './commands/props.ts';
 import { timeCase } from './commands/time.ts';
@@ -13,6 +13,7 @@ async function measure(count: number): Promise<Timing[]> {
   const timings: Timing[] = [];
   for (const each of BESIDE_ENGINE) timings.push(await timeCase(each, props, fleet.dataFolder));
   props.close();
+  for (const each of WITH_SPARES_OFF) timings.push(await timeCase(each, props, fleet.dataFolder));
   await fleet.engine.stop();
   for (const each of FROM_NO_ENGINE) {
     const timing = await timeCase(each, props, fleet.dataFolder);
@@ -24,12 +25,9 @@ async function measure(count: number): Promise<Timing[]> {
 }
 
 requireEveryCommand(
-  BESIDE_ENGINE.map(({ line }) => line),
+  [...BESIDE_ENGINE, ...WITH_SPARES_OFF, ...FROM_NO_ENGINE].map(({ line }) => line),
   NOT_TIMED,
 );
 const bySize = new Map<number, Timing[]>();
 for (const count of SIZES) bySize.set(count, await measure(count));
 reportTable('Command', bySize);
-console.log();
-for (const [command, reason] of Object.entries(NOT_TIMED))
-  console.log(`Not timed: \`${command}\`. ${reason}`);

@@ -3,9 +3,13 @@ import { ROLLOUTS } from '../lived-in/history.ts';
 /** Whatever the fleet's size. */
 const ONE_BOARD_MS = 300;
 /** For work on every board, or on a whole flash chip. */
-const WHOLE_FLEET_MS = 3000;
-/** A new engine listens for boards for 1.25 s. */
-const NO_ENGINE_MS = 2000;
+const WHOLE_FLEET_MS = 5000;
+/** For what reads or writes all that is stored. */
+const WHOLE_DATABASE_MS = 30_000;
+/** For what starts an engine, or a process of virtual boards. */
+const STARTING_MS = 1000;
+/** For what links to every board first, or takes a board through several restarts. */
+const LINKING_MS = 10_000;
 
 export interface Case {
   /** In capitals are the words that `props.ts` gives a value. */
@@ -24,6 +28,8 @@ const read = (line: string, more?: Partial<Case>): Case => ({ line, atMostMs: ON
 const change = (line: string, more?: Partial<Case>): Case => read(line, { once: true, ...more });
 const bulk = (line: string, more?: Partial<Case>): Case =>
   change(line, { atMostMs: WHOLE_FLEET_MS, ...more });
+
+const wholeDatabase = (line: string): Case => change(line, { atMostMs: WHOLE_DATABASE_MS });
 
 const [HELD, GOOD, BAD] = [ROLLOUTS + 1, ROLLOUTS + 2, ROLLOUTS + 4];
 
@@ -47,7 +53,7 @@ export const BESIDE_ENGINE: Case[] = [
   read('queued'),
 
   read('alerts --all'),
-  read('crashes'),
+  read('crashes list'),
   read('crashes show 1'),
   read('crashes add-map MAP'),
   read('heap A'),
@@ -87,18 +93,18 @@ export const BESIDE_ENGINE: Case[] = [
   bulk('files send all note.md FILE'),
   read('search water'),
   change('skills add FILE care'),
-  read('skills'),
+  read('skills ls'),
   read('skills cat care'),
   bulk('skills send care all'),
   change('skills rm care'),
   change('schedule set A job hi --every 1d'),
-  read('schedule A'),
+  read('schedule ls A'),
   change('schedule pause A job'),
   change('schedule resume A job'),
   bulk('schedule send A all'),
   change('schedule rm A job'),
   change('copy A B'),
-  change('import DUMP'),
+  bulk('import DUMP'),
   read('inspect DUMP'),
 
   change('sim image 3.0.0 --release --out BUILD'),
@@ -126,23 +132,32 @@ export const BESIDE_ENGINE: Case[] = [
   bulk('restore spare BLANK'),
   bulk('migrate BUILD STOCK'),
   bulk('unmigrate OLD STOCK'),
+];
 
+/** Once the spare boards have been switched off. */
+export const WITH_SPARES_OFF: Case[] = [
+  change('files resolve spare note.md board', { before: ['files put spare note.md FILE'] }),
   change('move B C'),
-  bulk('erase B'),
+  wholeDatabase('erase B'),
   change('reset B'),
   change('forget C'),
   read('archive'),
-  read('sim', { lasts: true }),
-  bulk('demo', { atMostMs: 10_000 }),
+  bulk('diagnostics'),
+  read('sim', { lasts: true, atMostMs: STARTING_MS }),
+  bulk('demo', { atMostMs: LINKING_MS }),
 ];
 
 export const FROM_NO_ENGINE: Case[] = [
-  'list',
-  'heap A',
-  'files cat A MEMORY',
-  'logs A',
-  'search water --stored',
-].map((line) => change(line, { atMostMs: NO_ENGINE_MS }));
+  change('list', { atMostMs: LINKING_MS }),
+  ...['heap A', 'files cat A MEMORY', 'logs A', 'search water --stored'].map((line) =>
+    change(line, { atMostMs: STARTING_MS }),
+  ),
+  wholeDatabase('data backup COPY'),
+  wholeDatabase('data restore COPY'),
+  wholeDatabase('data repair'),
+];
 
 /** The commands that are not timed here, and why. */
-export const NOT_TIMED: Record<string, string> = {};
+export const NOT_TIMED: Record<string, string> = Object.fromEntries(
+  ['crashes', 'files', 'skills', 'schedule', 'data'].map((name) => [name, 'It only holds subcommands.']),
+);

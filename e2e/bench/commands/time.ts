@@ -18,7 +18,7 @@ interface Run {
 export async function timeCase(each: Case, { words }: Props, dataFolder: string): Promise<Timing> {
   const { line, atMostMs, before = [], status: expected = 0 } = each;
   const argsOf = (typed: string): string[] => [
-    ...typed.split(' ').map((word) => words[word] ?? word),
+    ...typed.split(' ').flatMap((word) => words[word] ?? word),
     ...['--yes', '--data', dataFolder],
   ];
   for (const step of before) await run(argsOf(step));
