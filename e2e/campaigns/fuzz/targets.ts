@@ -1,0 +1,8 @@
+import { BOARDS } from './boards.ts';
+import { FIRMWARE } from './firmware.ts';
+import { FORMATS } from './formats.ts';
+import { RUNNING } from './running.ts';
+import { TYPED } from './typed.ts';
+
+/** Every parser that we wrote in TypeScript. firmware/esp32/test/fuzz has those in C. */
+export const TARGETS = { ...FORMATS, ...BOARDS, ...TYPED, ...FIRMWARE, ...RUNNING };
