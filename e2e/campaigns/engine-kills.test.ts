@@ -1,9 +1,8 @@
 import Sqlite from 'better-sqlite3';
 import * as fc from 'fast-check';
-import { cpSync, globSync, mkdirSync, statSync, truncateSync, watch } from 'node:fs';
+import { cpSync, globSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { codeLikeFiller } from '../../app/simulator/filler.ts';
 import { startModel } from '../stand-ins/model.ts';
 import { connect, pair } from '../support/board-client.ts';
 import { startBoard } from '../support/board.ts';
@@ -108,43 +107,36 @@ test(
   },
 );
 
-test('a kill while an image or a backup is being written leaves none that is taken for whole', async () => {
+test('a kill halfway through the key, an image or a backup leaves none that is taken for whole', async () => {
   const dataFolder = tempFolder();
   const board = await startBoard({ light: true, files: { 'memory/MEMORY.md': 'Kept.' } });
-  let engine = await startEngineProcess({ dataFolder });
-  await adopt(engine.app, board);
   const drafts = () => globSync('**/*-draft', { cwd: dataFolder });
-  const writes = {
-    images: (round: number) =>
-      addImage(engine.app, { version: `3.0.${round}`, code: codeLikeFiller(1_000_000) }),
-    [`backups/${board.id}`]: () => engine.app.call('flash.backup', { port: board.serial }),
-  };
+  const backUp = (app) => app.call('flash.backup', { port: board.serial });
+  const cuts = [
+    { folder: '', nth: 1, write: (app) => adopt(app, board) },
+    { folder: 'images', nth: 1, write: (app) => addImage(app, { version: '3.0.0' }) },
+    // The flash, and then what lists it.
+    { folder: 'backups', nth: 1, write: backUp },
+    { folder: 'backups', nth: 2, write: backUp },
+  ];
+  const NODE_OPTIONS = `--import ${new URL('engine-cut-write.ts', import.meta.url)}`;
 
-  for (const [folder, write] of Object.entries(writes)) {
-    mkdirSync(join(dataFolder, folder), { recursive: true });
-    // On a busy machine the file is sometimes whole before the kill arrives.
-    for (let round = 0, cut = 0; cut < rounds(1, 10); round++) {
-      expect(round, `kills within ${folder}`).toBeLessThan(100);
-      const watcher = watch(join(dataFolder, folder), () => void engine.kill());
-      await write(round).catch(unlessKilled);
-      await engine.kill();
-      watcher.close();
-      cut += drafts().length;
-      expect(audit(dataFolder)).toEqual([]);
-      engine = await startEngineProcess({ dataFolder });
-      expect(drafts()).toEqual([]);
-    }
-    await write(100);
+  for (const { folder, nth, write } of cuts) {
+    const env = { NODE_OPTIONS, CUT_FOLDER: join(dataFolder, folder), CUT_WRITE: String(nth) };
+    const doomed = await startEngineProcess({ dataFolder, env });
+    await expect(write(doomed.app)).rejects.toMatchObject({ code: 'engine-gone' });
+    await doomed.kill();
+    expect(drafts()).toHaveLength(1);
+    expect(audit(dataFolder)).toEqual([]);
+
+    const next = await startEngineProcess({ dataFolder });
+    expect(drafts()).toEqual([]);
+    if (write !== backUp) await write(next.app);
+    expect(await next.app.call('flash.backups', { boardId: board.id })).toEqual([]);
+    await next.leave();
   }
-  for (const { id } of await engine.app.call('flash.backups', { boardId: board.id })) {
-    const restored = await engine.app.call('flash.restore', {
-      port: board.serial,
-      boardId: board.id,
-      from: id,
-    });
-    expect(restored).toMatchObject({ from: id });
-  }
-  expect(board.files.text('memory/MEMORY.md')).toBe('Kept.');
+  const { app } = await startEngineProcess({ dataFolder });
+  expect(await backUp(app)).toMatchObject({ result: 'good' });
 });
 
 test('the audit finds each kind of harm', async () => {
