@@ -52,6 +52,7 @@ export async function inLoader<Result>(
       await leave();
       return result;
     } catch (error) {
+      if (toErrorData(error).code === 'faulty') throw error;
       const linkFailed = port.closed || !(error instanceof FleetError);
       if (linkFailed && attempt < ATTEMPTS) continue;
       const cause = port.closed ? unplugged(port.path) : error;
