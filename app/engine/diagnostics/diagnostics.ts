@@ -28,7 +28,7 @@ export async function gatherDiagnostics(
       version: manifest.version,
       protocol: PROTOCOL_VERSION,
       node: process.versions.node,
-      electron: process.versions['electron'] ?? null,
+      electron: 'electron' in process.versions ? process.versions.electron : null,
       madeAt: time(Date.now()),
       engineStarted: live !== undefined,
       engineSeconds: Math.round(process.uptime()),
