@@ -1,13 +1,16 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { randomBytes } from 'node:crypto';
 import { expect, onTestFinished, test } from 'vitest';
-import { PASSPHRASE, restore } from '../support/app-data.ts';
+import { backUp, forgeBackup, PASSPHRASE, restore } from '../support/app-data.ts';
 import { startBoard } from '../support/board.ts';
 import { commandLine } from '../support/command.ts';
 import { startApp, startPaired } from '../support/engine.ts';
+import { startEngineProcess } from '../support/engine-process.ts';
 import { filesIn, findPlanted } from '../support/planted.ts';
+import { mountSmallDisk } from '../support/small-disk.ts';
 import { tempFolder } from '../support/temp-folder.ts';
 import { inDesktopSession } from './desktop-session.ts';
 
@@ -75,4 +78,20 @@ test("a pairing moves from GNOME's keyring to another, and the key touches neith
   await (await bare.restart()).untilStatus(board.id, 'online');
   const key = { key: readFileSync(join(bare.dataFolder, 'data.key'), 'utf8') };
   for (const home of [old, moved]) expect(findPlanted(key, filesIn(home))).toEqual([]);
+}, 180_000);
+
+test('a disk that fills during a backup or a restore is named, and the data is as it was', async () => {
+  const disk = await mountSmallDisk();
+  const { app: engine } = await startEngineProcess(disk);
+  await engine.call('skills.save', { name: 'care', data: btoa('# Care\n\nWater the plants.\n') });
+  const large = randomBytes(18 << 20);
+  mkdirSync(join(disk.seenFromHere, 'images'));
+  writeFileSync(join(disk.seenFromHere, 'images/large.bin'), large);
+
+  await expect(backUp(engine)).rejects.toMatchObject({ code: 'disk-full' });
+  await expect(restore(engine, large)).rejects.toMatchObject({ code: 'disk-full' });
+  const swelling = await forgeBackup({ 'fleet.db': Buffer.alloc(large.length) });
+  await expect(restore(engine, swelling)).rejects.toThrow('The backup unpacks to 18 MB');
+  expect(readdirSync(join(disk.seenFromHere, 'scratch'))).toEqual([]);
+  expect(await engine.call('skills.read', { name: 'care' })).toMatchObject({ path: 'skills/care.md' });
 }, 180_000);

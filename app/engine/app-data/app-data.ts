@@ -51,9 +51,8 @@ export function appDataHandlers({
     return onTransfer(client, work).finally(() => (isWorking = false));
   }
 
-  const refuseWhileFlashing = (): Promise<void> => refuseUntil(running?.whenNotFlashing(), 'a job over USB');
   async function refuseWhileBoardsChange(): Promise<void> {
-    await refuseWhileFlashing();
+    await refuseUntil(running?.whenNotFlashing(), 'a job over USB');
     await refuseUntil(running?.whenNotUpdating(), 'an update');
   }
 
@@ -72,8 +71,6 @@ export function appDataHandlers({
       alone(client, async () => {
         const passphrase = normalisePassphrase(params.passphrase);
         checkNewPassphrase(passphrase);
-        // Its mark of a half-written board would, in a backup, outlast the job.
-        await refuseWhileFlashing();
         const { paths, dropped } = await transfers.begin(client);
         return runJob('makeBackup', { dataFolder, passphrase, ...paths }, dropped.signal, reportTo(client));
       }),
