@@ -91,8 +91,9 @@ export class Profiles {
   }
 
   async detach(members: Member[]): Promise<void> {
-    for (const { id } of members)
-      await this.#notes.update(id, (note) => note && { ...note, profile: undefined });
+    await Promise.all(
+      members.map(({ id }) => this.#notes.update(id, (note) => note && { ...note, profile: undefined })),
+    );
     this.#services.clients.tell('setup.changed', null);
   }
 
