@@ -8,12 +8,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import type { FleetClient } from '../../app/api/client.ts';
 import { connectToEngine } from '../../app/engine/process/connect.ts';
+import { lockFolder } from '../../app/engine/process/folder-lock.ts';
 import type { VirtualBoard } from '../../app/simulator/virtual-board.ts';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 const LOOPBACK = '127.0.0.1';
 export const CLI = join(ROOT, 'bin/mimifleet.js');
 const GIVE_UP_MS = 120_000;
+const QUIET_MS = 400;
 
 process.env['MIMIFLEET_KEYCHAIN'] = 'off';
 process.env['MIMIFLEET_INTERFACE'] = LOOPBACK;
@@ -101,4 +103,22 @@ export async function startMeasuredEngine(dataFolder: string): Promise<MeasuredE
 
 export function percentile(values: number[], share: number): number {
   return values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1] ?? NaN;
+}
+
+/** Until the engine uses under a fifth of a core, as it does when it has nothing to do but hear its boards. */
+export function untilQuiet(engine: MeasuredEngine): Promise<void> {
+  return until(async () => {
+    const before = await engine.usage();
+    await sleep(QUIET_MS);
+    return (await engine.usage()).cpuMs - before.cpuMs < QUIET_MS / 5;
+  });
+}
+
+/** An engine holds its folder for a moment after its last client has left. */
+export function untilNoEngine(dataFolder: string): Promise<void> {
+  return until(() => {
+    const unlock = lockFolder(dataFolder);
+    unlock?.();
+    return unlock !== null;
+  });
 }

@@ -1,4 +1,4 @@
-import { percentile } from './harness.ts';
+import { percentile, untilQuiet } from './harness.ts';
 import { openWindow } from './live-fleet.ts';
 import { SIZES, startLivedInFleet } from './lived-in/fleet.ts';
 import { SCREENS } from './screens/screens.ts';
@@ -25,15 +25,16 @@ async function walk(dataFolder: string): Promise<number[]> {
 async function measure(count: number): Promise<Timing[]> {
   const fleet = await startLivedInFleet(count);
   const walks: number[][] = [];
-  while (walks.length < WALKS) walks.push(await walk(fleet.dataFolder));
+  while (walks.length < WALKS) {
+    await untilQuiet(fleet.engine);
+    walks.push(await walk(fleet.dataFolder));
+  }
   await fleet.engine.stop();
   await fleet.close();
-  return SCREENS.map(({ name }, index) => {
+  return SCREENS.map(({ name, atMostMs = AT_MOST_MS }, index) => {
     const times = walks.map((each) => each[index] ?? NaN);
-    return { name, ms: percentile(times, 0.5), atMostMs: AT_MOST_MS };
+    return { name, ms: percentile(times, 0.5), atMostMs };
   });
 }
 
-const bySize = new Map<number, Timing[]>();
-for (const count of SIZES) bySize.set(count, await measure(count));
-reportTable('Screen', bySize);
+await reportTable('Screen', SIZES, measure);

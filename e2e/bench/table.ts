@@ -8,13 +8,18 @@ export interface Timing {
 const ACROSS = 3;
 
 /**
- * Prints the timings of each fleet as the Markdown table that docs/performance.md holds, reading down.
+ * Measures a fleet of each size, and prints the timings as the Markdown table that docs/performance.md holds, reading down.
  * A miss is in bold, and fails the run.
  */
-export function reportTable(heading: string, bySize: Map<number, Timing[]>): void {
-  const runs = [...bySize.values()];
+export async function reportTable(
+  heading: string,
+  sizes: number[],
+  measure: (size: number) => Promise<Timing[]>,
+): Promise<void> {
+  const runs: Timing[][] = [];
+  for (const size of sizes) runs.push(await measure(size));
   const entries = (runs[0] ?? []).map(({ name }, index) => [name, ...runs.map((run) => figure(run[index]))]);
-  const header = [heading, ...[...bySize.keys()].map((size) => size.toLocaleString('en'))];
+  const header = [heading, ...sizes.map((size) => size.toLocaleString('en'))];
   const height = Math.ceil(entries.length / ACROSS);
   const across = (cells: (column: number) => string[]): void =>
     console.log(

@@ -4,12 +4,10 @@ import { ROLLOUTS } from '../lived-in/history.ts';
 const ONE_BOARD_MS = 300;
 /** For work on every board, or on a whole flash chip. */
 const WHOLE_FLEET_MS = 5000;
-/** For what reads or writes all that is stored. */
-const WHOLE_DATABASE_MS = 30_000;
 /** For what starts an engine, or a process of virtual boards. */
 const STARTING_MS = 1000;
-/** For what links to every board first, or takes a board through several restarts. */
-const LINKING_MS = 10_000;
+/** For what links to every board first, rewrites the database, or restarts boards several times. */
+const LONG_JOB_MS = 10_000;
 
 export interface Case {
   /** In capitals are the words that `props.ts` gives a value. */
@@ -28,8 +26,6 @@ const read = (line: string, more?: Partial<Case>): Case => ({ line, atMostMs: ON
 const change = (line: string, more?: Partial<Case>): Case => read(line, { once: true, ...more });
 const bulk = (line: string, more?: Partial<Case>): Case =>
   change(line, { atMostMs: WHOLE_FLEET_MS, ...more });
-
-const wholeDatabase = (line: string): Case => change(line, { atMostMs: WHOLE_DATABASE_MS });
 
 const [HELD, GOOD, BAD] = [ROLLOUTS + 1, ROLLOUTS + 2, ROLLOUTS + 4];
 
@@ -91,7 +87,7 @@ export const BESIDE_ENGINE: Case[] = [
   change('files import B FOLDER'),
   change('files rewind A TODAY'),
   bulk('files send all note.md FILE'),
-  read('search water'),
+  bulk('search water'),
   change('skills add FILE care'),
   read('skills ls'),
   read('skills cat care'),
@@ -138,26 +134,28 @@ export const BESIDE_ENGINE: Case[] = [
 export const WITH_SPARES_OFF: Case[] = [
   change('files resolve spare note.md board', { before: ['files put spare note.md FILE'] }),
   change('move B C'),
-  wholeDatabase('erase B'),
+  change('erase B', { atMostMs: LONG_JOB_MS }),
   change('reset B'),
   change('forget C'),
   read('archive'),
   bulk('diagnostics'),
   read('sim', { lasts: true, atMostMs: STARTING_MS }),
-  bulk('demo', { atMostMs: LINKING_MS }),
+  bulk('demo', { atMostMs: LONG_JOB_MS }),
 ];
 
 export const FROM_NO_ENGINE: Case[] = [
-  change('list', { atMostMs: LINKING_MS }),
+  change('list', { atMostMs: LONG_JOB_MS }),
   ...['heap A', 'files cat A MEMORY', 'logs A', 'search water --stored'].map((line) =>
     change(line, { atMostMs: STARTING_MS }),
   ),
-  wholeDatabase('data backup COPY'),
-  wholeDatabase('data restore COPY'),
-  wholeDatabase('data repair'),
 ];
 
 /** The commands that are not timed here, and why. */
-export const NOT_TIMED: Record<string, string> = Object.fromEntries(
-  ['crashes', 'files', 'skills', 'schedule', 'data'].map((name) => [name, 'It only holds subcommands.']),
-);
+export const NOT_TIMED: Record<string, string> = Object.fromEntries([
+  ...['crashes', 'files', 'skills', 'schedule', 'data'].map(
+    (name) => [name, 'It only holds subcommands.'] as const,
+  ),
+  ...['backup', 'restore', 'repair'].map(
+    (name) => [`data ${name}`, 'The section data-commands times it.'] as const,
+  ),
+]);

@@ -6,7 +6,7 @@ import type { LivedInFleet } from '../lived-in/fleet.ts';
 
 export interface Props {
   /** What each word in capitals stands for in a command. */
-  words: Record<string, string | string[] | undefined>;
+  words: Record<string, string | undefined>;
   close(): void;
 }
 
@@ -35,11 +35,6 @@ export async function prepareProps({ boards, dump }: Pick<LivedInFleet, 'boards'
       MAP: join(ROOT, 'out/firmware/bundle.js.map'),
       FILE: written('care.md', '# Care\n\nWater the plants on Fridays.\n'),
       ROSTER: written('roster.csv', 'name,wifi.ssid,wifi.password\nspare,home,a long password\n'),
-      COPY: [
-        join(folder, 'app-data'),
-        '--passphrase-file',
-        written('passphrase', 'plums ripen behind the old shed'),
-      ],
       FOLDER: join(folder, 'export'),
       BUILD: join(folder, 'build'),
       BAD: join(folder, 'bad.bin'),

@@ -15,10 +15,14 @@ interface Run {
 }
 
 /** From the start of the built CLI's process until its end. */
-export async function timeCase(each: Case, { words }: Props, dataFolder: string): Promise<Timing> {
+export async function timeCase(
+  each: Case,
+  { words }: Pick<Props, 'words'>,
+  dataFolder: string,
+): Promise<Timing> {
   const { line, atMostMs, before = [], status: expected = 0 } = each;
   const argsOf = (typed: string): string[] => [
-    ...typed.split(' ').flatMap((word) => words[word] ?? word),
+    ...typed.split(' ').map((word) => words[word] ?? word),
     ...['--yes', '--data', dataFolder],
   ];
   for (const step of before) await run(argsOf(step));

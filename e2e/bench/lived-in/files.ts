@@ -1,4 +1,9 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { FileData } from '../../../app/engine/memory/history-queries.ts';
+import { startVirtualBoard } from '../../../app/simulator/board.ts';
 import { APP_SESSION_PATH } from '../../../firmware/protocol/sessions.ts';
+import { scratchFolder } from '../harness.ts';
 import { DAY_MS } from '../log-history.ts';
 import { madeUpMessage } from '../made-up-messages.ts';
 
@@ -26,7 +31,7 @@ function chat(): string {
 }
 
 /** What a board holds after a week's use, beside the files that its firmware brings. */
-export function livedInFiles(): Record<string, string> {
+function livedInFiles(): Record<string, string> {
   const notes = Array.from({ length: NOTES }, (_, day): [string, string] => [
     `memory/2026-03-1${day}.md`,
     sentences(4).join(''),
@@ -39,4 +44,14 @@ export function livedInFiles(): Record<string, string> {
     'skills/plants.md': `# Plants\n\n${sentences(8).join('')}`,
     'skills/shopping.md': `# Shopping\n\n${sentences(8).join('')}`,
   };
+}
+
+/** The files of such a board, and the path of a dump of its flash. */
+export async function makeLivedInBoard(): Promise<{ dump: string; files: FileData[] }> {
+  const board = await startVirtualBoard({ light: true, files: livedInFiles() });
+  const dump = join(scratchFolder(), 'dump.bin');
+  writeFileSync(dump, board.readFlash());
+  const files = board.files.paths().map((path) => ({ path, data: board.files.get(path) ?? Buffer.alloc(0) }));
+  await board.close();
+  return { dump, files };
 }

@@ -1,7 +1,4 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import type { FleetClient } from '../../../app/api/client.ts';
-import { startVirtualBoard } from '../../../app/simulator/board.ts';
 import { buildVirtualImage } from '../../../app/simulator/virtual-image.ts';
 import { serveModel } from '../../stand-ins/model-server.ts';
 import {
@@ -13,7 +10,7 @@ import {
   until,
 } from '../harness.ts';
 import { adoptAll } from '../live-fleet.ts';
-import { livedInFiles } from './files.ts';
+import { makeLivedInBoard } from './files.ts';
 import { writePast } from './history.ts';
 
 export const SIZES = [3, 1000];
@@ -32,12 +29,8 @@ export interface LivedInFleet {
 /** Light boards in a process of their own, each with a past in the data folder, all online and synced. */
 export async function startLivedInFleet(count: number): Promise<LivedInFleet> {
   const dataFolder = scratchFolder();
-  const dump = join(scratchFolder(), 'dump.bin');
   const model = await serveModel(({ userText }) => ({ text: userText }));
-  const first = await startVirtualBoard({ light: true, files: livedInFiles() });
-  writeFileSync(dump, first.readFlash());
-  const files = first.files.paths().map((path) => ({ path, data: first.files.get(path) ?? Buffer.alloc(0) }));
-  await first.close();
+  const { dump, files } = await makeLivedInBoard();
 
   const sim = await startSim(count, '--light', '--pairable', '--from', dump);
   const boardIds = sim.boards.map(({ id }) => id);

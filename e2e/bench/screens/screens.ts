@@ -8,6 +8,8 @@ export interface Screen {
   open: (page: Page) => Promise<unknown>;
   /** Selects something that is there only once the screen's data is. */
   content: string;
+  /** In place of the usual goal. */
+  atMostMs?: number;
 }
 
 const DIALOG = '[role=dialog]';
@@ -97,6 +99,11 @@ export const SCREENS: Screen[] = [
   fromPalette('Flash', 'back up or restore'),
   fromPalette('Import', 'flash dump'),
   fromPalette('Archive', 'removed boards'),
+  fromPalette('Back up data', 'Back up the app'),
+  fromPalette('Restore data', 'Restore the app'),
+  fromPalette('Repair data', 'Check and repair'),
+  // It checks the whole database first.
+  { ...fromPalette('Diagnostics', 'Diagnostics', 'pre'), atMostMs: 5000 },
   fromPalette('Preferences', 'Language and theme'),
   fromPalette('Shortcuts', 'Keyboard shortcuts'),
 

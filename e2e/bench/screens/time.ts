@@ -1,7 +1,7 @@
 import type { Page } from '@playwright/test';
 import type { Screen } from './screens.ts';
 
-const GIVE_UP_MS = 20_000;
+const GIVE_UP_MS = 60_000;
 
 /** By the page's own clock, from the user's input until the frame that holds the content has been drawn. */
 export async function timeScreen(page: Page, { name, approach, open, content }: Screen): Promise<number> {
