@@ -5,6 +5,7 @@ import { Allowance } from '../allowance.ts';
 const MEGABYTE = 1024 * 1024;
 /** More than our firmware sends with its log at full flow, and a small part of what a slow computer can read. */
 const BYTES = { burst: 16 * MEGABYTE, perSecond: MEGABYTE };
+const BUSY_SHARE = 1 / 4;
 /** A message or a line, however short, takes as long to handle as this many bytes. */
 const MESSAGE_BYTES = 256;
 /** A sound board sends one in seconds. `ws` hangs up, with no reason, at 60 that it has yet to answer. */
@@ -16,7 +17,7 @@ export function sentFault(deed: string): FleetError {
 }
 
 export function floodFault(): FleetError {
-  return sentFault(`more than ${BYTES.perSecond / MEGABYTE} MB a second, or as much in small messages`);
+  return sentFault(`more than a board may, which is at most ${BYTES.perSecond / MEGABYTE} MB a second`);
 }
 
 /** What one board may send, so that it leaves the engine time for the others. */
@@ -24,7 +25,10 @@ export class Traffic {
   readonly #allowance = new Allowance(BYTES);
 
   admits(bytes: number, messages = 1): boolean {
-    return this.#allowance.take(bytes + messages * MESSAGE_BYTES);
+    // Busy time earns less, or a flood would never reach the limit on a computer too slow to read that much.
+    const { idle } = performance.eventLoopUtilization();
+    const earningMs = idle + (performance.now() - idle) * BUSY_SHARE;
+    return this.#allowance.take(bytes + messages * MESSAGE_BYTES, earningMs);
   }
 
   /** For a piece of a file that the engine asked for, as a virtual board has no radio to slow those. */

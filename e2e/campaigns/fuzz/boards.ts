@@ -1,6 +1,5 @@
 import assert from 'node:assert';
 import { EventEmitter } from 'node:events';
-import Sqlite from 'better-sqlite3';
 import packet from 'dns-packet';
 import { FleetError } from '../../../app/api/errors.ts';
 import { crashSignature } from '../../../app/engine/crashes/signature.ts';
@@ -15,16 +14,10 @@ import { StockPins } from '../../../app/engine/drivers/stock/pins.ts';
 import { readSettings } from '../../../app/engine/drivers/stock/settings.ts';
 import { StockShell } from '../../../app/engine/drivers/stock/shell.ts';
 import { readHeap, StockTelemetry } from '../../../app/engine/drivers/stock/telemetry.ts';
-import { mergeFile } from '../../../app/engine/memory/merge.ts';
-import { exportNames } from '../../../app/engine/memory/export-names.ts';
-import { mergeCron, pauseArrivals } from '../../../app/engine/schedule/cron-document.ts';
-import { migrate } from '../../../app/engine/store/migrations.ts';
-import { prepareQueries } from '../../../app/engine/store/queries.ts';
 import { masked } from '../../../app/engine/telemetry/masking.ts';
-import { blankRecord } from '../../../app/engine/fleet/record.ts';
 import { decodeConsoleFrame, encodeConsoleFrame } from '../../../firmware/protocol/console-frames.ts';
 import { encodeFrame } from '../../../firmware/protocol/frames.ts';
-import { CRON, HEAP, SESSION, STATUS } from './samples.ts';
+import { HEAP, STATUS } from './samples.ts';
 import { inPieces, isA, ofText, parsedOr, type Target } from './target.ts';
 
 const CODEC = {
@@ -120,27 +113,6 @@ function takeRecords(input: Buffer) {
   packet.encode({ questions });
 }
 
-const db = new Sqlite(':memory:');
-migrate(db);
-const queries = prepareQueries(db);
-const boardId = STATUS.id;
-queries.boards.save([blankRecord(boardId)]);
-
-/** Takes the file in as a sync does, and undoes that. */
-const storing = (path: string, then: () => unknown) => (data: Buffer) => {
-  db.exec('BEGIN');
-  try {
-    for (const version of [data.subarray(0, data.length >> 1), data, data.subarray(9)])
-      queries.files.record(boardId, [{ path, data: version }], 'agent', 1);
-    then();
-  } finally {
-    db.exec('ROLLBACK');
-  }
-};
-
-const NOTES = '# Notes\n\n- tea\r\n- 内存不足 café\n';
-const cron = Buffer.from(JSON.stringify(CRON));
-
 /** What the engine reads from boards. */
 export const BOARDS: Record<string, Target> = {
   'management messages': {
@@ -221,7 +193,7 @@ export const BOARDS: Record<string, Target> = {
     ...stockOutput(
       [
         'tool_exec status: ESP_OK\n/spiffs/memory/MEMORY.md\n/spiffs/skills/a.md\n\n',
-        `=== MEMORY.md ===\n${NOTES}\n${'='.repeat(17)}\n`,
+        `=== MEMORY.md ===\n# Notes\n\n${'='.repeat(17)}\n`,
       ],
       async (output) => {
         await new StockFiles(shellSaying(output)).list();
@@ -246,50 +218,5 @@ export const BOARDS: Record<string, Target> = {
   ),
   'crash summaries': ofText(['LoadProhibited at 0x4200a1 12\n0x4201:0x3fca'], (text) =>
     crashSignature('crash', text, [{ text, source: null }]),
-  ),
-  'stored conversations': {
-    shape: 'json',
-    seeds: [SESSION],
-    cost: 10,
-    run: storing('sessions/app_main.jsonl', () =>
-      queries.chat.history({ boardId, path: 'sessions/app_main.jsonl', limit: 50 }),
-    ),
-  },
-  'stored text': {
-    shape: 'text',
-    seeds: [NOTES],
-    cost: 10,
-    run: storing('memory/MEMORY.md', () => queries.files.list(boardId)),
-  },
-  'merged text': {
-    shape: 'text',
-    seeds: [NOTES],
-    cost: 2,
-    run: (mine) =>
-      mergeFile('a.md', {
-        base: mine.subarray(mine.length >> 2),
-        mine,
-        theirs: Buffer.concat([Buffer.from(NOTES), mine.subarray(9)]),
-      }),
-  },
-  'cron.json in the app': {
-    shape: 'json',
-    seeds: [CRON],
-    cost: 2,
-    run: (input) => [
-      pauseArrivals(input, cron),
-      pauseArrivals(input, input),
-      mergeCron({ base: cron, mine: input, theirs: input }),
-    ],
-  },
-  'names for an export': ofText(
-    ['memory/a.md\nMemory/A.md\ncon.txt\n../x\na/b/c'],
-    (text) => {
-      const paths = [...new Set(text.split('\n').map((path) => path.slice(0, 128)))];
-      const names = exportNames(paths);
-      assert.equal(new Set(names).size, paths.length);
-      assert(names.every((name) => !/(^|\/)\.{0,2}(\/|$)|\\/.test(name)));
-    },
-    { cost: 2 },
   ),
 };

@@ -2,7 +2,8 @@ import { BOARDS } from './boards.ts';
 import { FIRMWARE } from './firmware.ts';
 import { FORMATS } from './formats.ts';
 import { RUNNING } from './running.ts';
+import { STORED } from './stored.ts';
 import { TYPED } from './typed.ts';
 
 /** Every parser that we wrote in TypeScript. firmware/esp32/test/fuzz has those in C. */
-export const TARGETS = { ...FORMATS, ...BOARDS, ...TYPED, ...FIRMWARE, ...RUNNING };
+export const TARGETS = { ...FORMATS, ...BOARDS, ...STORED, ...TYPED, ...FIRMWARE, ...RUNNING };

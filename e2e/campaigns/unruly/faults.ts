@@ -39,7 +39,7 @@ const BOMB = (() => {
 })();
 
 const cut = (reason: RegExp): Case['shows'] => ['not-responding', reason];
-const FLOOD = /more than 1 MB a second/;
+const FLOOD = /more than a board may/;
 const NO_WEBSOCKET = /not a board's WebSocket/;
 
 const chatting = (event: object, reason: RegExp): Case => ({
@@ -170,7 +170,7 @@ const anyConsole: Record<string, Case> = {
   'a line without end': { onLink: flood('x'), shows: cut(FLOOD) },
   'endless empty lines': { onLink: flood('\n'), shows: cut(FLOOD) },
   'endless logs': { onLink: flood('E (5000) MimiClaw: MimiClaw ready\r\n'), shows: cut(FLOOD) },
-  'noise for a prompt': { atConnection: noise, shows: cut(/more than 1 MB a second|No console answers/) },
+  'noise for a prompt': { atConnection: noise, shows: cut(/more than a board may|No console answers/) },
 };
 
 /** Before pairing, each of these is refused for the same reason. */
@@ -243,7 +243,7 @@ export const STOCK_CONSOLE: Record<string, Case> = {
 };
 
 /** On a slow machine, the wait for the loader ends first. */
-const LOADER_FLOOD = /more than 1 MB a second|No ESP32 loader answers/;
+const LOADER_FLOOD = /more than a board may|No ESP32 loader answers/;
 
 /** A backup from each must fail for the reason. */
 export const LOADERS: Record<string, Pick<Case, 'atConnection' | 'isSlow'> & { fails: RegExp }> = {

@@ -41,7 +41,7 @@ export class StockFiles {
   async list(): Promise<FileEntry[]> {
     const listed = new Map<string, Buffer>();
     const unreadable: string[] = [];
-    [this.#lastOutputs, this.#outputs, this.#outputBytes] = [this.#outputs, new Map(), 0];
+    [this.#lastOutputs, this.#outputs, this.#outputBytes] = [this.#outputs, new Map<string, string>(), 0];
     for (const path of await this.#paths()) {
       if (this.#outputBytes > FLASH_SIZE) throw sentFault('more files than a flash holds');
       const content = await this.#read(path);
