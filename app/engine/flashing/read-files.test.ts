@@ -12,13 +12,11 @@ const BLOCKS = 200;
 
 /** Small files, with a large deleted one behind each. */
 function agedImage(sizes: [kept: number, deleted: number][]) {
-  const files = sizes
-    .flat()
-    .map((size, index) => ({
-      path: `${index % 2 ? 'gone' : 'kept'}${index}`,
-      data: Buffer.alloc(size, index),
-      mtime: 1,
-    }));
+  const files = sizes.flat().map((size, index) => ({
+    path: `${index % 2 ? 'gone' : 'kept'}${index}`,
+    data: Buffer.alloc(size, index),
+    mtime: 1,
+  }));
   const image = buildSpiffs(files, BLOCKS * BLOCK_SIZE, 64);
   const pages = Array.from({ length: BLOCKS }, (_, block) => listedPages(image, block)).flat();
   const gone = pages.filter(({ offset }) => image.subarray(offset, offset + 32).includes('/gone'));

@@ -36,12 +36,10 @@ const { data, error, reload } = useQuery(
     const all = toLines(props.boards, by.value);
     const query = { from: span[0], to, sinceUpdate: by.value === 'version' };
     const loaded = await Promise.all(
-      all
-        .slice(0, MAX_LINES)
-        .map(async ({ label, boardIds }) => ({
-          label,
-          ...(await call('heap.compare', { ...query, boardIds })),
-        })),
+      all.slice(0, MAX_LINES).map(async ({ label, boardIds }) => ({
+        label,
+        ...(await call('heap.compare', { ...query, boardIds })),
+      })),
     );
     return { span, loaded, leftOut: all.length - loaded.length };
   },
