@@ -32,7 +32,7 @@ import { startWitnesses } from './unruly/witnesses.ts';
 
 const MEGABYTE = 1024 * 1024;
 const HEAP_MEGABYTES = 160;
-const RESIDENT_MEGABYTES = 768;
+const RESIDENT_MEGABYTES = 1024;
 const DISK_MEGABYTES = 320;
 const FAULTY_AT_ONCE = 3;
 /** How long each goes on once it has been found out. */
