@@ -17,6 +17,8 @@ export const CLI = join(ROOT, 'bin/mimifleet.js');
 const GIVE_UP_MS = 120_000;
 const QUIET_MS = 400;
 
+// Each scratch folder and each fleet has a listener.
+process.setMaxListeners(0);
 process.env['MIMIFLEET_KEYCHAIN'] = 'off';
 process.env['MIMIFLEET_INTERFACE'] = LOOPBACK;
 

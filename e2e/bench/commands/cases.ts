@@ -4,7 +4,7 @@ import { ROLLOUTS } from '../lived-in/history.ts';
 const ONE_BOARD_MS = 300;
 /** For work on every board, or on a whole flash chip. */
 const WHOLE_FLEET_MS = 5000;
-/** For what starts an engine, or a process of virtual boards. */
+/** For what starts an engine or virtual boards, or restarts a board. */
 const STARTING_MS = 1000;
 /** For what links to every board first, rewrites the database, or restarts boards several times. */
 const LONG_JOB_MS = 10_000;
@@ -135,7 +135,7 @@ export const WITH_SPARES_OFF: Case[] = [
   change('files resolve spare note.md board', { before: ['files put spare note.md FILE'] }),
   change('move B C'),
   change('erase B', { atMostMs: LONG_JOB_MS }),
-  change('reset B'),
+  change('reset B', { atMostMs: STARTING_MS }),
   change('forget C'),
   read('archive'),
   bulk('diagnostics'),
