@@ -124,6 +124,8 @@ export async function plantEverywhere() {
   await call('settings.set', { boardId: stockId, values: { ...pairs, ...onStock } });
   tap.print(`E (900) llm: API error 401: {"error":{"message":"Refused ${onStock['llm.apiKey']}"}}`);
   await logged(stockId, 'API error');
+  tap.print(`E (900) feishu: No tenant token: {"msg":"Refused ${onStock['feishu.appSecret']}"}`);
+  await logged(stockId, 'No tenant token');
   await call('usb.run', { boardId: stockId, line: `set_api_key ${plant('key at the console')}` });
   tap.print(`E (901) llm: Second error: Refused ${planted['key at the console']}`);
   await logged(stockId, 'Second error');

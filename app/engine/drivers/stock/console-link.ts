@@ -11,10 +11,10 @@ import type { Attachment } from '../serial/ports.ts';
 import { sentFault } from '../traffic.ts';
 import { StockFiles } from './files.ts';
 import { StockGatewayLink } from './gateway-link.ts';
+import { LogSecrets } from './log-secrets.ts';
 import { consoleNotices } from './notices.ts';
 import { type Answers, isLoopback, StockPart, stockStatus } from './part.ts';
 import { hasPinTools, StockPins } from './pins.ts';
-import { SecretStarts } from './secret-starts.ts';
 import { readSettings, type StockSetting, toEntries, writeSettings } from './settings.ts';
 import { StockShell } from './shell.ts';
 import { readHeap, StockTelemetry } from './telemetry.ts';
@@ -35,10 +35,10 @@ export class StockConsoleLink extends StockPart {
   readonly #shell: StockShell;
   readonly #files: StockFiles;
   readonly #pins: StockPins;
-  readonly #secrets = new SecretStarts();
+  readonly #secrets = new LogSecrets();
   readonly #telemetry = new StockTelemetry(
     (message) => {
-      const logs = message.logs.map((line) => ({ ...line, text: this.#secrets.hide(line.text) }));
+      const logs = message.logs.map((line) => ({ ...line, text: this.#secrets.hide(line) }));
       this.events.emit('telemetry', { ...message, logs });
     },
     () => {
