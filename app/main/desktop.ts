@@ -67,9 +67,11 @@ async function runWindow(): Promise<void> {
   // If the engine cannot start, the page's own calls fail too, and it shows why.
   let holding: Promise<(() => void) | undefined> | undefined;
   const hold = (): unknown =>
-    (holding ??= holdEngine(connect, (client) => {
-      watch.follow(client);
-      notifyOfAlerts(client, showWindow);
+    (holding ??= holdEngine(connect, {
+      onClient(client) {
+        watch.follow(client);
+        notifyOfAlerts(client, showWindow);
+      },
     }).catch(() => (holding = undefined)));
   hold();
   const connectPage: typeof connect = async (how) => {

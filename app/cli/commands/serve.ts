@@ -15,7 +15,12 @@ export function addServe(program: Command): void {
       const stopped = untilStopped();
       const { serveWindow } = await import('../../engine/serve/server.ts');
       const { startDemoFleet } = await import('../../simulator/demo-fleet.ts');
-      const server = await serveWindow({ ...engineOptions(command), port, startDemoFleet });
+      const server = await serveWindow({
+        ...engineOptions(command),
+        port,
+        startDemoFleet,
+        onStorageFault: note,
+      });
       answer(command, { url: server.url }, [server.url]);
       note('Open that address in a browser. Whoever has it controls your boards. Ctrl-C stops the server.');
       await stopped;

@@ -24,12 +24,20 @@ const HEADERS = {
 export interface ServeOptions extends ConnectOptions {
   port?: number;
   startDemoFleet: StartDemoFleet;
+  /** Is told if the engine does not start, for a cause that the page shows with its ways out. */
+  onStorageFault: (message: string) => void;
 }
 
 /** Serves the window's page on loopback. The page's files are public; all data goes over a socket behind a token. */
 export async function serveWindow(options: ServeOptions): Promise<{ url: string; close(): Promise<void> }> {
   const connect: SwitchboardOptions['connect'] = (how) => connectToEngine({ ...options, ...how });
-  const releaseEngine = await holdEngine(connect);
+  const releaseEngine = await holdEngine(connect, {
+    onRefusal(error) {
+      const { code, message } = toErrorData(error);
+      if (code !== 'database-damaged' && code !== 'disk-full') throw error;
+      options.onStorageFault(message);
+    },
+  });
   const token = randomBytes(24).toString('hex');
   const files = sirv(fileURLToPath(PAGE_FOLDER));
   const pages = new Set<Promise<void>>();
