@@ -10,7 +10,7 @@ import { mayUseKeychain } from '../secrets/data-key.ts';
 import { explainDiskFailure } from './disk-failure.ts';
 import { runJob } from './jobs.ts';
 import { checkNewPassphrase, normalisePassphrase } from './passphrase.ts';
-import { decideRestore, NEW } from './swap.ts';
+import { decideRestore, finishRestore, NEW } from './swap.ts';
 import { Transfers } from './transfers.ts';
 
 export interface AppDataOptions {
@@ -96,7 +96,8 @@ export function appDataHandlers({
         const restored = await runJob('unpackBackup', job, dropped.signal, reportTo(client));
         await refuseWhileBoardsChange();
         const setAsideIn = await decideRestore(dataFolder, plan, dropped.signal);
-        await transfers.drop(client);
+        // It is decided, so the engine has to end. The next one clears away what is left.
+        await transfers.drop(client).catch(() => undefined);
         await end?.();
         return { ...restored, setAsideIn };
       }),
@@ -105,12 +106,18 @@ export function appDataHandlers({
       alone(client, async () => {
         await refuseWhileBoardsChange();
         let repairing: Promise<RepairReport> | undefined;
-        // Once begun, it is finished even if its client leaves.
-        await end?.(() => (repairing = runJob('repairDatabase', dataFolder, new AbortController().signal)));
+        await end?.(() => (repairing = repair(dataFolder)));
         if (!repairing) throw new FleetError('busy', 'This data cannot be checked now.');
         return repairing;
       }),
   };
+}
+
+/** Once begun, it is finished even if its client leaves. */
+async function repair(dataFolder: string): Promise<RepairReport> {
+  // Halfway through a restore, the folder has parts of two databases.
+  await finishRestore(dataFolder);
+  return runJob('repairDatabase', dataFolder, new AbortController().signal);
 }
 
 function reportTo(client: Client): (progress: DataProgress) => void {

@@ -2,8 +2,9 @@ import type { Database } from 'better-sqlite3';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Holdings } from '../../api/app-data.ts';
-import { DATABASE_FILE } from '../store/database-files.ts';
+import { DATABASE_FILE, lacksDatabase } from '../store/database-files.ts';
 import { countRows, withConnection } from '../store/own-connection.ts';
+import { damaged } from '../store/storage-errors.ts';
 import { listKeptFiles, USB_BACKUPS } from './layout.ts';
 
 export function withDatabase<Result>(
@@ -11,7 +12,10 @@ export function withDatabase<Result>(
   access: 'read' | 'write',
   use: (db: Database) => Result,
 ): Result {
-  return withConnection(join(folder, DATABASE_FILE), use, {
+  const path = join(folder, DATABASE_FILE);
+  // Even a connection that only reads would delete the write-ahead log, which may be all that is left.
+  if (lacksDatabase(folder)) throw damaged(path, 'it is empty or missing');
+  return withConnection(path, use, {
     readonly: access === 'read',
     fileMustExist: true,
   });

@@ -12,6 +12,9 @@ const FOLDERS = [USB_BACKUPS, ...LIBRARIES];
 /** All in a data folder that a restore replaces. */
 export const OWN_DATA = [...DATABASE_FILES, `${DATABASE_FILE}-journal`, KEY_FILE, ...FOLDERS];
 
+/** For the copies that a backup, a restore or a repair works on. Each start empties it. */
+export const SCRATCH = 'scratch';
+
 /** What a restore or a repair replaces is kept in a folder within this one. */
 export const SET_ASIDE = 'set-aside';
 

@@ -10,7 +10,8 @@ export function rescueEngine(cause: unknown, options: AppDataOptions): Engine {
   return {
     accept(channel) {
       clients.accept(channel, (method, params, client) => {
-        if (!Object.hasOwn(handlers, method)) throw cause;
+        // What still opens may lack its latest changes or a table, and would pass for a good backup.
+        if (!Object.hasOwn(handlers, method) || method === 'data.backup') throw cause;
         return dispatch(handlers, method, params, client);
       });
     },

@@ -7,8 +7,8 @@ import { FleetError } from '../../api/errors.ts';
 import { PIECE_BYTES } from '../../api/limits.ts';
 import { inBackground } from '../background.ts';
 import type { Client } from '../calls/clients.ts';
+import { SCRATCH } from './layout.ts';
 
-const SCRATCH = 'scratch';
 const GONE = { recursive: true, force: true, maxRetries: 5 };
 
 interface Transfer {

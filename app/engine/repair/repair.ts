@@ -11,7 +11,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import type { RepairReport, Salvaged } from '../../api/storage.ts';
-import { newSetAsideName, SET_ASIDE } from '../app-data/layout.ts';
+import { newSetAsideName, SCRATCH, SET_ASIDE } from '../app-data/layout.ts';
 import { DATABASE_FILE, hiddenDamage, SPARE_FILE, WAL_FILE } from '../store/database-files.ts';
 import { flushFolder } from '../disk.ts';
 import { migrate, refuseNewerSchema } from '../store/migrations.ts';
@@ -31,11 +31,11 @@ const PAGE_COUNT_AT = 28;
  * can be read from it and from the spare. The work is done on copies, so cutting it short changes nothing.
  */
 export async function repairDatabase(dataFolder: string): Promise<RepairReport> {
-  const bench = join(dataFolder, 'repair-in-progress');
+  const bench = join(dataFolder, SCRATCH, 'repair');
   const clear = (): void => rmSync(bench, { recursive: true, force: true });
   try {
     clear();
-    mkdirSync(bench);
+    mkdirSync(bench, { recursive: true });
     if (isSound(dataFolder, bench)) return { wasDamaged: false };
     const rebuilt = join(bench, 'rebuilt.db');
     const saved = rebuild(dataFolder, bench, rebuilt);

@@ -11,13 +11,16 @@ export const SPARE_FILE = 'fleet.spare.json';
 /** They belong together: none may be left beside another database. */
 export const DATABASE_FILES = [DATABASE_FILE, WAL_FILE, `${DATABASE_FILE}-shm`, SPARE_FILE];
 
+/** SQLite takes a file of one byte for an empty one too. */
+export function lacksDatabase(dataFolder: string): boolean {
+  return (statSync(join(dataFolder, DATABASE_FILE), { throwIfNoEntry: false })?.size ?? 0) <= 1;
+}
+
 /** The damage that SQLite would take for a new or an older database, and would write over. */
 export function hiddenDamage(dataFolder: string): FleetError | null {
   const [path, logPath] = [join(dataFolder, DATABASE_FILE), join(dataFolder, WAL_FILE)];
-  const size = statSync(path, { throwIfNoEntry: false })?.size ?? 0;
   const log = existsSync(logPath) ? readFileSync(logPath) : Buffer.alloc(0);
-  // SQLite takes a file of one byte for an empty one too.
-  if (size <= 1 && (log.length > 0 || existsSync(join(dataFolder, SPARE_FILE)))) {
+  if (lacksDatabase(dataFolder) && (log.length > 0 || existsSync(join(dataFolder, SPARE_FILE)))) {
     return damaged(path, 'it is empty or missing');
   }
   return hidesCommits(log) ? damaged(logPath, 'its latest changes cannot be read') : null;
