@@ -32,6 +32,12 @@ export interface DataRestore {
   pausedRollouts: number;
 }
 
+/** Former data that a restore or a repair has kept. */
+export interface SetAsideCopy {
+  name: string;
+  path: string;
+}
+
 export interface DataProgress {
   phase: 'copying' | 'encrypting' | 'checking' | 'unpacking' | 'sending' | 'saving';
   /** Both are 0 in a phase that has no measure. */
@@ -43,8 +49,8 @@ const locked = z.object({ passphrase: z.string().max(1024) });
 const offset = z.int().min(0);
 
 /**
- * An engine that cannot open its database answers these too. A backup crosses in pieces, so that no call names a
- * path, and what a client has had made or has sent is dropped when it leaves.
+ * An engine that cannot open its database answers these too, but makes no backup. One crosses in pieces, so that no
+ * call names a path, and what a client has had made or has sent is dropped when it leaves.
  */
 export const APP_DATA_PARAMS = {
   /** Null if the database cannot be read. */
@@ -62,6 +68,9 @@ export const APP_DATA_PARAMS = {
   /** Checks the database, and rebuilds a damaged one. The engine ends for it. */
   'data.repair': none,
   'data.diagnostics': none,
+  /** Oldest first. Erasing a board does not reach these. */
+  'data.setAside': none,
+  'data.deleteSetAside': z.object({ name: z.string().max(255) }),
 } satisfies Record<keyof AppDataResults, z.ZodType>;
 
 export interface AppDataResults {
@@ -73,4 +82,6 @@ export interface AppDataResults {
   'data.cancel': null;
   'data.repair': RepairReport;
   'data.diagnostics': Diagnostics;
+  'data.setAside': SetAsideCopy[];
+  'data.deleteSetAside': null;
 }

@@ -99,6 +99,19 @@ test('the command line backs up, and restores in place of a damaged database', a
   const { setAsideIn } = await cli.json('data', 'restore', file, '--yes');
   expect(readFileSync(join(setAsideIn, 'fleet.db'))).toEqual(damaged);
   expect(await cli.json('heap', board.id)).toMatchObject({ totalFree: expect.any(Number) });
+
+  for (const erasing of [
+    ['erase', board.id],
+    ['forget', board.id, '--erase'],
+  ])
+    expect(await cli.run(...erasing, '--yes')).toMatchObject({
+      status: 0,
+      stderr: expect.stringContaining(setAsideIn),
+    });
+  const [{ name }] = await cli.json('data', 'set-aside');
+  expect((await cli.failing(2, 'data', 'set-aside', '--delete', name)).error.message).toContain('--yes');
+  expect(await cli.json('data', 'set-aside', '--delete', name, '--yes')).toEqual([]);
+  expect(existsSync(setAsideIn)).toBe(false);
 });
 
 test('no backup is called good whose database is damaged or whose key cannot be read', async () => {

@@ -68,4 +68,10 @@ test('a backup takes a pairing to a new computer, whose window offers the restor
   await shows(restoring).toContainText('Restored the backup');
   await button(restoring, 'Done').click();
   await shows(rowOf(page, board)).toContainText('Online');
+
+  const archive = await command(page, 'Archive');
+  await shows(archive.getByRole('status')).toContainText('set-aside');
+  await button(archive, 'Delete').click();
+  await button(archive, 'Delete for good').click();
+  await shows(archive.getByRole('status')).toBeHidden();
 }, 300_000);

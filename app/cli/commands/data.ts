@@ -15,6 +15,7 @@ import { agrees } from '../prompts.ts';
 import { answer, connect } from '../session.ts';
 import { counted, describeProgress, formatSize, formatTime } from '../text.ts';
 import { addDataRepair } from './data-repair.ts';
+import { addDataSetAside } from './data-set-aside.ts';
 
 interface Options {
   passphraseFile?: string;
@@ -27,6 +28,7 @@ export function addData(program: Command): void {
   addDataBackup(data);
   addDataRestore(data);
   addDataRepair(data);
+  addDataSetAside(data);
 }
 
 function addDataBackup(data: Command): void {

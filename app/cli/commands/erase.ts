@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { BOARD_HELP, selectBoard } from '../boards.ts';
 import { agrees } from '../prompts.ts';
 import { answer, connect } from '../session.ts';
+import { noteSetAside } from './data-set-aside.ts';
 
 export function addErase(program: Command): void {
   const command = program
@@ -14,6 +15,7 @@ export function addErase(program: Command): void {
     .action(async (selector: string) => {
       const client = await connect(command);
       const { id, name } = await selectBoard(client, selector, 'known');
+      await noteSetAside(client);
       const warning = `This erases all that is stored of ${name}, its history and backups too. It cannot be undone.`;
       if (!(await agrees(command, warning))) return;
       await client.call('memory.erase', { boardId: id });

@@ -3,6 +3,7 @@ import { BOARD_HELP, BOARDS_HELP, onEachBoard, selectBoard, selectBoards } from 
 import { agrees } from '../prompts.ts';
 import { answer, connect } from '../session.ts';
 import { formatTime, table } from '../text.ts';
+import { noteSetAside } from './data-set-aside.ts';
 
 export function addForget(program: Command): void {
   const command = program
@@ -17,6 +18,7 @@ export function addForget(program: Command): void {
       const client = await connect(command);
       const boards = await selectBoards(client, selector, 'tried');
       const names = boards.map(({ name }) => name).join(', ');
+      if (erase) await noteSetAside(client);
       if (
         erase &&
         !(await agrees(

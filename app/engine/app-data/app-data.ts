@@ -10,6 +10,7 @@ import { mayUseKeychain } from '../secrets/data-key.ts';
 import { explainDiskFailure } from './disk-failure.ts';
 import { runJob } from './jobs.ts';
 import { checkNewPassphrase, normalisePassphrase } from './passphrase.ts';
+import { deleteSetAside, listSetAside } from './set-aside.ts';
 import { decideRestore, finishRestore, NEW } from './swap.ts';
 import { Transfers } from './transfers.ts';
 
@@ -64,6 +65,10 @@ export function appDataHandlers({
         await runJob('readDatabaseFacts', dataFolder, client.left),
         await running?.state(client),
       ),
+
+    'data.setAside': () => listSetAside(dataFolder),
+    'data.deleteSetAside': ({ name }, client) =>
+      alone(client, () => deleteSetAside(dataFolder, name).then(() => null)),
 
     'data.cancel': (_none, client) => transfers.drop(client).then(() => null),
 

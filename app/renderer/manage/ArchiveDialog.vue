@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { defineAsyncComponent, shallowRef } from 'vue';
 import type { ArchivedBoard } from '../../api/setup-records.ts';
+import SetAsideNotice from '../app-data/SetAsideNotice.vue';
 import { call, useEvent } from '../connection/engine.ts';
 import { useAction } from '../connection/use-action.ts';
 import { useQuery } from '../connection/use-query.ts';
@@ -45,6 +46,7 @@ const erase = useAction((boardId: string) => call('fleet.forget', { boardId, era
       </li>
       <li v-if="archive.length === 0" class="card-row muted">{{ t('manage.archiveEmpty') }}</li>
     </ul>
+    <SetAsideNotice />
     <ErrorNotice :error="erase.error ?? error" />
   </ModalDialog>
 </template>

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { ref, shallowRef } from 'vue';
 import { toErrorData } from '../../api/errors.ts';
+import SetAsideNotice from '../app-data/SetAsideNotice.vue';
 import { call } from '../connection/engine.ts';
 import { useAction } from '../connection/use-action.ts';
 import { t } from '../locales/i18n.ts';
@@ -46,6 +47,7 @@ const remove = useAction(async () => {
         </span>
       </label>
     </div>
+    <SetAsideNotice v-if="way === 'erase'" />
     <NoticeBar v-for="problem in problems" :key="problem" tone="danger">{{ problem }}</NoticeBar>
     <template #actions>
       <BusyButton class="destructive" :busy="remove.busy">

@@ -1,4 +1,5 @@
 <script setup lang="ts">
+import SetAsideNotice from '../app-data/SetAsideNotice.vue';
 import { call } from '../connection/engine.ts';
 import { useAction } from '../connection/use-action.ts';
 import type { ShownBoard } from '../fleet/board-state.ts';
@@ -23,6 +24,7 @@ const erase = useAction(async () => {
     @submit="erase.run()"
   >
     <p class="muted">{{ t('memory.erase.boardKeeps') }}</p>
+    <SetAsideNotice />
     <ErrorNotice :error="erase.error" />
     <template #actions>
       <BusyButton class="destructive" :busy="erase.busy">

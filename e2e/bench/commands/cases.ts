@@ -58,6 +58,7 @@ export const BESIDE_ENGINE: Case[] = [
   read('logs A'),
   read('logs all --search checksum'),
   read('retention'),
+  read('data set-aside'),
 
   read('doctor A'),
   read('profile'),
