@@ -107,7 +107,7 @@ export interface BoardNotice {
   message: string;
 }
 
-type BoardProblem =
+export type BoardProblem =
   | 'port'
   | 'certificate-changed'
   | 'pairing-revoked'
@@ -115,6 +115,8 @@ type BoardProblem =
   | 'no-answer'
   /** It broke the protocol, or went past a limit. */
   | 'faulty'
+  /** Its files wait for a sync that the user asks for. */
+  | 'sync-paused'
   | 'safe-mode'
   | 'storage'
   | 'on-trial';

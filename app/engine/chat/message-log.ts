@@ -1,6 +1,6 @@
 import type { Database } from 'better-sqlite3';
 import type { SessionLine } from '../../../firmware/protocol/sessions.ts';
-import { indexedText } from '../search/terms.ts';
+import { type Backlog, SLICE_LENGTH } from '../search/backlog.ts';
 import { NEWLINE, parseLines } from './session-lines.ts';
 
 export type StoredLine = Omit<SessionLine, 'turn'> & { turn: string | null };
@@ -11,7 +11,7 @@ export interface MessageLog {
   take(boardId: string, path: string, data: Uint8Array, how: { hasGrown: boolean; isNews: boolean }): void;
 }
 
-export function messageLog(db: Database): MessageLog {
+export function messageLog(db: Database, backlog: Backlog): MessageLog {
   const open = db.prepare<[string, string], { id: number; parsed: number }>(`
     INSERT INTO conversations VALUES (NULL, ?, ?, 0, 0) ON CONFLICT DO UPDATE SET path = path
     RETURNING id, parsed_bytes AS parsed`);
@@ -23,10 +23,10 @@ export function messageLog(db: Database): MessageLog {
     'SELECT role, content, ts, turn FROM messages WHERE conversation_id = ?',
   );
   const insert = db.prepare('INSERT INTO messages VALUES (NULL, ?, ?, ?, ?, ?)');
-  const insertTerms = db.prepare('INSERT INTO message_index (rowid, terms) VALUES (?, ?)');
 
   /** A trimmed or restored file repeats what is stored. Lines are counted, as a chat can say one thing twice. */
   const unseen = (id: number, lines: SessionLine[]): SessionLine[] => {
+    if (!selectAll.get(id)) return lines;
     const stored = new Map(lines.map((line) => [keyOf(line), 0]));
     for (const line of selectAll.iterate(id)) {
       const count = stored.get(keyOf(line));
@@ -45,8 +45,9 @@ export function messageLog(db: Database): MessageLog {
       const from = hasGrown ? parsed : 0;
       const lines = parseLines(data.subarray(from));
       for (const { role, ts, turn, content } of hasGrown ? lines : unseen(id, lines)) {
-        const { lastInsertRowid } = insert.run(id, role, ts, turn ?? null, content);
-        insertTerms.run(lastInsertRowid, indexedText(boardId, content));
+        const row = Number(insert.run(id, role, ts, turn ?? null, content).lastInsertRowid);
+        if (data.length - from > SLICE_LENGTH) backlog.defer('message', row);
+        else backlog.index('message', row, boardId, content);
       }
       if (!isNews && parsed === 0) setRead.run(id);
       // An unfinished last line is read again once the rest of it has come.

@@ -2,8 +2,11 @@ import { parseSessionLine, type SessionLine } from '../../../firmware/protocol/s
 import { jsonExcess } from '../json-limits.ts';
 
 export const NEWLINE = 0x0a;
-/** Past these a file is no conversation, and would hold up the database. It is stored all the same. */
-const MAX_LINES = 200_000;
+/**
+ * Past these a file is no conversation, and would hold up the database. It is stored all the same. A file system
+ * that is full of one-word messages has fewer lines.
+ */
+const MAX_LINES = 300_000;
 const MAX_UNREADABLE = 10_000;
 const MAX_LINE_BYTES = 1024 * 1024;
 

@@ -32,8 +32,8 @@ export class Traffic {
   }
 
   /** For a piece of a file that the engine asked for, as a virtual board has no radio to slow those. */
-  excuse(bytes: number): void {
-    this.#allowance.give(bytes + MESSAGE_BYTES);
+  excuse(bytes: number, messages = 1): void {
+    this.#allowance.give(bytes + messages * MESSAGE_BYTES);
   }
 }
 

@@ -1,4 +1,4 @@
-import type { Board } from '../../api/records.ts';
+import type { Board, BoardProblem } from '../../api/records.ts';
 
 /** Longer than the longest rest before a faulty board is called again. */
 const SHOWN_MS = 60_000;
@@ -8,14 +8,21 @@ export class Conduct {
   problem: Board['problem'] = null;
   #expiry: NodeJS.Timeout | undefined;
 
-  note(message: string, onChange: () => void): void {
-    const isNews = message !== this.problem?.message;
-    this.problem = { code: 'faulty', message };
+  note(problem: NonNullable<Board['problem']>, onChange: () => void): void {
+    const isNews = problem.message !== this.problem?.message;
+    this.problem = problem;
     this.#expiry ??= setTimeout(() => {
       this.problem = null;
       onChange();
     }, SHOWN_MS).unref();
     this.#expiry.refresh();
     if (isNews) onChange();
+  }
+
+  /** Says whether that was the problem. */
+  withdraw(code: BoardProblem): boolean {
+    if (this.problem?.code !== code) return false;
+    this.problem = null;
+    return true;
   }
 }

@@ -1,6 +1,6 @@
 import { EventEmitter, once, setMaxListeners } from 'node:events';
 import { FleetError } from '../../api/errors.ts';
-import type { Board } from '../../api/records.ts';
+import type { Board, BoardProblem } from '../../api/records.ts';
 import { Batch } from '../batch.ts';
 import type { Clients } from '../calls/clients.ts';
 import type { Sighting } from '../discovery/service-records.ts';
@@ -214,8 +214,8 @@ export class Fleet extends EventEmitter<FleetEvents> {
   }
 
   /** Shows for a while, on a board that is online, which limit it has gone past. */
-  blame(member: Member, message: string): void {
-    member.conduct.note(message, () => this.changed(member));
+  blame(member: Member, message: string, code: BoardProblem = 'faulty'): void {
+    member.conduct.note({ code, message }, () => this.changed(member));
   }
 
   /** Waits until the fleet is as wanted. False if the signal, the time limit or the engine's end came first. */

@@ -1,5 +1,7 @@
 import type { MemoryResults } from '../../api/memory.ts';
+import { inBackground } from '../background.ts';
 import type { Feature, Services } from '../feature.ts';
+import { oneAtATime } from '../one-at-a-time.ts';
 import { scheduleHandlers } from '../schedule/schedule.ts';
 import { Editor } from './editor.ts';
 import { Eraser } from './erase.ts';
@@ -16,7 +18,10 @@ export interface Memory extends Feature<keyof MemoryResults> {
 /** Keeps every version of every board's files, and all that is built on them. */
 export function startMemory(services: Services): Memory {
   const { store, fleet } = services;
-  const syncer = new Syncer(services);
+  const catchUpIndex = oneAtATime(async () => {
+    while (await store.search.indexSome());
+  });
+  const syncer = new Syncer(services, () => inBackground('Indexing for search', catchUpIndex()));
   const editor = new Editor(services, syncer);
   const eraser = new Eraser(services);
   return {
@@ -31,7 +36,10 @@ export function startMemory(services: Services): Memory {
         await eraser.erase(fleet.get(boardId));
         return null;
       },
-      'search.query': (query) => store.search.query(query),
+      'search.query': async (query) => {
+        await catchUpIndex();
+        return store.search.query(query);
+      },
       'search.context': ({ messageId }) => store.chat.around(messageId),
     },
   };

@@ -7,6 +7,7 @@ import type { FileIndex } from '../search/file-index.ts';
 import { sha256Of } from '../sha256.ts';
 import { type Contents, startsWith } from './contents.ts';
 import type { EditQueries } from './edit-queries.ts';
+import type { HistorySize } from './quota.ts';
 
 /** Null data is a removal. */
 export interface FileChange {
@@ -22,8 +23,8 @@ export interface FileQueries {
   read(boardId: string, path: string): (StoredFile & { data: Uint8Array }) | undefined;
   content(boardId: string, sha256: string): Uint8Array | undefined;
   isKnown(sha256: string): boolean;
-  /** Of all its stored versions. */
-  history(boardId: string): { versions: number; bytes: number };
+  history(boardId: string): HistorySize;
+  acceptHistory(boardId: string, bytes: number): void;
   /** Takes in files that came another way than by sync, so that the next sync checks every hash. */
   put(boardId: string, files: FileChange[], author: Author): void;
   /** Makes each of these the board's latest version. One that was queued in the app keeps its own author. */
@@ -51,11 +52,13 @@ export function fileQueries(db: Database, { contents, edits, messages, index }: 
   const selectSync = db.prepare<[string], StorageUsage & { at: number; cursor: string | null }>(
     'SELECT at, total_bytes AS totalBytes, used_bytes AS usedBytes, cursor FROM syncs WHERE board_id = ?',
   );
-  const selectHistory = db.prepare<{ boardId: string }, { versions: number; bytes: number }>(`
-    SELECT (SELECT count(*) FROM file_versions WHERE board_id = @boardId) AS versions, total(size) AS bytes
+  const selectHistory = db.prepare<{ boardId: string }, HistorySize>(`
+    SELECT (SELECT count(*) FROM file_versions WHERE board_id = @boardId) AS versions, total(size) AS bytes,
+      ifnull((SELECT bytes FROM accepted_histories WHERE board_id = @boardId), 0) AS acceptedBytes
     FROM (SELECT max(c.size) AS size FROM file_versions AS v JOIN contents AS c USING (sha256, board_id)
           WHERE v.board_id = @boardId GROUP BY stream)`);
   const insertVersion = db.prepare('INSERT INTO file_versions VALUES (NULL, ?, ?, ?, ?, ?, ?, 0)');
+  const setAccepted = db.prepare('REPLACE INTO accepted_histories VALUES (?, ?)');
   const setLatest = db.prepare('REPLACE INTO files VALUES (?, ?, ?)');
   const setSync = db.prepare('REPLACE INTO syncs VALUES (?, ?, @totalBytes, @usedBytes, ?)');
 
@@ -97,7 +100,8 @@ export function fileQueries(db: Database, { contents, edits, messages, index }: 
     },
     content: (boardId, sha256) => contents.read(boardId, sha256),
     isKnown: (sha256) => contents.isKnown(sha256),
-    history: (boardId) => selectHistory.get({ boardId }) ?? { versions: 0, bytes: 0 },
+    history: (boardId) => selectHistory.get({ boardId }) ?? { versions: 0, bytes: 0, acceptedBytes: 0 },
+    acceptHistory: (boardId, bytes) => void setAccepted.run(boardId, bytes),
     put(boardId, files, author) {
       record(boardId, files, author, Date.now());
       const { totalBytes = 0, usedBytes = 0 } = selectSync.get(boardId) ?? {};

@@ -9,46 +9,70 @@ const BYTES = { burst: 4 * FLASH_SIZE, perSecond: FLASH_SIZE / 3600 };
 const ROW_BYTES = 1024;
 /** A version is read and hashed whole, however little of it is new. */
 const WHOLE_FILE_SHARE = 1 / 256;
-const MAX_HISTORY_BYTES = 1024 * MEGABYTE;
-const REMEDY = 'Nothing stored is lost, and "Sync now" or `mimifleet sync` still fetches them.';
+const MAX_HISTORY_GROWTH = 1024 * MEGABYTE;
+
+/** Of all a board's stored versions. */
+export interface HistorySize {
+  versions: number;
+  bytes: number;
+  /** What it had come to when the user last let it grow on. */
+  acceptedBytes: number;
+}
+
+/** A sound board comes to this too, in time. */
+export class SyncPaused extends FleetError {
+  constructor() {
+    super(
+      'faulty',
+      `The history of its files has grown by ${MAX_HISTORY_GROWTH / MEGABYTE / 1024} GB, so they no longer sync by themselves. ` +
+        'Nothing stored is lost. "Sync now" or `mimifleet sync` lets them go on.',
+    );
+  }
+}
 
 /** How much of one board's files is fetched unasked, so that a board that never stops writing cannot fill the disk. */
 export class Quota {
   readonly #allowance = new Allowance(BYTES);
   #historyBytes: number;
+  #acceptedBytes: number;
   #isAskedFor = false;
 
-  constructor({ versions, bytes }: { versions: number; bytes: number }) {
+  constructor({ versions, bytes, acceptedBytes }: HistorySize) {
     this.#historyBytes = versions * ROW_BYTES + bytes;
+    this.#acceptedBytes = acceptedBytes;
   }
 
-  /** A sync that the user asks for starts with a full allowance, and takes no notice of the history's size. */
-  begin(isAskedFor: boolean): void {
+  get #isPaused(): boolean {
+    return this.#historyBytes - this.#acceptedBytes > MAX_HISTORY_GROWTH;
+  }
+
+  /** A sync that the user asks for starts with a full allowance, and ends a pause. It then gives the size accepted. */
+  begin(isAskedFor: boolean): number | null {
     this.#isAskedFor = isAskedFor;
     if (isAskedFor) this.#allowance.give(BYTES.burst);
     this.spend(ROW_BYTES);
+    return isAskedFor && this.#isPaused ? (this.#acceptedBytes = this.#historyBytes) : null;
   }
 
   /** Before the bytes are fetched, as a board may go on sending what never matches its hash. */
   spend(bytes: number): void {
-    if (!this.#isAskedFor && this.#historyBytes > MAX_HISTORY_BYTES) {
-      const limit = `${MAX_HISTORY_BYTES / MEGABYTE} MB`;
-      throw new FleetError(
-        'faulty',
-        `The history of its files is over ${limit}, so they no longer sync unasked. ${REMEDY}`,
-      );
-    }
     if (this.#allowance.take(bytes)) return;
-    const limit = `${FLASH_SIZE / MEGABYTE} MB an hour`;
     throw new FleetError(
       'faulty',
-      `Its files change by more than ${limit}, so their sync is held back. ${REMEDY}`,
+      `Its files change by more than ${FLASH_SIZE / MEGABYTE} MB an hour, so their sync is held back. ` +
+        'Nothing stored is lost, and "Sync now" or `mimifleet sync` still fetches them.',
     );
   }
 
   /** Before the first `kept` bytes of a file are read again, and the rest fetched. */
   spendOnFile(size: number, kept: number): void {
+    if (!this.#isAskedFor && this.#isPaused) throw new SyncPaused();
     this.spend(ROW_BYTES + size - kept + kept * WHOLE_FILE_SHARE);
+  }
+
+  /** For bytes that were paid for and never came, as the link was lost. */
+  refund(bytes: number): void {
+    this.#allowance.give(bytes);
   }
 
   stored(bytes: number): void {

@@ -9,7 +9,7 @@ import type { Services } from '../feature.ts';
 import type { Member } from '../fleet/member.ts';
 import { type Exchange, pull, type Tally } from './pull.ts';
 import { push } from './push.ts';
-import { Quota } from './quota.ts';
+import { Quota, SyncPaused } from './quota.ts';
 
 /** Boards that sync unasked at one time; more would crowd chat off the air. */
 const BACKGROUND_SYNCS = 8;
@@ -33,8 +33,10 @@ export class Syncer {
   /** Links whose last sync failed, and whose news waits for the next try. */
   readonly #resting = new WeakSet<Connection>();
   readonly #quotas = new WeakMap<Member, Quota>();
+  readonly #onFetched: () => void;
 
-  constructor(services: Services) {
+  constructor(services: Services, onFetched: () => void) {
+    this.#onFetched = onFetched;
     this.#services = services;
     services.fleet.on('erasing', (member) => this.#quotas.delete(member));
     services.fleet.on('link', (member, link) => {
@@ -46,14 +48,19 @@ export class Syncer {
 
   /** `thorough` checks every hash, and tries again the edits that the board has refused. */
   sync(member: Member, thorough: boolean, appends?: Appends): Promise<Tally> {
-    const { store, clients } = this.#services;
+    const { store, clients, fleet } = this.#services;
     const boardId = member.id;
-    const onStored = (paths: string[]): void => clients.tell('files.changed', { boardId, paths });
+    const onStored = (paths: string[]): void => {
+      clients.tell('files.changed', { boardId, paths });
+      if (paths.length > 0) this.#onFetched();
+    };
     return member.queue(async () => {
       const link = member.linkFor('files');
       const quota = this.#quotas.get(member) ?? new Quota(await store.files.history(boardId));
       this.#quotas.set(member, quota);
-      quota.begin(thorough);
+      const accepted = quota.begin(thorough);
+      if (accepted !== null) await store.files.acceptHistory(boardId, accepted);
+      if (thorough && member.conduct.withdraw('sync-paused')) fleet.changed(member);
       const exchange = { store, boardId, link, quota, onStored, appends };
       const isFirst = !this.#receipts.has(exchange.link);
       const tally = await pull(exchange, thorough);
@@ -88,7 +95,12 @@ export class Syncer {
         // A link that has only stalled will not announce these changes again.
         if (!link.closed) this.#rest(member, link);
         if (!(error instanceof FleetError) || error.code !== 'faulty') throw error;
-        if (!link.closed) this.#services.fleet.blame(member, error.message);
+        if (!link.closed)
+          this.#services.fleet.blame(
+            member,
+            error.message,
+            error instanceof SyncPaused ? 'sync-paused' : 'faulty',
+          );
       });
     };
     // A board that is busy with a long job takes no place from the others meanwhile.

@@ -31,6 +31,7 @@ export async function downloadRest(
     const length = Math.min(MAX_CHUNK_BYTES, size - offset);
     const piece = await link.fetch('files.read', { path, offset, length, since }).catch((error: unknown) => {
       if (error instanceof FleetError && ['not-found', 'conflict'].includes(error.code)) return null;
+      quota.refund(size - offset);
       throw error;
     });
     if (piece?.length !== length) return null;

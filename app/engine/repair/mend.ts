@@ -5,12 +5,12 @@ import { messageLog } from '../chat/message-log.ts';
 import { boardQueries } from '../fleet/queries.ts';
 import { blankRecord } from '../fleet/record.ts';
 import { contentQueries } from '../memory/contents.ts';
+import { searchBacklog } from '../search/backlog.ts';
 import { fileIndex } from '../search/file-index.ts';
-import { indexedText } from '../search/terms.ts';
 import { BLOCK_LINES } from '../telemetry/log-index.ts';
 
 /** They are made anew from the others. */
-export const DERIVED_TABLES = ['files', 'log_blocks', 'log_extent'];
+export const DERIVED_TABLES = ['files', 'log_blocks', 'log_extent', 'search_backlog'];
 
 /** Makes rows that were saved one table at a time fit together again. Says whether any had to go. */
 export function mend(db: Database): boolean {
@@ -80,12 +80,11 @@ function dropLooseEnds(db: Database): boolean {
 
 /** Messages that were lost are read again from the session files that hold them. */
 function rebuildSearch(db: Database): void {
-  db.function('terms_of', (boardId: string, text: string) => indexedText(boardId, text));
-  db.exec(`
-    INSERT INTO file_index (rowid, terms) SELECT id, terms_of(board_id, text) FROM file_texts;
-    INSERT INTO message_index (rowid, terms)
-      SELECT messages.id, terms_of(board_id, content) FROM messages JOIN conversations c ON c.id = conversation_id`);
-  const [contents, index, messages] = [contentQueries(db), fileIndex(db), messageLog(db)];
+  db.exec(
+    `INSERT INTO search_backlog SELECT 'file', id FROM file_texts UNION ALL SELECT 'message', id FROM messages`,
+  );
+  const backlog = searchBacklog(db);
+  const [contents, index, messages] = [contentQueries(db), fileIndex(db, backlog), messageLog(db, backlog)];
   const present = db.prepare<[], { boardId: string; path: string; id: number; sha256: string }>(`
     SELECT files.board_id AS boardId, files.path, id, sha256
     FROM files JOIN file_versions ON id = version_id WHERE sha256 NOT NULL`);
@@ -94,4 +93,5 @@ function rebuildSearch(db: Database): void {
     if (parseSessionPath(path)) messages.take(boardId, path, data, { hasGrown: false, isNews: false });
     else index.update(boardId, path, id, data);
   }
+  while (backlog.indexSome());
 }

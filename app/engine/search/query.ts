@@ -1,7 +1,7 @@
 import { boardTerm, pairsOf, tokensOf, type Token } from './terms.ts';
 
 /** What is typed beyond these is passed over, as it could only narrow a search that is narrow already. */
-const MAX_QUERY_LENGTH = 1000;
+export const MAX_QUERY_LENGTH = 1000;
 const MAX_PHRASES = 32;
 const MIN_PREFIX_LENGTH = 3;
 

@@ -3,8 +3,8 @@ const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul
 const TOKEN = new RegExp(String.raw`([${UNSPACED}]\p{M}*)|(?:(?![${UNSPACED}])[\p{L}\p{N}]\p{M}*)+`, 'gu');
 const ASCII = /^[\0-\x7f]*$/;
 
-/** Of one file or message, as the database does nothing else while it is indexed. */
-export const MAX_INDEXED_LENGTH = 1_000_000;
+/** Marks a row that is one part of a long text. No text holds it, as it is no letter. */
+export const PART_TERM = '\ue001';
 /** Tokens take a hundred times the memory of their text, so a long one is read in stretches. */
 const STRETCH = /[^]{1,65536}\S{0,1000}/gu;
 const MAX_TOKENIZED_LENGTH = 256 * 1024;
@@ -54,8 +54,7 @@ export function boardTerm(boardId: string): string {
 }
 
 /** What the index is given for a text: its terms in order, then its pairs in order, then its board. */
-export function indexedText(boardId: string, whole: string): string {
-  const text = whole.slice(0, MAX_INDEXED_LENGTH);
+export function indexedText(boardId: string, text: string): string {
   if (ASCII.test(text)) return `${text} ${boardTerm(boardId)}`;
   const terms: string[] = [];
   const pairs: string[] = [];

@@ -8,9 +8,10 @@ import telemetry from './migrations/4-telemetry.ts';
 import updates from './migrations/5-updates.ts';
 import setup from './migrations/6-setup.ts';
 import boardIndexes from './migrations/7-board-indexes.ts';
+import longFiles from './migrations/8-long-files.ts';
 
 /** Migration N is at index N - 1. A released one never changes. */
-const MIGRATIONS = [boards, files, chat, telemetry, updates, setup, boardIndexes];
+const MIGRATIONS = [boards, files, chat, telemetry, updates, setup, boardIndexes, longFiles];
 
 export const LATEST_SCHEMA = MIGRATIONS.length;
 

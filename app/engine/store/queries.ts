@@ -10,6 +10,7 @@ import { type EditQueries, editQueries } from '../memory/edit-queries.ts';
 import { type HistoryQueries, historyQueries } from '../memory/history-queries.ts';
 import { type LibraryQueries, libraryQueries } from '../memory/library-queries.ts';
 import { type FileQueries, fileQueries } from '../memory/queries.ts';
+import { searchBacklog } from '../search/backlog.ts';
 import { fileIndex } from '../search/file-index.ts';
 import { type SearchQueries, searchQueries } from '../search/queries.ts';
 import { type KnownSettings, knownSettings } from '../setup/known-settings.ts';
@@ -53,14 +54,20 @@ export function prepareQueries(db: Database): Queries {
   const contents = contentQueries(db);
   const edits = editQueries(db, contents);
   const cursors = cursorQueries(db);
+  const backlog = searchBacklog(db);
   return {
     preferences: preferenceQueries(db),
     boards: boardQueries(db),
-    files: fileQueries(db, { contents, edits, messages: messageLog(db), index: fileIndex(db) }),
+    files: fileQueries(db, {
+      contents,
+      edits,
+      messages: messageLog(db, backlog),
+      index: fileIndex(db, backlog),
+    }),
     edits,
     history: historyQueries(db, contents),
     library: libraryQueries(db),
-    search: searchQueries(db),
+    search: searchQueries(db, backlog),
     settings: knownSettings(db),
     profiles: sealedQueries(db, 'profiles', 'name'),
     boardNotes: sealedQueries(db, 'board_notes', 'board_id'),

@@ -8,13 +8,16 @@ import { masked, storable } from './masking.ts';
 
 type Message = BoardNotifications['telemetry'];
 
-/** What one board may store, so that its flood neither holds up the others' lines nor fills the disk. */
-const LINES = { burst: 5100, perSecond: 100 };
+/**
+ * What one board may store, so that its flood neither holds up the others' lines nor fills the disk. It is more than
+ * a console at 115,200 baud can print.
+ */
+const LINES = { burst: 20_100, perSecond: 500 };
 const SAMPLES = { burst: 20_000, perSecond: 5 };
 /** Kept for each message's last line, as that carries the count of those dropped before it. */
 const RESERVED_LINES = 100;
 /** A longer line counts as several. */
-const LINE_LENGTH = 256;
+const LINE_LENGTH = 64;
 const MAX_LINE_LENGTH = 4000;
 /** Marks are not thinned as samples are. */
 const MARKED_SAMPLE_COST = 4;

@@ -62,13 +62,28 @@ test('a dip survives both zooming out and thinning', () => {
 
 test('a board that floods is held to its allowance, and every line is either kept or counted', () => {
   const intake = new Intake('board', () => undefined);
-  const kept = Array.from({ length: 200 }, (_, message) => {
+  const kept = Array.from({ length: 400 }, (_, message) => {
     const seqs = Array.from({ length: 100 }, (_, line) => message * 100 + line + 1);
     return intake.takeLogs('one', lines(...seqs), message * 50).lines;
   }).flat();
-  expect(kept.length).toBeLessThan(6300);
-  expect(kept.reduce((sum, { lostBefore }) => sum + 1 + lostBefore, 0)).toBe(20_000);
+  expect(kept.length).toBeLessThan(30_300);
+  expect(kept.reduce((sum, { lostBefore }) => sum + 1 + lostBefore, 0)).toBe(40_000);
 });
+
+test.for([25, 70, 1023])(
+  'a debug log of %i-byte lines, at all that 115,200 baud carries, is kept whole',
+  (bytes) => {
+    const intake = new Intake('board', (reason) => expect.fail(reason));
+    const line = { ...lines(1).logs[0], text: 'x'.repeat(bytes) };
+    // The first message is the board's whole ring, as after a reconnect.
+    for (let second = 0, seq = 0; second < 600; second++) {
+      const logs = Array.from({ length: second ? 11_520 / bytes : 256 }, () => ({ ...line, seq: ++seq }));
+      expect(intake.takeLogs('one', { uptimeMs: 1, logs, samples: [] }, second * 1000).lines.length).toBe(
+        logs.length,
+      );
+    }
+  },
+);
 
 test('lines that come one to a message, long, or dated ahead get round no limit', () => {
   const reasons = new Set();
@@ -77,7 +92,7 @@ test('lines that come one to a message, long, or dated ahead get round no limit'
     const logs = [{ ...lines(seq + 1).logs[0], uptimeMs: 1e12, text: 'x'.repeat(9000) }];
     return intake.takeLogs('one', { uptimeMs: 1, logs, samples: [] }, 7)?.lines ?? [];
   }).flat();
-  expect(kept).toHaveLength(326);
+  expect(kept).toHaveLength(321);
   expect(kept[0]).toMatchObject({ at: 7, text: `${'x'.repeat(4000)}…` });
-  expect([...reasons]).toEqual(['It logs more than 100 lines a second, so some are dropped.']);
+  expect([...reasons]).toEqual(['It logs more than 500 lines a second, so some are dropped.']);
 });

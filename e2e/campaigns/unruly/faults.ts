@@ -115,7 +115,7 @@ const managed = (): Record<string, Case> => ({
         }));
         return wire.notify('telemetry', { uptimeMs: 1, logs, samples: [] });
       }, 200),
-    shows: ['online', /logs more than 100 lines a second/],
+    shows: ['online', /logs more than 500 lines a second/],
   },
   'endless heap samples': {
     onLink: (wire) =>
@@ -194,6 +194,12 @@ export const OVER_TLS: Record<string, Case> = {
     'sessions/app_main.jsonl',
     filled('{"role":\n', 15),
   ),
+  'a file of short lines, rewritten without end': rewritten('memory/MEMORY.md', (version) =>
+    Buffer.alloc(15 * MEGABYTE, range(200_000, (line) => `${version} ${line}\n`).join('')),
+  ),
+  'a history of short messages, rewritten without end': rewritten('sessions/app_main.jsonl', (version) =>
+    Buffer.alloc(15 * MEGABYTE, `{"role":"user","content":"内存","ts":${version}}\n`),
+  ),
   'a history that is one nested line': rewritten('sessions/app_main.jsonl', filled('{"role":[', 15)),
 };
 
@@ -220,7 +226,7 @@ export const STOCK_CONSOLE: Record<string, Case> = {
   'endless logs, just within its traffic': {
     onLink: (wire) =>
       wire.forever(() => wire.raw(`E (5000) flood: ${NOISE.toString('hex', 0, 400)}\r\n`.repeat(100)), 200),
-    shows: ['online', /logs more than 100 lines a second/],
+    shows: ['online', /logs more than 500 lines a second/],
   },
   'endless crashes': {
     onLink: flood('Guru Meditation Error\r\nrst:0xc (RTC_SW_CPU_RST)\r\n'),

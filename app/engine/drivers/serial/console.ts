@@ -12,6 +12,8 @@ const WAKE_RETRY_MS = 700;
 /** A file can hold the prompt, so one that follows a file's content counts only if nothing comes after it. */
 const QUIET_MS = 20;
 const MAX_OUTPUT_LENGTH = 1024 * 1024;
+/** Of one file that was asked for. Stock shows 4 KB of most. */
+const MAX_EXCUSED_LINES = 1024;
 /**
  * Rubs out what someone left half typed, so that Enter does not run it. The same bytes free a stock console
  * that is blocked on a cursor report, and they fit its receive buffer.
@@ -120,6 +122,8 @@ export class BoardConsole {
       clearTimeout(exchange.quiet);
       this.#exchange = undefined;
       this.#atPrompt = pieces !== null;
+      if (pieces && showsContent)
+        this.traffic.excuse(exchange.length, Math.min(pieces.length, MAX_EXCUSED_LINES));
       resolve(pieces);
     };
     const exchange: Exchange = { awaitedEcho, echo: '', pieces: [], tail: '', length: 0, showsContent, end };
