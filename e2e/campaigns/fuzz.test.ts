@@ -53,7 +53,7 @@ test('every parser gives a result or its own kind of error, in bounded time and 
   };
   let after = await drive('', found, table);
   while (after) after = await drive(after, found, table);
-  console.log(table.join('\n'));
+  console.log(`${table.join('\n')}\n${table.length} parsers`);
   expect(finds).toEqual([]);
   expect(table.length).toBeGreaterThan(0);
 });

@@ -33,7 +33,8 @@ import { startWitnesses } from './unruly/witnesses.ts';
 const MEGABYTE = 1024 * 1024;
 const HEAP_MEGABYTES = 160;
 const RESIDENT_MEGABYTES = 1024;
-const DISK_MEGABYTES = 320;
+/** Six mocks each store up to 64 MB of files, which search holds again as text and as an index. */
+const DISK_MEGABYTES = 640;
 const FAULTY_AT_ONCE = 3;
 /** How long each goes on once it has been found out. */
 const LINGER_MS = rounds(0, 6000);

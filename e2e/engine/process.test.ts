@@ -82,6 +82,17 @@ test("a copy of a data folder does not lead to the original's engine, and a dead
   if (process.platform !== 'win32') expect(existsSync(dirname(socket))).toBe(false);
 });
 
+test('a damaged address has no other file deleted', () => {
+  const dataFolder = tempFolder();
+  const other = join(dataFolder, 'notes');
+  writeFileSync(other, '');
+  for (const path of [other, dataFolder]) {
+    publishAddress(dataFolder, path);
+    withdrawAddress(dataFolder);
+  }
+  expect(existsSync(other)).toBe(true);
+});
+
 test('an engine whose starter has gone ends by itself, even where TMPDIR cannot hold a socket', async () => {
   const script = join(import.meta.dirname, '../../app/engine/process/engine-process.ts');
   const { pid } = spawnSync(process.execPath, ['--version']);

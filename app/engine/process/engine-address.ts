@@ -1,8 +1,9 @@
 import { readFileSync, rmdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 
 /** Holds the path of the running engine's socket, and on a second line the folder that the engine holds. */
 const ADDRESS_FILE = 'engine.address';
+export const SOCKET_NAME = 'engine';
 
 export function publishAddress(dataFolder: string, socketPath: string): void {
   writeFileSync(join(dataFolder, ADDRESS_FILE), `${socketPath}\n${identityOf(dataFolder)}`);
@@ -15,6 +16,8 @@ export function readAddress(dataFolder: string): string | null {
     const [socketPath = '', identity] = readFileSync(file, 'utf8').split('\n');
     if (identity !== identityOf(dataFolder)) return null;
     if (process.platform === 'win32') return socketPath;
+    // What a damaged address names must not be deleted as a dead engine's socket.
+    if (basename(socketPath) !== SOCKET_NAME) return null;
     return [process.getuid?.(), statSync(file).uid].includes(statSync(dirname(socketPath)).uid)
       ? socketPath
       : null;

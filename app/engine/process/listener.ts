@@ -5,7 +5,7 @@ import { createServer, type Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { inBackground } from '../background.ts';
-import { identityOf, publishAddress, readAddress, withdrawAddress } from './engine-address.ts';
+import { identityOf, publishAddress, readAddress, SOCKET_NAME, withdrawAddress } from './engine-address.ts';
 
 /** Leaves room for the socket's own name within the 104 bytes that macOS allows. */
 const MAX_SOCKET_FOLDER_BYTES = 80;
@@ -64,5 +64,5 @@ async function listen(
 function newSocketPath(): string {
   if (isWindows) return `\\\\.\\pipe\\mimifleet-${randomUUID()}`;
   const canHoldSocket = existsSync(tmpdir()) && Buffer.byteLength(tmpdir()) <= MAX_SOCKET_FOLDER_BYTES;
-  return join(mkdtempSync(join(canHoldSocket ? tmpdir() : '/tmp', 'mimifleet-')), 'engine');
+  return join(mkdtempSync(join(canHoldSocket ? tmpdir() : '/tmp', 'mimifleet-')), SOCKET_NAME);
 }

@@ -1,4 +1,4 @@
-import type { Database } from 'better-sqlite3';
+import Sqlite, { type Database } from 'better-sqlite3';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type BoardQueries, boardQueries, type BoardRecord } from '../fleet/queries.ts';
@@ -36,15 +36,20 @@ export class Spare {
     const { preferences, boards } = this.#read();
     const known = new Set(this.#db.prepare('SELECT id FROM boards').pluck().all());
     const insert = this.#db.prepare('INSERT OR IGNORE INTO preferences VALUES (?, ?)');
-    for (const preference of preferences) insert.run(...preference);
-    this.#boards.save(
-      boards
-        .filter((board) => !known.has(board.id) && wanted(board))
-        .map(({ sealedCredential: sealed, ...board }) => ({
-          ...board,
-          sealedCredential: sealed === null ? null : Buffer.from(sealed, 'base64'),
-        })),
-    );
+    eachUndamaged(preferences, ([key, value]) => {
+      JSON.parse(value);
+      insert.run(key, value);
+    });
+    eachUndamaged(boards, (board) => {
+      const { id, tags, port, sealedCredential: sealed } = board;
+      if (known.has(id) || !wanted(board)) return;
+      // The table checks the other fields, and sees these only as JSON.
+      const texts = [id, ...tags.values(), ...(port === null ? [] : [port.path, port.identity])];
+      if (texts.some((text) => typeof text !== 'string')) return;
+      this.#boards.save([
+        { ...board, sealedCredential: sealed === null ? null : Buffer.from(sealed, 'base64') },
+      ]);
+    });
   }
 
   updateSoon(): void {
@@ -84,6 +89,17 @@ export class Spare {
       return { preferences: [...preferences], boards: [...boards] };
     } catch {
       return { preferences: [], boards: [] };
+    }
+  }
+}
+
+/** A damaged entry must cost neither the others nor the engine's start. */
+function eachUndamaged<Entry>(entries: Entry[], take: (entry: Entry) => void): void {
+  for (const entry of entries) {
+    try {
+      take(entry);
+    } catch (error) {
+      if (error instanceof Sqlite.SqliteError && !error.code.startsWith('SQLITE_CONSTRAINT')) throw error;
     }
   }
 }

@@ -35,7 +35,7 @@ export const STORED: Record<string, Target> = {
   'stored conversations': {
     shape: 'json',
     seeds: [SESSION],
-    cost: 10,
+    cost: 4,
     run: storing('sessions/app_main.jsonl', () =>
       queries.chat.history({ boardId, path: 'sessions/app_main.jsonl', limit: 50 }),
     ),
@@ -43,8 +43,11 @@ export const STORED: Record<string, Target> = {
   'stored text': {
     shape: 'text',
     seeds: [NOTES],
-    cost: 10,
-    run: storing('memory/MEMORY.md', () => queries.files.list(boardId)),
+    cost: 4,
+    run: storing('memory/MEMORY.md', () => {
+      while (queries.search.indexSome());
+      return queries.search.query({ text: 'tea notes', limit: 5 });
+    }),
   },
   'merged text': {
     shape: 'text',

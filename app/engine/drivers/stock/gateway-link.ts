@@ -5,10 +5,10 @@ import { z } from 'zod';
 import { HEARTBEAT_MS } from '../../../../firmware/protocol/constants.ts';
 import type { Status, TurnEvent } from '../../../../firmware/protocol/records.ts';
 import { FleetError, toErrorData } from '../../../api/errors.ts';
-import { giveUpIfUnanswered } from '../unanswered.ts';
 import type { Capability } from '../../../api/records.ts';
 import { jsonExcess } from '../../json-limits.ts';
 import { guardSocket, sentFault } from '../traffic.ts';
+import { giveUpIfUnanswered } from '../unanswered.ts';
 import { GATEWAY_NOTICES } from './notices.ts';
 import { type Answers, isLoopback, StockPart, stockStatus } from './part.ts';
 
