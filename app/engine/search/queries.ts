@@ -27,6 +27,9 @@ export function searchQueries(db: Database, backlog: Backlog): SearchQueries {
   const selectParts = db.prepare<[string, number], PartOf>(`
     SELECT max(id) AS id, version_id AS version FROM file_index CROSS JOIN file_texts ON id = file_index.rowid
     WHERE file_index MATCH ? AND former = ? GROUP BY version_id ORDER BY 1 DESC`);
+  const selectAnyPart = db.prepare(
+    `SELECT 1 FROM file_index WHERE file_index MATCH '"${PART_TERM}"' LIMIT 1`,
+  );
   const selectText = db.prepare<[number], Found>(
     `SELECT ${FILE_COLUMNS} FROM file_texts t JOIN file_versions v ON v.id = version_id WHERE t.id = ?`,
   );
@@ -47,7 +50,7 @@ export function searchQueries(db: Database, backlog: Backlog): SearchQueries {
       former,
       limit,
     );
-    const [first = [], ...others] = phrases.map((phrase) =>
+    const [first = [], ...others] = (selectAnyPart.get() ? phrases : []).map((phrase) =>
       selectParts.all(`"${PART_TERM}" AND ${matchExpression([phrase], boardIds)}`, former),
     );
     const versions = others.map((parts) => new Set(parts.map(({ version }) => version)));
