@@ -3,9 +3,11 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Decrypter } from 'age-encryption';
 import Sqlite from 'better-sqlite3';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { WebSocket } from 'ws';
+import { connectToEngine } from '../../app/engine/process/connect.ts';
 import { SecretStore } from '../../app/engine/secrets/secret-store.ts';
+import { restore } from '../support/app-data.ts';
 import { connect } from '../support/board-client.ts';
 import type { TestBoard } from '../support/board.ts';
 import { filesIn, findPlanted, type Places } from '../support/planted.ts';
@@ -114,4 +116,12 @@ test('no planted secret is in the data folder, a log, an export, diagnostics or 
 
   expect(findPlanted({ ...planted, ...credentials }, { ...withTalk, ...withoutTalk })).toEqual([]);
   expect(findPlanted(talk, { ...withoutTalk, 'engine.log': folder['engine.log'] ?? '' })).toEqual([]);
+
+  // A restore leaves the folder with two copies of the data, and had the passphrase.
+  await restore({ call } as never, backup, planted['passphrase']);
+  const restarted = await connectToEngine({ dataFolder, interfaceAddress: '127.0.0.1' });
+  onTestFinished(() => restarted.close());
+  const restored = filesIn(dataFolder);
+  expect(findPlanted(talk, restored).join()).toContain('reply in set-aside');
+  expect(findPlanted({ ...planted, ...credentials }, restored)).toEqual([]);
 });

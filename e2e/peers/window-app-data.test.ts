@@ -3,8 +3,8 @@ import { existsSync } from 'node:fs';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { openApp } from '../journeys/support/launch.ts';
-import { button, pickFile, rowOf, saveAs } from '../journeys/support/steps.ts';
+import { openApp, openBrowser, serve } from '../journeys/support/launch.ts';
+import { addAndPair, button, pickFile, rowOf, saveAs } from '../journeys/support/steps.ts';
 import { startBoard } from '../support/board.ts';
 import { startApp } from '../support/engine.ts';
 import { tempFolder } from '../support/temp-folder.ts';
@@ -74,4 +74,24 @@ test('a backup takes a pairing to a new computer, whose window offers the restor
   await button(archive, 'Delete').click();
   await button(archive, 'Delete for good').click();
   await shows(archive.getByRole('status')).toBeHidden();
+}, 300_000);
+
+test('a page that is served over a damaged database repairs it', async () => {
+  const folder = tempFolder();
+  await mkdir(join(folder, 'data'));
+  await writeFile(join(folder, 'data', 'fleet.db'), Buffer.alloc(8192, 'damaged'));
+  const [board, server, browser] = await Promise.all([
+    startBoard({ light: true }),
+    serve(folder),
+    openBrowser(folder),
+  ]);
+  onTestFinished(() => browser.close().finally(server.close));
+  const { page } = browser;
+  await page.goto(server.url);
+
+  await button(page, 'Repair…').click({ timeout: 90_000 });
+  await button(page.getByRole('dialog'), 'Check and repair').click();
+  await shows(page.getByRole('dialog')).toContainText('The database is repaired');
+  await button(page.getByRole('dialog'), 'Done').click();
+  await addAndPair(page, board);
 }, 300_000);
