@@ -45,9 +45,9 @@ export async function pull(exchange: Exchange, thorough: boolean): Promise<Tally
     const moving: string[] = [];
     const keep = async (path: string, fetched: Download | null): Promise<void> => {
       if (!fetched) return void moving.push(path);
-      await store.files.record(boardId, [{ path, data: fetched.data }], 'agent', at);
+      const workMs = await store.files.record(boardId, [{ path, data: fetched.data }], 'agent', at);
       bytes += fetched.fetchedBytes;
-      quota.stored(fetched.fetchedBytes);
+      quota.stored(fetched.fetchedBytes, workMs);
       changed.add(path);
       onStored([path]);
     };

@@ -27,8 +27,11 @@ export interface FileQueries {
   acceptHistory(boardId: string, bytes: number): void;
   /** Takes in files that came another way than by sync, so that the next sync checks every hash. */
   put(boardId: string, files: FileChange[], author: Author): void;
-  /** Makes each of these the board's latest version. One that was queued in the app keeps its own author. */
-  record(boardId: string, files: FileChange[], author: Author, at: number): void;
+  /**
+   * Makes each of these the board's latest version. One that was queued in the app keeps its own author.
+   * Gives the processor time that this took, in milliseconds.
+   */
+  record(boardId: string, files: FileChange[], author: Author, at: number): number;
   cursor(boardId: string): string | null;
   finishSync(boardId: string, usage: StorageUsage, cursor: string | null): void;
 }
@@ -63,6 +66,7 @@ export function fileQueries(db: Database, { contents, edits, messages, index }: 
   const setSync = db.prepare('REPLACE INTO syncs VALUES (?, ?, @totalBytes, @usedBytes, ?)');
 
   const record: FileQueries['record'] = (boardId, files, author, at) => {
+    const before = process.threadCpuUsage();
     // What a board said before its first sync, or what is imported, is history.
     const isNews = author === 'agent' && selectSync.get(boardId) !== undefined;
     for (const { path, data } of files) {
@@ -78,6 +82,8 @@ export function fileQueries(db: Database, { contents, edits, messages, index }: 
       if (!parseSessionPath(path)) index.update(boardId, path, version, data);
       else if (data) messages.take(boardId, path, data, { hasGrown: grownFrom !== null, isNews });
     }
+    const { user, system } = process.threadCpuUsage(before);
+    return (user + system) / 1000;
   };
 
   return {

@@ -21,12 +21,26 @@ test('a history pauses at each gigabyte, until the user asks for a sync, and a r
   const fetchUnasked = (quota: Quota) => () => (quota.begin(false), quota.spendOnFile(1, 0));
   const quota = new Quota(size);
   expect(fetchUnasked(quota)).not.toThrow();
-  quota.stored(1);
+  quota.stored(1, 0);
   expect(fetchUnasked(quota)).toThrow('has grown by 1 GB');
   const acceptedBytes = quota.begin(true);
   expect(fetchUnasked(quota)).not.toThrow();
   expect(fetchUnasked(new Quota({ ...size, bytes: 2000 * MEGABYTE, acceptedBytes }))).not.toThrow();
   expect(fetchUnasked(new Quota({ ...size, bytes: 2050 * MEGABYTE, acceptedBytes }))).toThrow('1 GB');
+});
+
+test("a board whose small changes are slow to store gets a quarter of the database's time, and no other waits", () => {
+  const shareTaken = (workMs: number, pauseMs: number) => {
+    const quota = new Quota({ versions: 0, bytes: 0, acceptedBytes: 0 });
+    let now = 0;
+    for (let change = 0; change < 1000; change++) {
+      quota.stored(1, workMs, (now += workMs));
+      now += pauseMs + quota.restMs(now);
+    }
+    return (1000 * workMs) / now;
+  };
+  expect(shareTaken(1500, 0)).toBeCloseTo(1 / 4, 2);
+  expect(shareTaken(2, 18)).toBe(1 / 10);
 });
 
 test('a long file on a link that keeps dropping uses up only what came', async () => {

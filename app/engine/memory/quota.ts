@@ -10,6 +10,8 @@ const ROW_BYTES = 1024;
 /** A version is read and hashed whole, however little of it is new. */
 const WHOLE_FILE_SHARE = 1 / 256;
 const MAX_HISTORY_GROWTH = 1024 * MEGABYTE;
+/** Of the database's time. A small change to a long file or conversation takes far more than its bytes tell. */
+const TIME = { share: 1 / 4, burstMs: 5000 };
 
 /** Of all a board's stored versions. */
 export interface HistorySize {
@@ -36,6 +38,8 @@ export class Quota {
   #historyBytes: number;
   #acceptedBytes: number;
   #isAskedFor = false;
+  /** When the board will have earned the time that it has had. */
+  #earnedAt = 0;
 
   constructor({ versions, bytes, acceptedBytes }: HistorySize) {
     this.#historyBytes = versions * ROW_BYTES + bytes;
@@ -75,7 +79,13 @@ export class Quota {
     this.#allowance.give(bytes);
   }
 
-  stored(bytes: number): void {
+  stored(bytes: number, workMs: number, now = performance.now()): void {
     this.#historyBytes += ROW_BYTES + bytes;
+    this.#earnedAt = Math.max(this.#earnedAt, now - workMs) + workMs / TIME.share;
+  }
+
+  /** How long the next sync that nobody asked for has to wait. */
+  restMs(now = performance.now()): number {
+    return Math.max(0, this.#earnedAt - now - TIME.burstMs / TIME.share);
   }
 }

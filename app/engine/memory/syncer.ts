@@ -114,7 +114,11 @@ export class Syncer {
       );
       await sleep(PLACE_HELD_MS, undefined, { ref: false, signal: done.signal }).catch(() => undefined);
     };
-    void whenFree.then(() => this.#background.add(holdPlace));
+    void whenFree.then(async () => {
+      const restMs = this.#quotas.get(member)?.restMs() ?? 0;
+      if (restMs > 0) await sleep(restMs, undefined, { ref: false });
+      await this.#background.add(holdPlace);
+    });
   }
 
   #rest(member: Member, link: Connection): void {

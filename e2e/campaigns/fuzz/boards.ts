@@ -131,7 +131,7 @@ export const BOARDS: Record<string, Target> = {
   },
   'management answers': {
     shape: 'json',
-    cost: 10,
+    cost: 4,
     seeds: [
       STATUS,
       {

@@ -254,7 +254,7 @@ export const FIRMWARE: Record<string, Target> = {
         }
       }
     },
-    { cost: 10 },
+    { cost: 4 },
   ),
   paths: ofText(
     ['/spiffs/memory/a.md', './sessions/tg_-5.jsonl'],

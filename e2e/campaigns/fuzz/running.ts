@@ -84,7 +84,7 @@ const onBoard = (
   uses = 50,
 ): Target => ({
   maxBytes: 90_000,
-  cost: 20,
+  cost: 6,
   ...target,
   async run(input) {
     rig ??= await startRig();
@@ -137,7 +137,7 @@ const CALLS = Object.entries({
 
 const fileAtBoot = (path: string, seeds: Target['seeds']) =>
   onBoard(
-    { shape: 'json', seeds, cost: 100 },
+    { shape: 'json', seeds, cost: 25 },
     async ({ board }, input) => {
       for (const [name, data] of Object.entries({ [path]: input, 'a.md': 'abc', '.~1': 'draft' }))
         board.files.put(name, data);
@@ -202,7 +202,7 @@ export const RUNNING: Record<string, Target> = {
   'Telegram updates': onBoard(
     {
       shape: 'json',
-      cost: 50,
+      cost: 10,
       seeds: [
         {
           ok: true,
@@ -244,7 +244,7 @@ export const RUNNING: Record<string, Target> = {
     '{"path":"b.md","draft":".~1","length":0}\n',
   ]),
   'histories on a board': onBoard(
-    { shape: 'json', seeds: [SESSION], cost: 50 },
+    { shape: 'json', seeds: [SESSION], cost: 10 },
     async ({ call, gateway }, input) => {
       const hash = Buffer.from(await crypto.subtle.digest('SHA-256', input.subarray(0, 65_536))).toString(
         'hex',

@@ -47,7 +47,7 @@ const workbook = unzipSync(await writeXlsx(cells as never).toBuffer());
 const workbookPart = (name: string): Target => ({
   shape: 'text',
   seeds: [workbook[name]],
-  cost: 20,
+  cost: 4,
   run: (input) => readRoster(Buffer.from(zipSync({ ...workbook, [name]: input }, { level: 0 }))),
   refuses,
 });
@@ -123,14 +123,14 @@ export const TYPED: Record<string, Target> = {
     run: readRoster,
     refuses,
   },
-  'roster workbook': { shape: 'fields', seeds: [zipSync(workbook)], cost: 20, run: readRoster, refuses },
+  'roster workbook': { shape: 'fields', seeds: [zipSync(workbook)], cost: 4, run: readRoster, refuses },
   'roster sheet': workbookPart('xl/worksheets/sheet1.xml'),
   'roster styles': workbookPart('xl/styles.xml'),
   'stack traces': ofText([STACK], (stack) => soundMaps.trace(stack, bundleHash), { cost: 4 }),
   'source maps': {
     shape: 'json',
     seeds: [MAP],
-    cost: 10,
+    cost: 4,
     run: async (input) => changedMaps.trace(STACK, await changedMaps.add(input.toString())),
     refuses,
   },
