@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { FleetError } from '../../api/errors.ts';
 import { damaged } from './storage-errors.ts';
@@ -19,9 +19,9 @@ export function lacksDatabase(dataFolder: string): boolean {
 /** The damage that SQLite would take for a new or an older database, and would write over. */
 export function hiddenDamage(dataFolder: string): FleetError | null {
   const [path, logPath] = [join(dataFolder, DATABASE_FILE), join(dataFolder, WAL_FILE)];
-  const log = existsSync(logPath) ? readFileSync(logPath) : Buffer.alloc(0);
-  if (lacksDatabase(dataFolder) && (log.length > 0 || existsSync(join(dataFolder, SPARE_FILE)))) {
+  const hasLog = Boolean(statSync(logPath, { throwIfNoEntry: false })?.size);
+  if (lacksDatabase(dataFolder) && (hasLog || existsSync(join(dataFolder, SPARE_FILE)))) {
     return damaged(path, 'it is empty or missing');
   }
-  return hidesCommits(log) ? damaged(logPath, 'its latest changes cannot be read') : null;
+  return hasLog && hidesCommits(logPath) ? damaged(logPath, 'its latest changes cannot be read') : null;
 }
