@@ -106,6 +106,19 @@ test('a credential that was lost before its first use does not shut BOOT out, an
   await expect(connect(board, lost.credential)).rejects.toMatchObject(refusal('unpaired'));
 });
 
+test('a first use that cannot be noted, as the settings are full, lets the owner in and still shuts BOOT out', async () => {
+  const board = await startBoard({ light: true, pairable: false });
+  board.pressBoot();
+  const { credential } = await pair(board);
+  expect(() => {
+    for (let key = 0; ; key++)
+      board.settings.set('other', `k${key}`, 'string', 'x'.repeat(key < 4 ? 3000 : 1));
+  }).toThrow('no room');
+  await connect(board, credential);
+  board.pressBoot();
+  await expect(pair(board)).rejects.toThrow('paired already');
+});
+
 test('several pairings survive a power cut, stored and logged without their credentials', async () => {
   const board = await startBoard({ light: true });
   const credentials = [(await pair(board, 'Laptop')).credential, (await pair(board, '教室')).credential];

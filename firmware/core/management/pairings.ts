@@ -116,9 +116,14 @@ export class Pairings {
 
   #prove(pairing: Pairing): void {
     if (!pairing.unproven) return;
-    this.#saved.write(this.#pairings.map((each) => ({ ...each, unproven: undefined })));
     delete pairing.unproven;
     this.#windowEndMs = 0;
+    try {
+      this.#saved.write(this.#pairings);
+    } catch {
+      // With a full NVS, the owner must still get in to make room. After a restart, the next `auth` tries again.
+      this.#board.log.warn('pairing', `The pairing with ${pairing.name} cannot be saved as final`);
+    }
   }
 
   #find(credential: string): Pairing {
