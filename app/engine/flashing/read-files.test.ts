@@ -58,6 +58,28 @@ test('an aged file system reads the same from a small part of its bytes', async 
   await fc.assert(property, { seed: 1, numRuns: 30 });
 });
 
+test('a damaged file system is called good only with the very files that reading every byte gives', async () => {
+  const sound = agedImage(Array(6).fill([600, 50_000]));
+  const places = Array.from({ length: BLOCKS / 2 }, (_, block) => [
+    block * BLOCK_SIZE,
+    ...listedPages(sound, block).map(({ offset }) => offset),
+  ]).flat();
+  const harm = fc.tuple(fc.constantFrom(...places), fc.nat(15), fc.constantFrom(0, 1, 0x8001, 0xffff));
+  const verdicts = new Set();
+  const property = fc.asyncProperty(
+    fc.noBias(fc.array(harm, { minLength: 1, maxLength: 4 })),
+    async (harms) => {
+      const image = Buffer.from(sound);
+      for (const [place, word, value] of harms) image.writeUInt16LE(value, place + word * 2);
+      const { spiffs } = await readFrom(image);
+      verdicts.add(spiffs.problems.length === 0);
+      expect(spiffs).toEqual(readSpiffs(image));
+    },
+  );
+  await fc.assert(property, { seed: 1, numRuns: 30 });
+  expect(verdicts.size).toBe(2);
+});
+
 test('blocks that hold only deleted pages are recognised without a read each', async () => {
   expect((await readFrom(agedImage([[100, 700_000]]))).reads).toBeLessThan(BLOCKS / 8);
 });
