@@ -1,8 +1,10 @@
+import Sqlite from 'better-sqlite3';
 import * as fc from 'fast-check';
 import { createHash } from 'node:crypto';
 import { cpSync, existsSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { DRAFT } from '../../app/engine/disk.ts';
 import { repairDatabase } from '../../app/engine/repair/repair.ts';
 import { startModel } from '../stand-ins/model.ts';
 import { startBoard } from '../support/board.ts';
@@ -55,7 +57,8 @@ async function buildHistory() {
     .toHaveLength(1);
   const copyOf = (from: string) => {
     const folder = tempFolder();
-    cpSync(from, folder, { recursive: true });
+    // A running engine may rename a draft meanwhile.
+    cpSync(from, folder, { recursive: true, filter: (path) => !path.endsWith(DRAFT) });
     return folder;
   };
   // Among the last commits, whatever checkpoints there have been.
@@ -113,6 +116,14 @@ test('each kind of damage is named and left as it is; a repair keeps the file, t
     expect(areIn(report.keptIn), name).toBe(true);
     await expectWorking(dataFolder, board.id);
   }
+});
+
+test('a repair leaves a newer database alone, also one whose log is damaged', async () => {
+  const dataFolder = tempFolder();
+  new Sqlite(join(dataFolder, DB)).exec('CREATE TABLE boards (id); PRAGMA user_version = 999').close();
+  writeFileSync(join(dataFolder, WAL), noise(PAGE));
+  await expect(repairDatabase(dataFolder)).rejects.toThrow('newer Mimi Fleet');
+  expect(existsSync(join(dataFolder, 'set-aside'))).toBe(false);
 });
 
 test('bad pages anywhere cost little more than what they held', async () => {

@@ -89,7 +89,7 @@ function rebuild(dataFolder: string, bench: string, path: string): Salvaged {
       const hasAllRows =
         source !== null &&
         withDamaged(source, (from) => tables.map((table) => salvageTable(from, db, table)).every(Boolean));
-      new Spare(db, dataFolder).putBack(() => true);
+      new Spare(db, dataFolder).putBack({ isSalvaged: true });
       const hasDropped = mend(db);
       return {
         hasGaps: !hasAllRows || hasDropped || hiddenDamage(dataFolder) !== null,
@@ -111,7 +111,10 @@ function readableCopy(dataFolder: string, bench: string, fresh: Buffer): string 
     if (!existsSync(path)) return null;
     writeFileSync(path, fresh.subarray(0, bytes), { flag: 'r+' });
     try {
-      withDamaged(path, (db) => db.prepare('SELECT id FROM boards'));
+      withDamaged(path, (db) => {
+        refuseNewerSchema(db);
+        db.prepare('SELECT id FROM boards');
+      });
       return path;
     } catch (error) {
       if (!isDamage(error)) throw error;

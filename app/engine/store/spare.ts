@@ -1,17 +1,35 @@
-import Sqlite, { type Database } from 'better-sqlite3';
+import type { Database } from 'better-sqlite3';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type BoardQueries, boardQueries, type BoardRecord } from '../fleet/queries.ts';
-import { SPARE_FILE } from './database-files.ts';
 import { replaceFile } from '../disk.ts';
+import { type BoardQueries, boardQueries, type BoardRecord } from '../fleet/queries.ts';
+import { sha256Of } from '../sha256.ts';
+import { SPARE_FILE } from './database-files.ts';
+import { type PreferenceQueries, preferenceQueries } from './preference-queries.ts';
 
 /** A fleet is paired in one go, and shares a write. */
 const GATHER_MS = 1000;
+/** Counts the spare's writes. The database is told first, so it has a lower count only if it has lost commits. */
+const SERIAL = 'spare.serial';
 
 interface Contents {
   preferences: [key: string, value: string][];
   boards: (Omit<BoardRecord, 'sealedCredential'> & { sealedCredential: string | null })[];
 }
+
+/** Each entry of the file has its own hash, so that a damaged one is not believed, and costs no other. */
+type Hashed<Entry> = [sha256: string, entry: Entry];
+
+interface Stored {
+  serial: Hashed<number>;
+  preferences: Hashed<Contents['preferences'][number]>[];
+  boards: Hashed<Contents['boards'][number]>[];
+}
+
+const hashOf = (value: unknown): string => sha256Of(Buffer.from(JSON.stringify(value ?? null)));
+const hashed = <Entry>(entry: Entry): Hashed<Entry> => [hashOf(entry), entry];
+const undamaged = <Entry>(entries: (Hashed<Entry> | null)[]): Entry[] =>
+  entries.flatMap((each) => (each && each[0] === hashOf(each[1]) ? [each[1]] : []));
 
 /**
  * A second copy of what no board can give again: the pairings, sealed as they are in the database, and the
@@ -20,36 +38,44 @@ interface Contents {
 export class Spare {
   readonly #db: Database;
   readonly #boards: BoardQueries;
+  readonly #preferences: PreferenceQueries;
   readonly #path: string;
-  #written: string | undefined;
+  #writtenHash: string | undefined;
   #writing: Promise<void> = Promise.resolve();
+  #isWriteQueued = false;
   #timer: NodeJS.Timeout | undefined;
 
   constructor(db: Database, dataFolder: string) {
     this.#db = db;
     this.#boards = boardQueries(db);
+    this.#preferences = preferenceQueries(db);
     this.#path = join(dataFolder, SPARE_FILE);
   }
 
-  /** Adds to the database the preferences that it lacks, and such of the boards as are `wanted`. */
-  putBack(wanted: (board: Contents['boards'][number]) => boolean): void {
-    const { preferences, boards } = this.#read();
-    const known = new Set(this.#db.prepare('SELECT id FROM boards').pluck().all());
+  /**
+   * A database that is behind the spare takes its boards. One that is not lacks only those that were removed,
+   * unless it was salvaged.
+   */
+  putBack({ isSalvaged }: { isSalvaged: boolean }): void {
+    const copy = this.#read();
+    if (!copy) return;
+    const { serial, contents } = copy;
+    if (serial > 0) this.#writtenHash = hashOf(contents);
+    const isBehind = this.#serial() < serial;
+    if (!isBehind && !isSalvaged) return;
+
     const insert = this.#db.prepare('INSERT OR IGNORE INTO preferences VALUES (?, ?)');
-    eachUndamaged(preferences, ([key, value]) => {
-      JSON.parse(value);
-      insert.run(key, value);
-    });
-    eachUndamaged(boards, (board) => {
-      const { id, tags, port, sealedCredential: sealed } = board;
-      if (known.has(id) || !wanted(board)) return;
-      // The table checks the other fields, and sees these only as JSON.
-      const texts = [id, ...tags.values(), ...(port === null ? [] : [port.path, port.identity])];
-      if (texts.some((text) => typeof text !== 'string')) return;
-      this.#boards.save([
-        { ...board, sealedCredential: sealed === null ? null : Buffer.from(sealed, 'base64') },
-      ]);
-    });
+    for (const preference of contents.preferences) insert.run(...preference);
+    const known = new Set(this.#db.prepare('SELECT id FROM boards').pluck().all());
+    this.#boards.save(
+      contents.boards
+        .filter(({ id }) => isBehind || !known.has(id))
+        .map(({ sealedCredential: sealed, ...board }) => ({
+          ...board,
+          sealedCredential: sealed === null ? null : Buffer.from(sealed, 'base64'),
+        })),
+    );
+    if (isBehind) this.#preferences.set(SERIAL, String(serial));
   }
 
   updateSoon(): void {
@@ -60,46 +86,49 @@ export class Spare {
   update(): Promise<void> {
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    return (this.#writing = this.#writing.then(() => this.#write()).catch(() => undefined));
+    if (!this.#isWriteQueued) this.#writing = this.#writing.then(() => this.#write()).catch(() => undefined);
+    this.#isWriteQueued = true;
+    return this.#writing;
   }
 
   async #write(): Promise<void> {
+    this.#isWriteQueued = false;
     const contents: Contents = {
       preferences: this.#db
-        .prepare<[], [string, string]>('SELECT * FROM preferences ORDER BY key')
+        .prepare<[string], [string, string]>('SELECT * FROM preferences WHERE key <> ? ORDER BY key')
         .raw()
-        .all(),
+        .all(SERIAL),
       boards: this.#boards.all().map(({ sealedCredential: sealed, ...board }) => ({
         ...board,
         lastSeen: null,
         sealedCredential: sealed && Buffer.from(sealed).toString('base64'),
       })),
     };
-    const text = JSON.stringify(contents);
-    if (text !== this.#written) await replaceFile(this.#path, text);
-    this.#written = text;
+    const hash = hashOf(contents);
+    if (hash === this.#writtenHash) return;
+    const serial = this.#serial() + 1;
+    this.#preferences.set(SERIAL, String(serial));
+    const stored: Stored = {
+      serial: hashed(serial),
+      preferences: contents.preferences.map(hashed),
+      boards: contents.boards.map(hashed),
+    };
+    await replaceFile(this.#path, JSON.stringify(stored));
+    this.#writtenHash = hash;
   }
 
-  /** A spare that is missing or damaged itself is simply written anew. */
-  #read(): Contents {
+  #serial(): number {
+    return Number(this.#preferences.get(SERIAL)) || 0;
+  }
+
+  /** Null for a spare that is missing or cannot be parsed, which is simply written anew. */
+  #read(): { serial: number; contents: Contents } | null {
     try {
-      const text = readFileSync(this.#path, 'utf8');
-      const { preferences, boards } = JSON.parse(text) as Contents;
-      this.#written = text;
-      return { preferences: [...preferences], boards: [...boards] };
+      const { serial, preferences, boards } = JSON.parse(readFileSync(this.#path, 'utf8')) as Stored;
+      const contents = { preferences: undamaged(preferences), boards: undamaged(boards) };
+      return { serial: undamaged([serial])[0] ?? 0, contents };
     } catch {
-      return { preferences: [], boards: [] };
-    }
-  }
-}
-
-/** A damaged entry must cost neither the others nor the engine's start. */
-function eachUndamaged<Entry>(entries: Entry[], take: (entry: Entry) => void): void {
-  for (const entry of entries) {
-    try {
-      take(entry);
-    } catch (error) {
-      if (error instanceof Sqlite.SqliteError && !error.code.startsWith('SQLITE_CONSTRAINT')) throw error;
+      return null;
     }
   }
 }

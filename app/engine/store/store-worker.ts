@@ -67,7 +67,7 @@ function open(): void {
   commits = new SharedCommits(db, refusal);
   spare = new Spare(db, dataFolder);
   // A log that was cut short, or deleted after a crash, leaves a sound database that lacks the latest pairings.
-  db.transaction(() => spare.putBack(({ sealedCredential }) => sealedCredential !== null))();
+  db.transaction(() => spare.putBack({ isSalvaged: false }))();
   if (hasDied) removeDrafts(dataFolder);
   spare.updateSoon();
 }
@@ -76,7 +76,10 @@ const worker: StoreWorker = {
   open: () => answer(open),
   async run(group, name, args) {
     const outcome = await commits.run(() => groups[group]?.[name]?.(...args), group === 'upkeep');
-    if ('result' in outcome && (group === 'boards' || group === 'preferences')) spare.updateSoon();
+    if (!('result' in outcome)) return outcome;
+    // Once a board is said to be gone, no file names it and no repair brings it back.
+    if (group === 'boards' && (name === 'remove' || name === 'merge')) await spare.update();
+    else if (group === 'boards' || group === 'preferences') spare.updateSoon();
     return outcome;
   },
   async resume() {
