@@ -1,6 +1,6 @@
 import assert from 'node:assert';
 import { EventEmitter } from 'node:events';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
@@ -69,17 +69,12 @@ const db = new Sqlite(':memory:');
 migrate(db);
 const spare = new Spare(db, '.');
 const boards = boardQueries(db);
-const SPARE = {
-  preferences: [['discovery.interfaces', '[["eth0",true]]']],
-  boards: [
-    {
-      ...blankRecord(STATUS.id),
-      tags: ['lab'],
-      sealedCredential: 'AAAA',
-      port: { path: 'a', identity: 'b' },
-    },
-  ],
-};
+const port = { path: 'a', identity: 'b' };
+boards.save([{ ...blankRecord(STATUS.id), tags: ['lab'], sealedCredential: Buffer.alloc(3), port }]);
+db.exec(`INSERT INTO preferences VALUES ('discovery.interfaces', '[["eth0",true]]')`);
+await spare.update();
+const SPARE = JSON.parse(readFileSync(SPARE_FILE, 'utf8'));
+db.exec('DELETE FROM boards; DELETE FROM preferences');
 
 mkdirSync('socket', { recursive: true });
 
@@ -127,7 +122,7 @@ export const OWN_FILES: Record<string, Target> = {
       writeFileSync(SPARE_FILE, input);
       db.exec('BEGIN');
       try {
-        spare.putBack(({ sealedCredential }) => sealedCredential !== null);
+        spare.putBack({ isSalvaged: true });
         for (const record of boards.all()) record.tags.map((tag) => [tag.trim(), new Member(record, true)]);
         for (const value of db.prepare('SELECT value FROM preferences').pluck().all()) JSON.parse(value);
       } finally {
