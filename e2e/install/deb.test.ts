@@ -1,6 +1,6 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { readFileSync, realpathSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { extractFile, listPackage } from '@electron/asar';
 import { FuseV1Options, getCurrentFuseWire } from '@electron/fuses';
 import { expect, test } from 'vitest';
@@ -69,6 +69,10 @@ test('the desktop entry is valid, and the icon and the udev rule are in their pl
     status: 0,
     stdout: '',
   });
+  // Electron takes the window's class from this name, and a dock finds the icon by the class.
+  const { desktopName } = JSON.parse(String(extractFile(archive, 'package.json')));
+  expect(basename(entry)).toBe(desktopName);
+  expect(readFileSync(entry, 'utf8')).toContain(`StartupWMClass=${basename(desktopName, '.desktop')}\n`);
   expect(readFileSync(join(root, 'usr/share/icons/hicolor/scalable/apps/mimifleet.svg'), 'utf8')).toContain(
     '<svg',
   );
