@@ -2,7 +2,9 @@ import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { delimiter, dirname, join, resolve } from 'node:path';
+import { writeVirtualRelease } from '../../app/simulator/virtual-image.ts';
 import { findElectron } from '../../scripts/electron-runtime.ts';
+import { writeFirmwareBundle } from '../../scripts/firmware-bundle.ts';
 import { packApp } from '../../scripts/installers/build.ts';
 import { buildDeb } from '../../scripts/installers/deb.ts';
 import { SHIPPED_VERSION } from './shipped-version.ts';
@@ -37,7 +39,7 @@ export function succeed<Result extends { status: unknown; output: string }>(resu
 
 const must = async (cwd: string, ...command: string[]) => succeed(await run(cwd, command)).stdout;
 
-/** The working tree as a repository of its own, built, and with a firmware where the release workflow puts it. */
+/** The working tree as a repository of its own, not yet built, with a firmware where the release workflow puts it. */
 export async function checkOut(folder: string) {
   const checkout = join(folder, 'checkout');
   const files = await must(ROOT, 'git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard');
@@ -48,12 +50,13 @@ export async function checkOut(folder: string) {
   await must(checkout, 'git', 'add', '--all');
   const anonymous = ['-c', 'user.name=test', '-c', 'user.email=test@localhost', '-c', 'commit.gpgsign=false'];
   await must(checkout, 'git', ...anonymous, 'commit', '--message', 'Working tree');
-  await must(checkout, 'npm', 'ci');
-  const image = ['sim', 'image', SHIPPED_VERSION, '--release', '--out', 'resources/firmware'];
-  await must(checkout, 'node', 'bin/mimifleet.js', ...image);
+  await must(checkout, 'npm', 'ci', '--ignore-scripts');
+  await writeFirmwareBundle();
+  await writeVirtualRelease(join(checkout, 'resources/firmware'), { version: SHIPPED_VERSION });
   return { checkout, gitUrl: `git+file://${checkout}` };
 }
 
+/** It builds the checkout, as it must for one who packs a fresh clone. */
 export async function npmPack(checkout: string) {
   return join(checkout, (await must(checkout, 'npm', 'pack', '--silent')).trim());
 }
