@@ -1,4 +1,5 @@
 import { app, utilityProcess } from 'electron';
+import { spawn } from 'node:child_process';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -11,9 +12,15 @@ const ENGINE = fileURLToPath(new URL('engine-process.js', import.meta.url));
  */
 export function runCommand(): void {
   const args = process.argv.slice(process.argv.indexOf('--') + 1);
-  if (process.platform === 'darwin') app.setActivationPolicy('prohibited');
+  if (process.platform === 'darwin') standAsideForWindow();
   // Only when ready, as Electron sets signal handlers of its own while it starts.
   void app.whenReady().then(() => (args[0] === ENGINE ? runEngine(args.slice(1)) : runCli(args)));
+}
+
+/** macOS takes a running command for the app, and tells it to open in place of starting another process. */
+function standAsideForWindow(): void {
+  app.setActivationPolicy('prohibited');
+  app.on('activate', () => spawn(app.getPath('exe'), { detached: true, stdio: 'ignore' }).unref());
 }
 
 async function runCli(args: string[]): Promise<void> {
