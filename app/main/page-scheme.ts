@@ -4,7 +4,7 @@ import { extname } from 'node:path';
 import { PAGE_FOLDER } from '../engine/own-files.ts';
 
 const SCHEME = 'app';
-/** An origin of its own. A page from `file:` could read every file of the user's. */
+/** Not `file:`, whose pages could read every file of the user's. Unsaved drafts are stored under it, so it stays. */
 export const PAGE_ORIGIN = `${SCHEME}://mimifleet`;
 export const PAGE_URL = `${PAGE_ORIGIN}/index.html`;
 
