@@ -10,7 +10,7 @@ export default defineConfig({
   expect: { timeout: 20_000 },
   forbidOnly: true,
   reporter: 'list',
-  // Paced boards take real time, which `npm test` does not have.
+  // Paced boards and alerts take real time, which `npm test` does not have.
   projects: [
     { name: 'journeys' },
     { name: 'paced', testMatch: '*.paced.ts', timeout: 300_000 },

@@ -33,6 +33,8 @@ export const MENU_LABELS = [
 export interface WindowFrame {
   theme: 'system' | 'light' | 'dark';
   language: string;
+  /** In the tray, once the window is closed. */
+  keepsRunning: boolean;
   labels: Record<(typeof MENU_LABELS)[number], string>;
   commands: { id: string; label: string; menu: MenuName; keys?: string | undefined }[];
 }

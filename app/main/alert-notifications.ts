@@ -1,9 +1,8 @@
-import { BrowserWindow, Notification } from 'electron';
+import { Notification } from 'electron';
 import { alertDetail, alertTitle } from '../api/alert-text.ts';
 import type { FleetClient } from '../api/client.ts';
 import type { Alert } from '../api/telemetry-records.ts';
-import { FRAME_CHANNEL } from '../api/window-port.ts';
-import { pageLanguage } from './frame.ts';
+import { pageLanguage, runInPage } from './frame.ts';
 
 const NAMED_BOARDS = 4;
 /** One that is not held is collected, and a click on it then does nothing. */
@@ -15,7 +14,7 @@ export function notifyOfAlerts(client: FleetClient, showWindow: () => void): voi
     latest.set(alert.kind, notification);
     notification.on('click', () => {
       showWindow();
-      BrowserWindow.getAllWindows()[0]?.webContents.send(FRAME_CHANNEL, 'page.alerts');
+      runInPage('page.alerts');
     });
     notification.show();
   });

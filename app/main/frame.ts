@@ -1,4 +1,11 @@
-import { type BrowserWindow, Menu, type MenuItemConstructorOptions, nativeTheme, shell } from 'electron';
+import {
+  type BrowserWindow,
+  Menu,
+  type MenuItemConstructorOptions,
+  nativeTheme,
+  shell,
+  type WebContents,
+} from 'electron';
 import { z } from 'zod';
 import {
   FRAME_CHANNEL,
@@ -14,6 +21,7 @@ const label = z.string().max(200);
 const frameSchema: z.ZodType<WindowFrame> = z.object({
   theme: z.enum(['system', 'light', 'dark']),
   language: z.enum(['en', 'zh-CN']),
+  keepsRunning: z.boolean(),
   labels: z.record(z.enum(MENU_LABELS), label),
   commands: z
     .array(z.object({ id: label, label, menu: z.enum(MENU_NAMES), keys: label.optional() }))
@@ -22,9 +30,18 @@ const frameSchema: z.ZodType<WindowFrame> = z.object({
 
 const IS_MAC = process.platform === 'darwin';
 
-let language = 'en';
-/** That of the last page, which what is shown outside it follows. */
-export const pageLanguage = (): string => language;
+/** The last page that was heard from. What it asked for outlasts it. */
+let last: { contents: WebContents; frame: WindowFrame } | undefined;
+let waitingCommand: string | undefined;
+
+export const pageLanguage = (): string => last?.frame.language ?? 'en';
+export const keepsRunning = (): boolean => last?.frame.keepsRunning ?? false;
+
+/** Has the page run one of its commands. A window that is only now opening runs it once it listens. */
+export function runInPage(id: string): void {
+  if (last?.contents.isDestroyed() === false) last.contents.send(FRAME_CHANNEL, id);
+  else waitingCommand = id;
+}
 
 /** Until the page has asked for its menus. Electron's default ones open the developer tools. */
 export function withholdDefaultMenu(): void {
@@ -41,8 +58,10 @@ export function followPageFrame({ webContents }: BrowserWindow, dataFolder: stri
     const { data: frame } = frameSchema.safeParse(message);
     if (!frame) return;
     nativeTheme.themeSource = frame.theme;
-    language = frame.language;
+    last = { contents: webContents, frame };
     Menu.setApplicationMenu(Menu.buildFromTemplate(menus(frame, run, dataFolder)));
+    if (waitingCommand) run(waitingCommand);
+    waitingCommand = undefined;
   });
 }
 

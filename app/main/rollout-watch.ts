@@ -3,7 +3,7 @@ import { EventEmitter } from 'node:events';
 import type { FleetClient } from '../api/client.ts';
 import type { Rollout } from '../api/rollouts.ts';
 import { inBackground } from '../engine/background.ts';
-import { rolloutWording } from './rollout-text.ts';
+import { wording } from './wording.ts';
 
 /** Follows the engine's rollouts: keeps the computer awake for them, and says how they end. */
 export class RolloutWatch extends EventEmitter<{ change: [] }> {
@@ -38,7 +38,7 @@ export class RolloutWatch extends EventEmitter<{ change: [] }> {
     const before = this.#rollouts.get(id)?.state ?? state;
     this.#rollouts.set(id, rollout);
     if (before !== state && (state === 'halted' || state === 'finished')) {
-      const words = rolloutWording();
+      const words = wording();
       new Notification({ title: words.ended(id, state), body: reason ?? words.counts(rollout) }).show();
     }
     this.#stayAwake();

@@ -72,7 +72,7 @@ test('a fleet is selected, tagged, asked and steered by keyboard, and the window
   await test.step('language, theme and layout are remembered, and the native menu follows', async () => {
     const width = Number(await page.getByRole('separator').getAttribute('aria-valuenow'));
     await page.getByRole('separator').press('ArrowRight');
-    await button(page, 'Language and theme').click();
+    await button(page, 'Preferences').click();
     await button(dialog, 'Dark').click();
     await button(dialog, '简体中文').click();
     await expect(dialog).toContainText('跟随系统');

@@ -26,7 +26,7 @@ test('a stock board on a port shows its warnings, keeps its relay on, and takes 
 
   const ink = () => terminal.locator('.xterm-rows').evaluate((element) => getComputedStyle(element).color);
   const inLight = await ink();
-  await button(page, 'Language and theme').click();
+  await button(page, 'Preferences').click();
   await button(page, 'Dark').click();
   await button(page, 'Done').click();
   await expect.poll(ink).not.toBe(inLight);

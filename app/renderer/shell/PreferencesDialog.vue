@@ -2,9 +2,10 @@
 import { LANGUAGES, t } from '../locales/i18n.ts';
 import ModalDialog from '../shared/ModalDialog.vue';
 import SegmentedChoice from '../shared/SegmentedChoice.vue';
-import { language, LANGUAGE_CHOICES, theme, THEMES } from './preferences.ts';
+import { keepsRunning, language, LANGUAGE_CHOICES, theme, THEMES } from './preferences.ts';
 
 const emit = defineEmits<{ close: [] }>();
+const isDesktop = window.mimiFleet !== undefined;
 </script>
 
 <template>
@@ -38,6 +39,13 @@ const emit = defineEmits<{ close: [] }>();
           {{ t(`preferences.${choice}`) }}
         </SegmentedChoice>
       </div>
+      <label v-if="isDesktop" class="card-row">
+        <span class="grow">
+          {{ t('preferences.keepRunning') }}<br />
+          <span class="small muted">{{ t('preferences.keepRunningHelp') }}</span>
+        </span>
+        <input v-model="keepsRunning" type="checkbox" />
+      </label>
     </div>
   </ModalDialog>
 </template>

@@ -1,4 +1,4 @@
-import { usePreferredDark } from '@vueuse/core';
+import { useLocalStorage, usePreferredDark } from '@vueuse/core';
 import { computed, watch, watchEffect } from 'vue';
 import { type Language, speak } from '../locales/i18n.ts';
 import { useChoice } from '../shared/use-choice.ts';
@@ -8,6 +8,8 @@ export const THEMES = ['system', 'light', 'dark'] as const;
 export const theme = useChoice('theme', THEMES, 'system');
 export const LANGUAGE_CHOICES = ['system', 'en', 'zh-CN'] as const;
 export const language = useChoice('language', LANGUAGE_CHOICES, 'system');
+/** Off until asked for: some desktops have no tray, and the app would hold USB ports unseen. */
+export const keepsRunning = useLocalStorage('keepsRunning', false);
 
 const prefersDark = usePreferredDark();
 /** For what is painted outside CSS, and has to be painted again. */

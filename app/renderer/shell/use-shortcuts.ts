@@ -4,7 +4,7 @@ import { MENU_LABELS, type WindowFrame } from '../../api/window-port.ts';
 import { locale, t } from '../locales/i18n.ts';
 import { type Command, listCommands } from './commands.ts';
 import { keysOf } from './keys.ts';
-import { theme } from './preferences.ts';
+import { keepsRunning, theme } from './preferences.ts';
 
 /** Runs commands from the keyboard and the native menu, which is kept in the page's language. */
 export function useShortcuts(): void {
@@ -27,6 +27,7 @@ export function useShortcuts(): void {
     window.mimiFleet?.setFrame({
       theme: theme.value,
       language: locale(),
+      keepsRunning: keepsRunning.value,
       labels: Object.fromEntries(
         MENU_LABELS.map((name) => [name, t(`menu.${name}`)]),
       ) as WindowFrame['labels'],

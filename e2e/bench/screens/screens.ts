@@ -104,7 +104,7 @@ export const SCREENS: Screen[] = [
   fromPalette('Repair data', 'Check and repair'),
   // It checks the whole database first.
   { ...fromPalette('Diagnostics', 'Diagnostics', 'pre'), atMostMs: 5000 },
-  fromPalette('Preferences', 'Language and theme'),
+  fromPalette('Preferences', 'Preferences'),
   fromPalette('Shortcuts', 'Keyboard shortcuts'),
 
   // Last, as the boards go on checking after it has closed.

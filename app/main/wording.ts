@@ -2,12 +2,13 @@ import type { UpdateResult } from '../api/records.ts';
 import { describeCounts, type Rollout } from '../api/rollouts.ts';
 import { pageLanguage } from './frame.ts';
 
-/** What the tray and the desktop's notifications say of rollouts, with no page at hand to translate it. */
+/** What the tray and the desktop's notifications say, with no page at hand to translate it. */
 interface Wording {
   progress: (rollout: Rollout) => string;
   counts: (rollout: Rollout) => string;
   ended: (id: number, state: 'halted' | 'finished') => string;
   open: string;
+  quit: string;
   quitWhenDone: string;
   quitNow: string;
 }
@@ -17,6 +18,7 @@ const ENGLISH: Wording = {
   counts: describeCounts,
   ended: (id, state) => `Rollout ${id} has ${state}`,
   open: 'Open Mimi Fleet',
+  quit: 'Quit',
   quitWhenDone: 'Quit once the boards in reach are done',
   quitNow: 'Quit, and go on at the next start',
 };
@@ -41,8 +43,9 @@ const CHINESE: Wording = {
     ].join('，'),
   ended: (id, state) => `分批更新 ${id} ${state === 'halted' ? '已中止' : '已结束'}`,
   open: '打开 Mimi Fleet',
+  quit: '退出',
   quitWhenDone: '在线的开发板更新完后退出',
   quitNow: '退出，下次启动时继续',
 };
 
-export const rolloutWording = (): Wording => (pageLanguage() === 'zh-CN' ? CHINESE : ENGLISH);
+export const wording = (): Wording => (pageLanguage() === 'zh-CN' ? CHINESE : ENGLISH);
