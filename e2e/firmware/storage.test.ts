@@ -122,6 +122,17 @@ test('files go in and out byte for byte, with hashes that are cached and change 
   expect(board.counters.flashBytesRead).toBe(bytesRead);
 });
 
+test.for([undefined, ['a.md']])('a journal record whose path is %j is passed over at boot', async (path) => {
+  const board = await startBoard({ light: true });
+  const client = await pair(board);
+  const before = (await client.call('files.list')).files;
+  board.files.put('.~journal', `${JSON.stringify({ path, draft: '.~1', length: 0 })}\n`);
+  board.files.put('.~1', 'draft');
+  await board.reset();
+  expect(board.files.paths().sort()).toEqual(before.map((file) => file.path));
+  expect(board.logs().filter(({ tag }) => tag === 'files')).toEqual([]);
+});
+
 test('a write is refused for a stale base, a wrong hash, a gap or a bad path, and changes nothing', async () => {
   const board = await startBoard({ light: true, files: { [MEMORY]: 'agent' } });
   const client = await pair(board);

@@ -118,7 +118,11 @@ export class Journal {
   #parseHeader(line: Uint8Array): Header | null {
     try {
       const header = JSON.parse(this.#host.utf8.decode(line)) as Header;
-      return header.length >= 0 ? header : null;
+      const { path, draft = '', at = 0, length } = header;
+      const isSound =
+        [path, draft].every((name) => typeof name === 'string') &&
+        [at, length].every((count) => Number.isInteger(count) && count >= 0);
+      return isSound ? header : null;
     } catch {
       return null;
     }
