@@ -21,7 +21,10 @@ export function startMemory(services: Services): Memory {
   const catchUpIndex = oneAtATime(async () => {
     while (await store.search.indexSome());
   });
-  const syncer = new Syncer(services, () => inBackground('Indexing for search', catchUpIndex()));
+  const indexMeanwhile = (): void => inBackground('Indexing for search', catchUpIndex());
+  // What the last engine left would otherwise keep the first search waiting.
+  indexMeanwhile();
+  const syncer = new Syncer(services, indexMeanwhile);
   const editor = new Editor(services, syncer);
   const eraser = new Eraser(services);
   return {

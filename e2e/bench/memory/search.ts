@@ -23,7 +23,7 @@ const QUERIES = [
 
 const boardIds = Array.from({ length: BOARDS }, (_, index) => index.toString(16).padStart(12, '0'));
 
-/** Stores a million made-up messages, as a sync would. */
+/** Stores a million made-up messages and indexes them, as syncs would. */
 export async function fillStore(): Promise<string> {
   const dataFolder = scratchFolder();
   const { store, close } = await openStore(dataFolder);
@@ -38,6 +38,7 @@ export async function fillStore(): Promise<string> {
       [{ path: 'sessions/tg_1.jsonl', data: Buffer.from(lines.join('')) }],
       'import',
     );
+    while (await store.search.indexSome());
   }
   await close();
   return dataFolder;
