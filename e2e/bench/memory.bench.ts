@@ -6,6 +6,6 @@ import { report } from './report.ts';
 if (spawnSync('rg', ['--version']).error) throw new Error('The baseline for search is ripgrep. Install it.');
 
 // The paced boards mostly wait, so the store is filled meanwhile.
-const [appends, day, dataFolder] = await Promise.all([measureAppends(), measureDay(), fillStore()]);
-[...appends, ...day].forEach(report);
-(await measureSearch(dataFolder)).forEach(report);
+const [appends, day, stored] = await Promise.all([measureAppends(), measureDay(), fillStore()]);
+[...appends, ...day, stored.indexing].forEach(report);
+(await measureSearch(stored.dataFolder)).forEach(report);

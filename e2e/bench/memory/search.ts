@@ -24,7 +24,7 @@ const QUERIES = [
 const boardIds = Array.from({ length: BOARDS }, (_, index) => index.toString(16).padStart(12, '0'));
 
 /** Stores a million made-up messages and indexes them, as syncs would. */
-export async function fillStore(): Promise<string> {
+export async function fillStore(): Promise<{ dataFolder: string; indexing: Figure }> {
   const dataFolder = scratchFolder();
   const { store, close } = await openStore(dataFolder);
   await store.boards.save(boardIds.map(blankRecord));
@@ -38,10 +38,12 @@ export async function fillStore(): Promise<string> {
       [{ path: 'sessions/tg_1.jsonl', data: Buffer.from(lines.join('')) }],
       'import',
     );
-    while (await store.search.indexSome());
   }
+  const value = await secondsFor(async () => {
+    while (await store.search.indexSome());
+  });
   await close();
-  return dataFolder;
+  return { dataFolder, indexing: { name: 'indexing 1,000,000 messages', value, unit: 's' } };
 }
 
 export async function measureSearch(dataFolder: string): Promise<Figure[]> {
