@@ -30,6 +30,8 @@ export async function openStore(
 ): Promise<{ store: Store; storage: Storage; close: () => Promise<void> }> {
   const worker = new Worker(new URL(`store-worker${extname(import.meta.url)}`, import.meta.url), {
     workerData: dataFolder,
+    // Under a steady stream of rows V8 doubles this again and again, though little in it lives.
+    resourceLimits: { maxYoungGenerationSizeMb: 24 },
   });
   const rpc = createBirpc<StoreWorker, object, false>(
     {},
