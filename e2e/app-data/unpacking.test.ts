@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
+import { DRAFT } from '../../app/engine/disk.ts';
 import { unpackBackup } from '../../app/engine/app-data/unpack-backup.ts';
 import { LATEST_SCHEMA } from '../../app/engine/store/migrations.ts';
 import firstSchema from '../../app/engine/store/migrations/1-boards.ts';
@@ -38,9 +39,11 @@ test('an older schema is migrated, and only the interfaces that were switched of
   const file = await forgeBackup({ 'fleet.db': oldDatabase(choices) });
 
   await expect(restore(app, file, 'not the passphrase')).rejects.toThrow('The passphrase is wrong');
-  expect(readdirSync(app.dataFolder, { recursive: true }).filter((name) => !/^fleet\./.test(name))).toEqual([
-    'scratch',
-  ]);
+  expect(
+    readdirSync(app.dataFolder, { recursive: true }).filter(
+      (name) => !name.startsWith('fleet.') && !name.endsWith(DRAFT),
+    ),
+  ).toEqual(['scratch']);
 
   await restore(app, file);
   const restored = await app.restart();

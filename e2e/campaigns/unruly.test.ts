@@ -171,7 +171,7 @@ test('faulty boards of every kind harm no other, under a cap on memory', { timeo
   expect(figures.rounds).toBeGreaterThan(2);
 
   const diskBytes = readdirSync(dataFolder, { recursive: true }).reduce(
-    (sum, name) => sum + statSync(join(dataFolder, name)).size,
+    (sum, name) => sum + (statSync(join(dataFolder, name), { throwIfNoEntry: false })?.size ?? 0),
     0,
   );
   const residentBytes =

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, renameSync, statSync } from 'node:fs';
+import { renameSync, statSync } from 'node:fs';
 import { createServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
 import { once } from 'node:events';
@@ -8,6 +8,7 @@ import { WebSocketServer } from 'ws';
 import { startBoard } from '../support/board.ts';
 import { startApp, startPaired } from '../support/engine.ts';
 import { createServerIdentity } from '../support/conformance-certificate.ts';
+import { filesIn } from '../support/planted.ts';
 
 /** A device with a certificate of its own that claims a board's id, and notes all that it is told. */
 async function startLookalike(id: string, port = 0) {
@@ -73,9 +74,7 @@ test("neither a credential nor a board's secret stands in clear in the data fold
   expect(await app.call('app.info', {})).toMatchObject({ secretStore: 'file' });
   await app.stop();
 
-  const stored = readdirSync(app.dataFolder, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile())
-    .map((entry) => readFileSync(join(entry.parentPath, entry.name), 'latin1'));
+  const stored = Object.values(filesIn(app.dataFolder));
   expect(stored.join()).toContain('02aabbccddee');
   expect(stored.join()).not.toContain('PLANTED');
   if (process.platform !== 'win32') expect(statSync(join(app.dataFolder, 'data.key')).mode & 0o077).toBe(0);

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
@@ -7,6 +7,7 @@ import { startBoard } from '../support/board.ts';
 import { startApp } from '../support/engine.ts';
 import { dataOf } from '../support/flashing.ts';
 import { createHub } from '../support/usb.ts';
+import { filesIn } from '../support/planted.ts';
 
 const FILES = { 'memory/记忆.md': '猫叫豆豆'.repeat(3000), '.~draft': 'scratch' };
 
@@ -23,10 +24,8 @@ test('a backup survives a short read, enters the history, is sealed, and restore
   expect(files.map(({ path }) => path).sort()).toEqual(Object.keys(owned).sort());
   const sealed = readFileSync(join(app.dataFolder, 'backups', board.id, `${report.backupId}.sealed`));
   expect(() => gunzipSync(Buffer.from(sealed.toString('latin1'), 'base64'))).toThrow();
-  for (const entry of readdirSync(app.dataFolder, { recursive: true, withFileTypes: true })) {
-    if (entry.isFile())
-      expect(readFileSync(join(entry.parentPath, entry.name)).includes('virtual-password')).toBe(false);
-  }
+  for (const bytes of Object.values(filesIn(app.dataFolder)))
+    expect(bytes.includes('virtual-password')).toBe(false);
 
   const spare = await startBoard({
     light: true,

@@ -1,9 +1,10 @@
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { APP_SESSION_PATH } from '../../firmware/protocol/sessions.ts';
 import { startApp } from '../support/engine.ts';
 import { adoptRelayed, readText, sessionLine, versionsOf, writeText } from '../support/memory.ts';
+import { filesIn } from '../support/planted.ts';
 
 const MEMORY = 'memory/MEMORY.md';
 
@@ -103,11 +104,9 @@ test("erasing leaves no trace of one board in the data folder, and all of anothe
   writeFileSync(join(app.dataFolder, 'backups', boardId, 'dump'), 'zanzibarquokka');
   // The index stores a term without the start that it shares with its neighbour.
   const traces = () =>
-    readdirSync(app.dataFolder, { recursive: true, withFileTypes: true })
-      .filter(
-        (entry) => entry.isFile() && readFileSync(join(entry.parentPath, entry.name)).includes('barquokka'),
-      )
-      .map(({ name }) => name);
+    Object.entries(filesIn(app.dataFolder))
+      .filter(([, bytes]) => bytes.includes('barquokka'))
+      .map(([path]) => basename(path));
   expect(traces()).toContain('dump');
 
   await app.call('memory.erase', { boardId });

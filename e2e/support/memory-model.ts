@@ -4,6 +4,7 @@ import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'vitest';
+import { DRAFT } from '../../app/engine/disk.ts';
 import { APP_SESSION_PATH } from '../../firmware/protocol/sessions.ts';
 import { startApp } from './engine.ts';
 import { adoptRelayed, readText, sessionLine, versionsOf, writeText } from './memory.ts';
@@ -94,7 +95,10 @@ export async function runMemoryModel(seed: number, stepCount: number) {
   async function kill() {
     relay.drop();
     const dataFolder = tempFolder();
-    cpSync(app.dataFolder, dataFolder, { recursive: true, filter: (path) => !path.includes('fleet.db') });
+    cpSync(app.dataFolder, dataFolder, {
+      recursive: true,
+      filter: (path) => !path.includes('fleet.db') && !path.endsWith(DRAFT),
+    });
     const db = new Sqlite(join(app.dataFolder, 'fleet.db'), { readonly: true });
     db.prepare('VACUUM INTO ?').run(join(dataFolder, 'fleet.db'));
     db.close();
