@@ -1,4 +1,4 @@
-import { once } from 'node:events';
+import { on, once } from 'node:events';
 import { request } from 'node:http';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { WebSocket } from 'ws';
@@ -91,5 +91,9 @@ test('a message that is no call closes its socket, and the server carries on', a
   await once(broken, 'close');
   const socket = await open([token]);
   socket.send(JSON.stringify({ t: 'q', i: '1', m: 'call', a: ['fleet.list', {}] }));
-  expect(JSON.parse(String((await once(socket, 'message'))[0]))).toMatchObject({ r: { result: [] } });
+  // Other tests' boards announce themselves on loopback, so events may come first and the list may hold some.
+  for await (const [message] of on(socket, 'message')) {
+    const { i, r } = JSON.parse(String(message));
+    if (i === '1') return expect(r).toEqual({ result: expect.any(Array) });
+  }
 });
