@@ -92,6 +92,7 @@ async function* decrypt(file: Readable, size: number, passphrase: string): Async
     }
   } catch (error) {
     if (error instanceof FleetError || 'syscall' in (error as Error)) throw error;
+    // Damage to the header's salt or wrapped key cannot be told from a wrong passphrase.
     if (toErrorData(error).message.startsWith('no identity matched'))
       throw new FleetError('invalid', ADVICE.backup['wrong-passphrase']);
     // To the cipher, a last chunk that is missing its end is the same as one that was changed.

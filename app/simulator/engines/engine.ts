@@ -5,6 +5,7 @@ export const SCRIPT_HEAP_BYTES = 4 * 1024 * 1024;
 
 export interface ScriptHeap {
   free: number;
+  /** All that was ever touched counts as used, so fragmentation lowers it. */
   lowest: number;
   largest: number;
 }

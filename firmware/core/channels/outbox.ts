@@ -8,7 +8,7 @@ import { backOffMs, isFinal, Refusal, SERVICE_TITLES, type Service } from './ser
 /** Counted apart, so that a flood of `busy` answers cannot keep out a reply. */
 const MAX_REPLIES = 16;
 const MAX_REMARKS = 8;
-/** With the back-off, about seven minutes. Time without a network does not count. */
+/** With the back-off, about six minutes. Time without a network does not count. */
 const MAX_ATTEMPTS = 12;
 /** What NVS keeps of the waiting texts, in all. A reply that is cut comes back from its chat's history. */
 const SAVED_TEXT_BYTES = 1000;
