@@ -2,7 +2,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import type { TextChannel } from '../api/channel.ts';
 import type { Method } from '../api/methods.ts';
 import { appDataHandlers, type AppDataOptions } from './app-data/app-data.ts';
-import { finishRestore } from './app-data/swap.ts';
+import { finishSwaps } from './app-data/swap.ts';
 import { clearTransfers } from './app-data/transfers.ts';
 import { startChat } from './chat/chat.ts';
 import { startInbox } from './chat/inbox.ts';
@@ -66,7 +66,7 @@ export async function startEngine({
   end,
 }: EngineOptions): Promise<Engine> {
   await clearTransfers(dataFolder);
-  await finishRestore(dataFolder);
+  await finishSwaps(dataFolder);
   const { store, storage, close: closeStore } = await openStore(dataFolder);
   // A start that fails halfway must let go of the database, which is about to be repaired or replaced.
   await using ifStartFails = new AsyncDisposableStack();

@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { rescueEngine } from '../../app/engine/app-data/rescue.ts';
-import { decideRestore, NEW } from '../../app/engine/app-data/swap.ts';
+import { decideSwap, NEW } from '../../app/engine/app-data/swap.ts';
 import { connectLocally } from '../../app/engine/calls/local-client.ts';
 import { PASSPHRASE } from '../support/app-data.ts';
 import { tempFolder } from '../support/temp-folder.ts';
@@ -31,7 +31,7 @@ test('a repair first finishes a restore, so that it makes no database for that t
   const plan = join(dataFolder, 'plan');
   mkdirSync(join(plan, NEW), { recursive: true });
   writeFileSync(join(dataFolder, 'fleet.db'), 'former');
-  const setAsideIn = await decideRestore(dataFolder, plan, new AbortController().signal);
+  const setAsideIn = await decideSwap('restore', dataFolder, plan, new AbortController().signal);
 
   await rescue(dataFolder).call('data.repair', {});
   expect(readFileSync(join(setAsideIn, 'fleet.db'), 'utf8')).toBe('former');

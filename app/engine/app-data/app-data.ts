@@ -11,7 +11,7 @@ import { explainDiskFailure } from './disk-failure.ts';
 import { runJob } from './jobs.ts';
 import { checkNewPassphrase, normalisePassphrase } from './passphrase.ts';
 import { deleteSetAside, listSetAside } from './set-aside.ts';
-import { decideRestore, finishRestore, NEW } from './swap.ts';
+import { decideSwap, finishSwaps, NEW } from './swap.ts';
 import { Transfers } from './transfers.ts';
 
 export interface AppDataOptions {
@@ -100,7 +100,7 @@ export function appDataHandlers({
         };
         const restored = await runJob('unpackBackup', job, dropped.signal, reportTo(client));
         await refuseWhileBoardsChange();
-        const setAsideIn = await decideRestore(dataFolder, plan, dropped.signal);
+        const setAsideIn = await decideSwap('restore', dataFolder, plan, dropped.signal);
         // It is decided, so the engine has to end. The next one clears away what is left.
         await transfers.drop(client).catch(() => undefined);
         await end?.();
@@ -120,8 +120,8 @@ export function appDataHandlers({
 
 /** Once begun, it is finished even if its client leaves. */
 async function repair(dataFolder: string): Promise<RepairReport> {
-  // Halfway through a restore, the folder has parts of two databases.
-  await finishRestore(dataFolder);
+  // Halfway through a restore or another repair, the folder has parts of two databases.
+  await finishSwaps(dataFolder);
   return runJob('repairDatabase', dataFolder, new AbortController().signal);
 }
 

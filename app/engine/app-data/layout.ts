@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { DRAFT } from '../disk.ts';
 import { KEY_FILE } from '../secrets/data-key.ts';
-import { DATABASE_FILE, DATABASE_FILES } from '../store/database-files.ts';
+import { DATABASE_FILES } from '../store/database-files.ts';
 
 export const USB_BACKUPS = 'backups';
 /** The database has a row for a file in these only once the file is there, and none is ever removed. */
@@ -10,7 +10,7 @@ export const LIBRARIES = ['images', 'source-maps'];
 const FOLDERS = [USB_BACKUPS, ...LIBRARIES];
 
 /** All in a data folder that a restore replaces. */
-export const OWN_DATA = [...DATABASE_FILES, `${DATABASE_FILE}-journal`, KEY_FILE, ...FOLDERS];
+export const OWN_DATA = [...DATABASE_FILES, KEY_FILE, ...FOLDERS];
 
 /** For the copies that a backup, a restore or a repair works on. Each start empties it. */
 export const SCRATCH = 'scratch';

@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, wr
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { decideRestore, finishRestore, NEW } from './swap.ts';
+import { decideSwap, finishSwaps, NEW } from './swap.ts';
 
 const power = vi.hoisted(() => ({ renamesLeft: Infinity }));
 vi.mock('node:fs/promises', async (original) => {
@@ -37,12 +37,17 @@ test.each([0, 1, 2, 3, 4, 5, 6, 7])(
     onTestFinished(() => rmSync(folder, { recursive: true }));
     fill(folder, { ...BEFORE, 'engine.log': 'stays' });
     fill(join(folder, 'plan', NEW), RESTORED);
-    const setAsideIn = await decideRestore(folder, join(folder, 'plan'), new AbortController().signal);
+    const setAsideIn = await decideSwap(
+      'restore',
+      folder,
+      join(folder, 'plan'),
+      new AbortController().signal,
+    );
 
     power.renamesLeft = renames;
-    await expect(finishRestore(folder)).rejects.toThrow('Nothing is lost');
+    await expect(finishSwaps(folder)).rejects.toThrow('Nothing is lost');
     power.renamesLeft = Infinity;
-    await finishRestore(folder);
+    await finishSwaps(folder);
     expect(contentOf(folder)).toEqual({ ...RESTORED, 'engine.log': 'stays' });
     expect(contentOf(setAsideIn)).toEqual(BEFORE);
   },

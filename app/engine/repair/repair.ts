@@ -1,19 +1,12 @@
 import type { Database } from 'better-sqlite3';
-import {
-  constants,
-  copyFileSync,
-  existsSync,
-  mkdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
+import { constants, copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { RepairReport, Salvaged } from '../../api/storage.ts';
-import { newSetAsideName, SCRATCH, SET_ASIDE } from '../app-data/layout.ts';
+import { SCRATCH } from '../app-data/layout.ts';
+import { decideSwap, finishSwaps, NEW } from '../app-data/swap.ts';
 import { DATABASE_FILE, hiddenDamage, SPARE_FILE, WAL_FILE } from '../store/database-files.ts';
-import { flushFolder } from '../disk.ts';
+import { ifMissing, replaceFile } from '../disk.ts';
 import { migrate, refuseNewerSchema } from '../store/migrations.ts';
 import { countRows, isIntact, withConnection } from '../store/own-connection.ts';
 import { prepareQueries } from '../store/queries.ts';
@@ -28,7 +21,8 @@ const PAGE_COUNT_AT = 28;
 
 /**
  * Checks the database, which nothing may have open. A damaged one is set aside as it is, and replaced by all that
- * can be read from it and from the spare. The work is done on copies, so cutting it short changes nothing.
+ * can be read from it and from the spare. The work is done on copies. Cut short, it has changed nothing, or the
+ * next start finishes it.
  */
 export async function repairDatabase(dataFolder: string): Promise<RepairReport> {
   const bench = join(dataFolder, SCRATCH, 'repair');
@@ -37,16 +31,13 @@ export async function repairDatabase(dataFolder: string): Promise<RepairReport> 
     clear();
     mkdirSync(bench, { recursive: true });
     if (isSound(dataFolder, bench)) return { wasDamaged: false };
-    const rebuilt = join(bench, 'rebuilt.db');
-    const saved = rebuild(dataFolder, bench, rebuilt);
-    const keptIn = join(dataFolder, SET_ASIDE, newSetAsideName());
-    mkdirSync(keptIn, { recursive: true });
-    copyIfThere(dataFolder, keptIn, SPARE_FILE);
-    for (const name of [DATABASE_FILE, WAL_FILE, `${DATABASE_FILE}-shm`]) {
-      if (existsSync(join(dataFolder, name))) renameSync(join(dataFolder, name), join(keptIn, name));
-    }
-    renameSync(rebuilt, join(dataFolder, DATABASE_FILE));
-    for (const folder of [keptIn, dataFolder]) await flushFolder(folder);
+    const plan = join(bench, 'plan');
+    mkdirSync(join(plan, NEW), { recursive: true });
+    const saved = rebuild(dataFolder, bench, join(plan, NEW, DATABASE_FILE));
+    const spare = await readFile(join(dataFolder, SPARE_FILE)).catch(ifMissing);
+    if (spare) await replaceFile(join(plan, NEW, SPARE_FILE), spare);
+    const keptIn = await decideSwap('repair', dataFolder, plan);
+    await finishSwaps(dataFolder);
     return { wasDamaged: true, keptIn, ...saved };
   } catch (error) {
     throw storageFault(error, join(dataFolder, DATABASE_FILE)) ?? error;
@@ -124,13 +115,11 @@ function readableCopy(dataFolder: string, bench: string, fresh: Buffer): string 
 }
 
 function copyDatabase(dataFolder: string, bench: string): string {
-  for (const name of [DATABASE_FILE, WAL_FILE]) copyIfThere(dataFolder, bench, name);
+  for (const name of [DATABASE_FILE, WAL_FILE]) {
+    if (existsSync(join(dataFolder, name)))
+      copyFileSync(join(dataFolder, name), join(bench, name), constants.COPYFILE_FICLONE);
+  }
   return join(bench, DATABASE_FILE);
-}
-
-function copyIfThere(from: string, to: string, name: string): void {
-  if (existsSync(join(from, name)))
-    copyFileSync(join(from, name), join(to, name), constants.COPYFILE_FICLONE);
 }
 
 function withDamaged<Result>(path: string, work: (db: Database) => Result): Result {

@@ -9,7 +9,13 @@ export const DATABASE_FILE = 'fleet.db';
 export const WAL_FILE = `${DATABASE_FILE}-wal`;
 export const SPARE_FILE = 'fleet.spare.json';
 /** They belong together: none may be left beside another database. */
-export const DATABASE_FILES = [DATABASE_FILE, WAL_FILE, `${DATABASE_FILE}-shm`, SPARE_FILE];
+export const DATABASE_FILES = [
+  DATABASE_FILE,
+  WAL_FILE,
+  `${DATABASE_FILE}-shm`,
+  `${DATABASE_FILE}-journal`,
+  SPARE_FILE,
+];
 
 /** SQLite takes a file of one byte for an empty one too. */
 export function lacksDatabase(dataFolder: string): boolean {
