@@ -86,7 +86,6 @@ async function runWindow(): Promise<void> {
   });
   await stayInTray(watch, showWindow);
   (await holding)?.();
-  watch.stop();
 }
 
 function showWindow(): void {

@@ -1,14 +1,13 @@
-import { Notification, powerSaveBlocker } from 'electron';
+import { Notification } from 'electron';
 import { EventEmitter } from 'node:events';
 import type { FleetClient } from '../api/client.ts';
 import type { Rollout } from '../api/rollouts.ts';
 import { inBackground } from '../engine/background.ts';
 import { wording } from './wording.ts';
 
-/** Follows the engine's rollouts: keeps the computer awake for them, and says how they end. */
+/** Follows the engine's rollouts, and says how they end. */
 export class RolloutWatch extends EventEmitter<{ change: [] }> {
   readonly #rollouts = new Map<number, Rollout>();
-  #blocker: number | undefined;
 
   /** Those that need an engine, now or when a queued board returns. */
   get unfinished(): Rollout[] {
@@ -28,11 +27,6 @@ export class RolloutWatch extends EventEmitter<{ change: [] }> {
     inBackground('Listing rollouts', listed);
   }
 
-  stop(): void {
-    this.#rollouts.clear();
-    this.#stayAwake();
-  }
-
   #note(rollout: Rollout): void {
     const { id, state, reason } = rollout;
     const before = this.#rollouts.get(id)?.state ?? state;
@@ -41,16 +35,6 @@ export class RolloutWatch extends EventEmitter<{ change: [] }> {
       const words = wording();
       new Notification({ title: words.ended(id, state), body: reason ?? words.counts(rollout) }).show();
     }
-    this.#stayAwake();
     this.emit('change');
-  }
-
-  /** A board on trial goes back to its old image unless the app confirms the new one. */
-  #stayAwake(): void {
-    if (this.isWorking) this.#blocker ??= powerSaveBlocker.start('prevent-app-suspension');
-    else if (this.#blocker !== undefined) {
-      powerSaveBlocker.stop(this.#blocker);
-      this.#blocker = undefined;
-    }
   }
 }

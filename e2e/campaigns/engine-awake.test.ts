@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { followRollout } from '../../app/api/follow-rollout.ts';
@@ -16,12 +16,16 @@ const bundle = `${readFileSync('out/firmware/bundle.js', 'utf8')};
   firmware = { start: (host) => start({ ...host, system: { ...host.system, boot: () => ({ ...host.system.boot(), virtual: false }) } }) };`;
 
 test('an engine without a window keeps the computer awake for an update, and never past its own end', async () => {
-  const tools = tempFolder();
-  const held = join(tools, 'held');
-  const standIn = `#!/bin/sh\necho "$1" > ${held}; shift 3; "$@"; rm ${held}\n`;
-  writeFileSync(join(tools, 'systemd-inhibit'), standIn, { mode: 0o755 });
+  const [tools, held] = [tempFolder(), tempFolder()];
+  // As for a service, which logind does not let block sleep.
+  const standIn = `#!/bin/sh
+    case "$1" in *sleep*) exit 1; esac
+    for command; do :; done
+    touch "${held}/$1"; "$command"; rm "${held}/$1"`;
+  for (const name of ['systemd-inhibit', 'gnome-session-inhibit'])
+    writeFileSync(join(tools, name), standIn, { mode: 0o755 });
   const place = { dataFolder: tempFolder(), env: { PATH: `${tools}:${process.env.PATH}` } };
-  const isHeld = () => expect.poll(() => existsSync(held) && readFileSync(held, 'utf8'));
+  const locks = () => expect.poll(() => readdirSync(held).sort());
 
   const board = await startBoard({ bundle });
   const first = await startEngineProcess(place);
@@ -32,14 +36,14 @@ test('an engine without a window keeps the computer awake for an update, and nev
   );
   const image = buildAppImage({ project: PROJECT_NAME, version: '1.1.0', afterDescriptor });
   const { sha256 } = await first.app.call('updates.addImage', { data: base64(image) });
-  expect(existsSync(held)).toBe(false);
+  expect(readdirSync(held)).toEqual([]);
   const { id } = await first.app.call('rollouts.start', { sha256, boardIds: [board.id], watchSeconds: 2 });
-  await isHeld().toBe('--what=idle:sleep\n');
+  await locks().toEqual(['--inhibit', '--what=idle']);
   await first.kill();
-  await isHeld().toBe(false);
+  await locks().toEqual([]);
 
   const { app } = await startEngineProcess(place);
-  await isHeld().toBe('--what=idle:sleep\n');
+  await locks().toEqual(['--inhibit', '--what=idle']);
   expect(await followRollout(app, id)).toMatchObject({ boards: [{ result: 'updated' }] });
-  await isHeld().toBe(false);
+  await locks().toEqual([]);
 });
