@@ -7,6 +7,7 @@ const FIRST_CALLS = 16;
 const LONGEST_START_MS = 1000;
 /** A call that nobody answers costs nothing, so it soon gives up its place. */
 const HOLD_MS = 250;
+const LATE_MS = 50;
 
 /** Spreads out a fleet's handshakes, so that they neither swamp the Wi-Fi nor starve live links of time. */
 export class DialQueue {
@@ -27,9 +28,20 @@ export class DialQueue {
   async enter(urgent: boolean): Promise<() => void> {
     if (++this.#calls > FIRST_CALLS) await this.#opened.promise;
     return new Promise((grant) => {
-      const hold = (): Promise<void> =>
-        Promise.race([new Promise<void>(grant), sleep(HOLD_MS, undefined, { ref: false })]);
-      void this.#queue.add(hold, { priority: Number(urgent) });
+      void this.#queue.add(() => hold(new Promise(grant)), { priority: Number(urgent) });
     });
+  }
+}
+
+/**
+ * A late timer means that it is the engine that calls are waiting for, as on a busy computer. More of them would
+ * make all miss their deadlines together and start over, so the place is kept.
+ */
+async function hold(done: Promise<void>): Promise<void> {
+  const isDone = done.then(() => true);
+  for (;;) {
+    const lateAt = performance.now() + HOLD_MS + LATE_MS;
+    if (await Promise.race([isDone, sleep(HOLD_MS, false, { ref: false })])) return;
+    if (performance.now() < lateAt) return;
   }
 }
