@@ -23,13 +23,11 @@ export async function readUpload(path: string): Promise<string> {
   return (await readLocalFile(path)).toString('base64');
 }
 
-export async function readFilledText(path: string, remedy = ''): Promise<string> {
-  // The decoder drops a BOM. UTF-16, which PowerShell's `>` writes, leaves NULs or replacement characters.
-  return checkFilledText(new TextDecoder().decode(await readLocalFile(path)), path, remedy);
-}
-
 /** A failed export or a slip in the shell leaves an empty file, which would blank that text on every board. */
-export function checkFilledText(text: string, path: string, remedy = ''): string {
+export async function readFilledText(path: string, remedy = ''): Promise<string> {
+  // The web's decoder, which heeds a BOM such as that of the UTF-16 which PowerShell's `>` writes.
+  const { legacyHookDecode } = await import('@exodus/bytes/encoding-lite.js');
+  const text = legacyHookDecode(await readLocalFile(path));
   if (/[\0\ufffd]/.test(text))
     throw new FleetError('invalid', `${path} is not UTF-8 text. Save it as UTF-8.`);
   if (text.trim() === '') throw new FleetError('invalid', `${path} is empty. ${remedy}`.trimEnd());

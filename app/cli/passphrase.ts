@@ -1,7 +1,7 @@
 import { Option } from 'commander';
 import { FleetError } from '../api/errors.ts';
 import { parsePath } from './arguments.ts';
-import { checkFilledText, readLocalFile } from './local-file.ts';
+import { readFilledText } from './local-file.ts';
 import { askSecret, hasTerminal } from './prompts.ts';
 
 const VARIABLE = 'MIMIFLEET_PASSPHRASE';
@@ -18,7 +18,7 @@ export async function readPassphrase(file: string | undefined, use: 'new' | 'kno
   const fromEnvironment = process.env[VARIABLE];
   // An engine that this command starts would keep it for as long as it runs.
   Reflect.deleteProperty(process.env, VARIABLE);
-  if (file !== undefined) return readFromFile(file);
+  if (file !== undefined) return readFilledText(file);
   if (fromEnvironment) return fromEnvironment;
   if (!hasTerminal())
     throw new FleetError('usage', `Without a terminal, give --passphrase-file or set ${VARIABLE}.`);
@@ -26,10 +26,4 @@ export async function readPassphrase(file: string | undefined, use: 'new' | 'kno
   if (use === 'new' && (await askSecret('The same again: ')) !== typed)
     throw new FleetError('invalid', 'The two passphrases differ.');
   return typed;
-}
-
-async function readFromFile(path: string): Promise<string> {
-  // It goes by a BOM, such as that of the UTF-16 which PowerShell's `>` writes.
-  const { legacyHookDecode } = await import('@exodus/bytes/encoding-lite.js');
-  return checkFilledText(legacyHookDecode(await readLocalFile(path), 'utf-8'), path);
 }

@@ -19,6 +19,8 @@ test('flashing commands mean a relative port from their own folder, ignore no fi
   expect((await cli.failing(2, 'flash', '2.0.0', 'spiffs.bin', board.serial)).error.message).toContain(
     'spiffs.bin',
   );
-  const { stdout } = await cli.run('migrate', 'build', board.serial, '--set', 'telegram.allow=4711');
+  // As PowerShell's `>` writes it.
+  const allowed = cli.write('allowed.txt', Buffer.from('\ufeff4711\r\n', 'utf16le'));
+  const { stdout } = await cli.run('migrate', 'build', board.serial, '--set', `telegram.allow=@${allowed}`);
   expect(stdout).toContain(`mimifleet config ${board.id} telegram.allow=4711,666\n`);
 });

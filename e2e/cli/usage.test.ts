@@ -44,7 +44,7 @@ test('a secret that was parted from its key is not repeated', async () => {
 });
 
 test.each([
-  ['in UTF-16', Buffer.from('\ufeffsk-key\r\n', 'utf16le'), /not UTF-8/],
+  ['in UTF-16 with no BOM', Buffer.from('sk-key\r\n', 'utf16le'), /not UTF-8/],
   ['that is empty', '\n', /is empty/],
 ])('a value file %s is refused', async (_, content, message) => {
   const { error } = await cli.failing(1, 'config', 'kitchen', `llm.apiKey=@${cli.write('key.txt', content)}`);
