@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { asBuffer, readText, textField } from './bytes.ts';
 
 export const ESP32_S3_CHIP_ID = 9;
@@ -25,6 +25,8 @@ const DIGEST_SIZE = 32;
 const DESCRIPTOR_MAGIC = 0xabcd5432;
 const DESCRIPTOR_OFFSET = HEADER_SIZE + SEGMENT_HEADER_SIZE;
 const DESCRIPTOR_SIZE = 256;
+/** As much of an app as `readAppDescriptor` needs. */
+export const APP_HEAD_SIZE = DESCRIPTOR_OFFSET + DESCRIPTOR_SIZE;
 /** Where the ESP32-S3 maps an app's first segment: its constants, which begin with the descriptor. */
 const CONSTANTS_ADDRESS = 0x3c000000 + DESCRIPTOR_OFFSET;
 
@@ -77,7 +79,7 @@ export function hasImageHeader(bytes: Uint8Array): boolean {
 }
 
 export function readAppDescriptor(input: Uint8Array): AppDescriptor | null {
-  const bytes = asBuffer(input).subarray(DESCRIPTOR_OFFSET, DESCRIPTOR_OFFSET + DESCRIPTOR_SIZE);
+  const bytes = asBuffer(input).subarray(DESCRIPTOR_OFFSET, APP_HEAD_SIZE);
   if (bytes.length < DESCRIPTOR_SIZE || bytes.readUInt32LE(0) !== DESCRIPTOR_MAGIC) return null;
   return {
     version: readText(bytes, 16, 32),
@@ -207,5 +209,5 @@ export function xorOf(bytes: Uint8Array): number {
 }
 
 function sha256(bytes: Uint8Array): Buffer {
-  return createHash('sha256').update(bytes).digest();
+  return hash('sha256', bytes, 'buffer');
 }

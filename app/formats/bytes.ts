@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { crc32 } from 'node:zlib';
 
 export const ERASED_BYTE = 0xff;
@@ -35,7 +35,7 @@ export function espCrc(bytes: Uint8Array): number {
 }
 
 export function md5(bytes: Uint8Array): Buffer {
-  return createHash('md5').update(bytes).digest();
+  return hash('md5', bytes, 'buffer');
 }
 
 export function hex(value: number): string {

@@ -1,9 +1,9 @@
 import { type AppImage, parseAppImage } from './app-image.ts';
+import { readBootOrder } from './boot-order.ts';
 import { asBuffer, isErased } from './bytes.ts';
 import { type Nvs, readNvs } from './nvs.ts';
-import { type Otadata, readOtadata } from './otadata.ts';
+import type { Otadata } from './otadata.ts';
 import {
-  APP_SUBTYPE,
   contentOf,
   type DATA_SUBTYPE,
   findData,
@@ -57,13 +57,12 @@ export function readFlashDump(input: Uint8Array): FlashDump {
       const content = contentOf(bytes, partition);
       return { partition, image: content.length === 0 || isErased(content) ? null : parseAppImage(content) };
     });
-  const otadata = readData('otadata', (content) => readOtadata(content, apps.filter(isOtaSlot).length));
+  const { slots, otadata } = readBootOrder(bytes, table.partitions);
   const nvs = readData('nvs', readNvs);
   const spiffs = readData('spiffs', readSpiffs);
-  const selected = selectApp(apps, otadata);
-  const bootApp = [selected, ...apps].find(
-    (app): app is FlashApp & { image: AppImage } => !!app?.image?.valid,
-  );
+  const inOrder = slots.flatMap((slot) => apps.filter(({ partition }) => partition === slot));
+  const [selected] = inOrder;
+  const bootApp = inOrder.find((app): app is FlashApp & { image: AppImage } => !!app.image?.valid);
 
   const problems = [
     ...bootloader.problems.map((problem) => `Bootloader: ${problem}`),
@@ -81,17 +80,6 @@ export function readFlashDump(input: Uint8Array): FlashDump {
     spiffs,
     problems,
   };
-}
-
-function isOtaSlot({ partition }: FlashApp): boolean {
-  return partition.subtype >= APP_SUBTYPE.firstOta && partition.subtype <= APP_SUBTYPE.lastOta;
-}
-
-function selectApp(apps: FlashApp[], otadata: Otadata | null): FlashApp | undefined {
-  const withSubtype = (subtype: number): FlashApp | undefined =>
-    apps.find(({ partition }) => partition.subtype === subtype);
-  const slot = withSubtype(APP_SUBTYPE.firstOta + (otadata?.bootSlot ?? 0));
-  return otadata?.selected ? slot : (withSubtype(APP_SUBTYPE.factory) ?? slot);
 }
 
 function checkSelected({ partition, image }: FlashApp): string[] {

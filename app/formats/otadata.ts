@@ -10,7 +10,7 @@ export const OTA_STATE = {
   undefined: ERASED_WORD,
 } as const;
 
-const RECORD_SIZE = 32;
+export const OTA_RECORD_SIZE = 32;
 
 interface OtaCopy {
   seq: number;
@@ -29,7 +29,7 @@ export interface Otadata {
 export function readOtadata(input: Uint8Array, slotCount = 2): Otadata {
   const bytes = asBuffer(input);
   const copies = [0, SECTOR_SIZE]
-    .filter((offset) => offset + RECORD_SIZE <= bytes.length)
+    .filter((offset) => offset + OTA_RECORD_SIZE <= bytes.length)
     .map((offset) => ({
       seq: bytes.readUInt32LE(offset),
       state: bytes.readUInt32LE(offset + 24),

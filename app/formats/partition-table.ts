@@ -1,10 +1,10 @@
-import { asBuffer, ERASED_BYTE, hex, isErased, md5, readText, textField } from './bytes.ts';
+import { asBuffer, ERASED_BYTE, hex, isErased, md5, readText, SECTOR_SIZE, textField } from './bytes.ts';
 
 export const PARTITION_TABLE_OFFSET = 0x8000;
 export const PARTITION_TABLE_SIZE = 0xc00;
 
 export const PARTITION_TYPE = { app: 0, data: 1 } as const;
-export const APP_SUBTYPE = { factory: 0, firstOta: 0x10, lastOta: 0x1f } as const;
+export const APP_SUBTYPE = { firstOta: 0x10, lastOta: 0x1f } as const;
 export const DATA_SUBTYPE = { otadata: 0, phy: 1, nvs: 2, coredump: 3, spiffs: 0x82 } as const;
 
 const ROW_SIZE = 32;
@@ -51,6 +51,12 @@ export const STOCK_PARTITIONS: readonly Partition[] = (
 }));
 
 export const FLASH_SIZE = 0x1000000;
+
+/** Whether it is whole sectors of the flash that follows the table, and so can be written by itself. */
+export function fitsFlash({ offset, size }: Partition): boolean {
+  const isAligned = offset % SECTOR_SIZE === 0 && size % SECTOR_SIZE === 0;
+  return isAligned && size > 0 && offset > PARTITION_TABLE_OFFSET && offset + size <= FLASH_SIZE;
+}
 
 export function findData(
   partitions: readonly Partition[],

@@ -1,11 +1,11 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { frameDecoder } from '../../app/formats/loader-frames.ts';
 import { startBoard } from '../support/board.ts';
 import { startApp } from '../support/engine.ts';
-import { dataOf } from '../support/flashing.ts';
+import { atPhase, dataOf, flashOne, releaseOf, smallApp } from '../support/flashing.ts';
 import { createHub } from '../support/usb.ts';
 import { filesIn } from '../support/planted.ts';
 
@@ -35,6 +35,38 @@ test('a backup survives a short read, enters the history, is sealed, and restore
   expect(restored).toMatchObject({ id: spare.id, from: report.backupId, files: 5 });
   expect(dataOf(spare)).toMatchObject({ files: owned, settings: dataOf(board).settings });
   expect(spare.settings.get('tg_config', 'bot_token')).toBeNull();
+});
+
+test("a restore that is cut off and not run again leaves none of the other board's settings", async () => {
+  const app = await startApp();
+  const withToken = (value) =>
+    startBoard({ light: true, settings: [{ namespace: 'tg_config', key: 'bot_token', value }] });
+  const [source, target] = [await withToken('1:other'), await withToken('2:own')];
+  source.files.put('memory/long.md', FILES['memory/记忆.md']);
+  await app.call('flash.backup', { port: source.serial });
+  const before = dataOf(target);
+
+  atPhase(app, 'writing', () => target.loaderFaults.plan('pulledCable', 2));
+  await expect(app.call('flash.restore', { port: target.serial, boardId: source.id })).rejects.toThrow(
+    'went away',
+  );
+  await target.powerOn();
+  await flashOne(app, target.serial, releaseOf(smallApp('2.0.0')));
+  expect(dataOf(target).files).toEqual(before.files);
+  expect(target.settings.get('tg_config', 'bot_token')).toBe('2:own');
+});
+
+test('a stray file among the backups is passed over, and a damaged one is named and stops no new backup', async () => {
+  const [app, board] = [await startApp(), await startBoard({ light: true })];
+  const backUp = () => app.call('flash.backup', { port: board.serial });
+  const list = () => app.call('flash.backups', { boardId: board.id });
+  const [{ backupId }, folder] = [await backUp(), join(app.dataFolder, 'backups', board.id)];
+  writeFileSync(join(folder, `._${backupId}.json`), '\0\x05\x16\x07');
+  expect(await list()).toMatchObject([{ id: backupId }]);
+
+  writeFileSync(join(folder, `${backupId}.json`), '{"id":');
+  await expect(list()).rejects.toThrow(`${backupId}.json is damaged`);
+  expect(await backUp()).toMatchObject({ result: 'good' });
 });
 
 test('the loader is sent one frame at a time, as its stub would drop a second', async () => {

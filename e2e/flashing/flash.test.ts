@@ -79,6 +79,7 @@ test('what would not start, or would lose data, is refused before anything is er
   const flipped = Buffer.from(good).fill(1, 5000, 5001);
   const moved = STOCK_PARTITIONS.map((row) => (row.name === 'spiffs' ? { ...row, size: 0x100000 } : row));
   const tight = STOCK_PARTITIONS.map((row) => (row.name === 'ota_0' ? { ...row, size: 0x10000 } : row));
+  const askew = STOCK_PARTITIONS.map((row) => (row.name === 'ota_0' ? { ...row, offset: 0x1ff00 } : row));
   const before = dataOf(board);
   const refusal = (port, source) =>
     flashOne(app, port, source).then(
@@ -90,6 +91,7 @@ test('what would not start, or would lose data, is refused before anything is er
   expect(await refusal(blank.serial, sourceOf({ 'app.bin': good }))).toContain('an app alone cannot start');
   expect(await refusal(board.serial, releaseOf(good, moved))).toContain("no place for the board's files");
   expect(await refusal(board.serial, releaseOf(good, tight))).toContain('too large');
+  expect(await refusal(board.serial, releaseOf(good, askew))).toContain('ota_0, that is not whole');
   expect(await refusal(board.serial, releaseOf(flipped))).toContain('app.bin is damaged');
   expect(
     await refusal(board.serial, releaseOf(buildAppImage({ project: 'x', version: '1', chipId: 5 }))),

@@ -3,9 +3,11 @@ import { buildAppImage } from '../../app/formats/app-image.ts';
 import { buildPartitionTable, STOCK_PARTITIONS, stockPartition } from '../../app/formats/partition-table.ts';
 import { buildSpiffs } from '../../app/formats/spiffs-writer.ts';
 import { Loader } from '../../app/engine/drivers/loader/loader.ts';
+import { buildVirtualBootloader } from '../../app/simulator/virtual-image.ts';
 import { startBoard } from '../support/board.ts';
 import { startApp } from '../support/engine.ts';
 import { dataOf, flashOne, releaseOf, smallApp, sourceOf } from '../support/flashing.ts';
+import { addBuild } from '../support/roster.ts';
 import { createHub } from '../support/usb.ts';
 
 const MEMORY = { 'memory/MEMORY.md': 'likes tea' };
@@ -80,4 +82,37 @@ test('a damaged file is restored from its history, or else as far as it can be r
   expect(await app.call('flash.backup', { port })).toMatchObject({ result: 'damaged' });
   await app.call('flash.restore', { port, boardId: board.id });
   expect(dataOf(board).files).toMatchObject({ ...MEMORY, 'memory/new.md': 'x'.repeat(251) });
+});
+
+test('firmware whose table lies elsewhere is not taken for a blank board', async () => {
+  const [app, board] = [await startApp(), await startBoard({ light: true, blank: true })];
+  await overwrite(board, [
+    [0, buildVirtualBootloader()],
+    [0x10000, buildPartitionTable([])],
+  ]);
+  await addBuild(app);
+  await expect(app.call('setup.prepare', { port: board.serial, overwrite: false })).rejects.toMatchObject({
+    code: 'not-blank',
+  });
+});
+
+test('a backup with no file that can be read does not empty the board that it is restored to', async () => {
+  const [app, ruined] = [await startApp(), await startBoard({ light: true, blank: true })];
+  const board = await startBoard({ light: true, files: MEMORY });
+  await overwrite(ruined, [[stockPartition('spiffs').offset, Buffer.alloc(4096)]]);
+  const { backupId } = await app.call('flash.backup', { port: ruined.serial });
+
+  const report = await app.call('flash.restore', { port: board.serial, boardId: ruined.id, from: backupId });
+  expect(report.notes.join()).toContain('no files to restore');
+  expect(dataOf(board).files).toMatchObject(MEMORY);
+});
+
+test('stock is not put back over another partition table', async () => {
+  const [app, board] = [await startApp(), await startBoard({ light: true, stock: 'latest' })];
+  await app.call('flash.backup', { port: board.serial, firmware: true });
+  const moved = STOCK_PARTITIONS.map((row) => (row.name === 'spiffs' ? { ...row, size: 0x100000 } : row));
+  await overwrite(board, [[0x8000, buildPartitionTable(moved)]]);
+  await expect(app.call('flash.backToStock', { port: board.serial, boardId: board.id })).rejects.toThrow(
+    'another partition table',
+  );
 });

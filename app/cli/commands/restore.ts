@@ -23,7 +23,8 @@ export function addRestore(program: Command): void {
       if (!(await agrees(command, warning, 'Restore?'))) return;
       showProgress(client, [port]);
       const report = await client.call('flash.restore', { port, boardId: board.id, from });
-      const summary = `restored ${counted(report.files, 'file')}; what it held is in backup ${report.backupId}`;
+      const settings = report.from ? ` and the settings of backup ${report.from}` : '';
+      const summary = `restored ${counted(report.files, 'file')}${settings}; what it held is in backup ${report.backupId}`;
       answer(command, report, describeReport(report, summary));
     });
 }

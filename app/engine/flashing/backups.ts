@@ -12,6 +12,8 @@ import { ownersSettings } from './nvs-settings.ts';
 import { ownersFiles, runningApp, type Snapshot, toSnapshot, wholeApp } from './snapshot.ts';
 
 const UNFINISHED = 'unfinished.sealed';
+/** Other programs leave files too, such as macOS's `._NAME.json` on a memory stick. */
+const LISTING = /^(\d{8}-\d{6}-\d{3})\.json$/;
 const ZLIB = { level: 1, chunkSize: 1 << 20 };
 
 /** A rewrite that has begun. Until it ends, the backup is the truth and the board's flash is not. */
@@ -34,18 +36,13 @@ export class Backups {
 
   /** Newest first. */
   async list(boardId: string): Promise<Backup[]> {
-    const names = (await readdir(join(this.#folder, boardId)).catch(ifNoBackups)) ?? [];
-    const listed = names.filter((name) => name.endsWith('.json')).sort();
-    const texts = await Promise.all(
-      listed.map((name) => readFile(join(this.#folder, boardId, name), 'utf8')),
-    );
-    return texts.map((text) => JSON.parse(text) as Backup).reverse();
+    return Promise.all((await this.#ids(boardId)).map((id) => this.#describe(boardId, id)));
   }
 
   async save(boardId: string, reason: FlashAction, snapshot: Snapshot): Promise<Backup> {
     const { flash, nvs, spiffs } = snapshot;
     const at = Date.now();
-    const id = idAfter((await this.list(boardId))[0]?.id, at);
+    const id = idAfter((await this.#ids(boardId))[0], at);
     await this.#seal(boardId, `${id}.sealed`, (await promisify(gzip)(flash, ZLIB)).toString('base64'));
     if (!flash.equals(await this.#readFlash(boardId, id))) {
       throw new FleetError('data-folder', `The backup does not read back from ${this.#folder}.`);
@@ -92,6 +89,24 @@ export class Backups {
       const packed = await this.#open(toId, name, fromId).catch(() => undefined);
       if (packed) await this.#seal(toId, name, packed);
       await this.#write(toId, `${backup.id}.json`, JSON.stringify({ ...backup, boardId: toId }));
+    }
+  }
+
+  async #ids(boardId: string): Promise<string[]> {
+    const names = (await readdir(join(this.#folder, boardId)).catch(ifNoBackups)) ?? [];
+    return names
+      .flatMap((name) => LISTING.exec(name)?.[1] ?? [])
+      .sort()
+      .reverse();
+  }
+
+  async #describe(boardId: string, id: string): Promise<Backup> {
+    const path = join(this.#folder, boardId, `${id}.json`);
+    try {
+      return JSON.parse(await readFile(path, 'utf8')) as Backup;
+    } catch (cause) {
+      const remedy = "Move it away to use the board's other backups.";
+      throw new FleetError('data-folder', `${path} is damaged or cannot be read. ${remedy}`, { cause });
     }
   }
 

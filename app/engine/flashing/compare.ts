@@ -1,8 +1,6 @@
 import { CRON_PATH } from '../../../firmware/protocol/job.ts';
-import { parseSessionPath } from '../../../firmware/protocol/sessions.ts';
 import { effectiveValue, isSettingKey, type SettingValues } from '../../../firmware/protocol/settings.ts';
 import { FleetError } from '../../api/errors.ts';
-import type { FoundChat } from '../../api/flashing.ts';
 import type { SpiffsFile } from '../../formats/spiffs.ts';
 import type { Member } from '../fleet/member.ts';
 import { LISTING } from '../memory/pull.ts';
@@ -33,25 +31,4 @@ export async function compareWithBoard(
   }
   if (differing.length > 0)
     throw new FleetError('conflict', `These differ on the board: ${differing.join(', ')}.`);
-}
-
-export function unlistedChats(files: SpiffsFile[], settings: SettingValues): FoundChat[] {
-  return files.flatMap(({ path }) => {
-    const { channel, chatId = '' } = parseSessionPath(path) ?? {};
-    if (channel !== 'telegram' && channel !== 'feishu') return [];
-    return settings[`${channel}.allow`]?.split(',').includes(chatId) ? [] : [{ channel, chatId }];
-  });
-}
-
-export async function allowChats(member: Member, chats: FoundChat[]): Promise<void> {
-  const link = member.linkFor('settings');
-  const { settings } = await link.call('settings.get', {});
-  const values = [...Map.groupBy(chats, ({ channel }) => `${channel}.allow`)].map(([key, added]) => {
-    const held = settings.find((setting) => setting.key === key)?.value.split(',') ?? [];
-    return [
-      key,
-      [...new Set([...held, ...added.map(({ chatId }) => chatId)])].filter(Boolean).join(','),
-    ] as const;
-  });
-  if (values.length > 0) await link.call('settings.set', { values: Object.fromEntries(values) });
 }

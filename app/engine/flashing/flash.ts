@@ -1,20 +1,20 @@
 import type { SettingValues } from '../../../firmware/protocol/settings.ts';
 import { FleetError } from '../../api/errors.ts';
 import type { FlashReport } from '../../api/flashing.ts';
+import { hasImageHeader } from '../../formats/app-image.ts';
 import { SECTOR_SIZE } from '../../formats/bytes.ts';
-import { contentOf, findData, FLASH_SIZE, type Partition } from '../../formats/partition-table.ts';
-import { readSpiffs } from '../../formats/spiffs.ts';
 import { isBridge } from '../drivers/serial/chips.ts';
-import { kindOfApp, nameLengthOf } from './apps.ts';
+import { kindOfApp } from './apps.ts';
 import { confirmBoot, peekAfterReset, rejoin } from './boot-check.ts';
 import { compiledIn, secretsAmong, toCarry } from './build-settings.ts';
-import { BOOT_REGION, type FlashImage } from './image.ts';
+import { erasing, firmwareFor, keeping, overOtherLayout } from './image-changes.ts';
+import type { FlashImage } from './image.ts';
 import { idOf, inLoader, type Job, type Session } from './job.ts';
 import { movedData, place } from './placement.ts';
-import { type Change, convertedPart, type Firmware, rewrite } from './rewrite.ts';
+import { type Change, rewrite } from './rewrite.ts';
 import { findUnfinished, runsStock, secure } from './secure.ts';
-import { appSlots, readLayout, runningApp, type Snapshot } from './snapshot.ts';
-import { erasedPart, md5Hex, type Part, writeParts } from './write-parts.ts';
+import { readLayout, runningApp } from './snapshot.ts';
+import { writeParts } from './write-parts.ts';
 
 const IMAGE_KEPT =
   'Any settings that were compiled into the old image went with it. The backup holds that image.';
@@ -50,12 +50,20 @@ export async function flash(
 async function requireBlank(session: Session): Promise<void> {
   const { hasTable, apps } = await readLayout(session);
   const app = apps[0]?.descriptor;
-  if (!hasTable && (!app || kindOfApp(app) === 'managed') && !(await findUnfinished(session))) return;
+  const seemsBlank = !hasTable && (app ? kindOfApp(app) === 'managed' : !(await hasBootloader(session)));
+  if (seemsBlank && !(await findUnfinished(session))) return;
   const firmware = app ? `${app.project} ${app.version}` : 'other firmware';
   throw new FleetError(
     'not-blank',
     `${session.loan.port.path} is not blank: it holds ${firmware}, which would be replaced.`,
   );
+}
+
+/** Another project may have its table and its app at other offsets, but not its bootloader. */
+async function hasBootloader({ loader }: Session): Promise<boolean> {
+  const start = Buffer.alloc(SECTOR_SIZE);
+  await loader.read([{ offset: 0, size: SECTOR_SIZE }], start);
+  return hasImageHeader(start);
 }
 
 /** A new stock build may bring settings of its own, and a bridge has no console to ask. */
@@ -116,94 +124,8 @@ async function write(
   const asked = asksStock(session, image) && snapshot.hasTable;
   if (kindOfApp(runningApp(snapshot)) === 'stock' && !erase && !asked) session.notes.add(IMAGE_KEPT);
   return {
-    writtenBytes: await rewrite(session, secured, { ...change, settings }),
+    writtenBytes: await rewrite(session, secured, { ...change, carried: settings }),
     backupId,
     mayFormat: change.ignoresData ?? snapshot.spiffs.state !== 'formatted',
   };
-}
-
-/** Also retires an app of another kind in a spare slot, which the board could otherwise fall back on. */
-export function firmwareFor(
-  session: Session,
-  image: FlashImage,
-  snapshot: Snapshot,
-  erase: boolean,
-): { firmware: Firmware; partitions: readonly Partition[] } {
-  const { parts, partitions } = place(image, snapshot, session.boardId, erase);
-  const strangers = appSlots(partitions)
-    .slice(1)
-    .filter(({ offset }) =>
-      snapshot.apps.some(
-        (app) => app.partition.offset === offset && app.descriptor.project !== image.descriptor.project,
-      ),
-    )
-    .map(({ offset }) => erasedPart({ offset, size: SECTOR_SIZE }));
-  const boot = image.boot?.bytes ?? contentOf(snapshot.flash, BOOT_REGION);
-  return { firmware: { boot, parts: [...parts, ...strangers] }, partitions };
-}
-
-/** The image's own files and settings go only where the board has none. */
-function keeping(
-  session: Session,
-  image: FlashImage,
-  snapshot: Snapshot,
-  firmware: Firmware,
-  partitions: readonly Partition[],
-): Change {
-  const nameLength = (image.spiffs && readSpiffs(image.spiffs).nameLength) ?? nameLengthOf(image.descriptor);
-  const { nvs, spiffs } = snapshot;
-  const hasFiles = spiffs.files.length > 0 || spiffs.problems.length > 0;
-  const hasSettings = nvs.entries.length > 0 || nvs.problems.length > 0;
-  if (image.spiffs && hasFiles)
-    session.notes.add("The board's files were kept, and the image's own left out.");
-  return {
-    firmware,
-    nvs: hasSettings ? undefined : dataPart(image, 'nvs', partitions),
-    spiffs: hasFiles ? convertedPart(session, snapshot, nameLength) : dataPart(image, 'spiffs', partitions),
-  };
-}
-
-/** The backup goes by the old table, and misses what lies outside it, such as the files of an earlier MimiClaw. */
-async function overOtherLayout(
-  { loader }: Session,
-  image: FlashImage,
-  { boot, parts }: Firmware,
-  partitions: readonly Partition[],
-): Promise<Change> {
-  const fresh: Part[] = [];
-  for (const part of dataParts(image, partitions)) {
-    const region = { offset: part.offset, size: part.data.length };
-    if ((await loader.md5(region)) === md5Hex(erasedPart(region).data)) fresh.push(part);
-  }
-  return { firmware: { boot, parts: [...parts, ...fresh] }, ignoresData: true };
-}
-
-/** All of the flash, as old secrets linger in a spare slot and in a core dump too. */
-function erasing(image: FlashImage, { boot, parts }: Firmware, partitions: readonly Partition[]): Change {
-  const whole = erasedPart({ offset: 0, size: FLASH_SIZE }).data;
-  for (const part of [...parts, ...dataParts(image, partitions)]) whole.set(part.data, part.offset);
-  return {
-    firmware: { boot, parts: [{ offset: BOOT_REGION.size, data: whole.subarray(BOOT_REGION.size) }] },
-    ignoresData: true,
-  };
-}
-
-function dataParts(image: FlashImage, partitions: readonly Partition[]): Part[] {
-  return (['nvs', 'spiffs'] as const).flatMap((kind) => dataPart(image, kind, partitions) ?? []);
-}
-
-function dataPart(
-  image: FlashImage,
-  kind: 'nvs' | 'spiffs',
-  partitions: readonly Partition[],
-): Part | undefined {
-  const [data, partition] = [image[kind], findData(partitions, kind)];
-  if (!data) return undefined;
-  if (partition?.size !== data.length) {
-    throw new FleetError(
-      'bad-image',
-      `The image's ${kind.toUpperCase()} does not have the size of its partition.`,
-    );
-  }
-  return { offset: partition.offset, data };
 }

@@ -5,15 +5,16 @@ import type { Feature, Services } from '../feature.ts';
 import type { SecretStore } from '../secrets/secret-store.ts';
 import { cleanValues } from '../setup/values.ts';
 import { Library } from '../updates/library.ts';
+import { backToStock } from './back-to-stock.ts';
 import { Backups } from './backups.ts';
 import { readBuildSettings, secretsAmong } from './build-settings.ts';
-import { allowChats } from './compare.ts';
+import { allowChats } from './chats.ts';
 import { flash } from './flash.ts';
 import { assembleImage, type FlashImage } from './image.ts';
 import { inLoader, type Job } from './job.ts';
 import { Meter } from './meter.ts';
 import { migrate } from './migrate.ts';
-import { backToStock, restore } from './restore.ts';
+import { restore } from './restore.ts';
 import { backUp, findUnfinished, midRewrite } from './secure.ts';
 
 const DOING: Record<FlashAction, string> = {

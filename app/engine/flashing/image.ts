@@ -12,7 +12,7 @@ import { identify } from '../../formats/identify.ts';
 import {
   contentOf,
   findData,
-  FLASH_SIZE,
+  fitsFlash,
   parsePartitionTable,
   type Partition,
   PARTITION_TABLE_OFFSET,
@@ -106,8 +106,12 @@ function joinBoot(bootloader: Parts['bootloader'], table: Parts['partition-table
   }
   const { valid, problems, partitions } = parsePartitionTable(table.bytes);
   if (!valid) throw refusal(table.name, 'is damaged', problems);
-  if (partitions.some(({ offset, size }) => offset < BOOT_REGION.size || offset + size > FLASH_SIZE)) {
-    throw refusal(table.name, 'has a partition outside the 16 MB that follow the table');
+  const misfit = partitions.find((partition) => !fitsFlash(partition));
+  if (misfit) {
+    throw refusal(
+      table.name,
+      `has a partition, ${misfit.name}, that is not whole 4 KB sectors of the 16 MB that follow the table`,
+    );
   }
   if (bootloader.bytes.length > PARTITION_TABLE_OFFSET) throw refusal(bootloader.name, 'overlaps the table');
   const bytes = Buffer.alloc(BOOT_REGION.size, ERASED_BYTE);

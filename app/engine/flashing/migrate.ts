@@ -6,21 +6,23 @@ import { noConsole } from '../drivers/serial/port-errors.ts';
 import type { StockSetting } from '../drivers/stock/settings.ts';
 import { zoneToGive } from '../setup/values.ts';
 import { kindOfApp, nameLengthOf } from './apps.ts';
+import { findStock } from './back-to-stock.ts';
 import { confirmBoot, peekAfterReset, rejoin } from './boot-check.ts';
 import { readBuildSettings, toCarry } from './build-settings.ts';
-import { compareWithBoard, unlistedChats } from './compare.ts';
-import { firmwareFor } from './flash.ts';
+import { unlistedChats } from './chats.ts';
+import { compareWithBoard } from './compare.ts';
+import { firmwareFor } from './image-changes.ts';
 import type { FlashImage } from './image.ts';
 import { idOf, inLoader, type Job, type Session } from './job.ts';
 import { ownersSettings } from './nvs-settings.ts';
 import { place } from './placement.ts';
-import { findStock } from './restore.ts';
 import { convertedPart, filesPart, firmwareOf, rewrite, settingsPart } from './rewrite.ts';
 import { findUnfinished, runsStock, secure, type Secured } from './secure.ts';
 import { ownersFiles, readLayout, readSnapshot } from './snapshot.ts';
 
 const NO_FEISHU =
   'The board has Feishu chats but no Feishu credentials. Stock does not show those that are compiled in: set feishu.appId and feishu.appSecret.';
+const NO_ZONE = 'The time zone could not be set, so the board keeps UTC. Set timezone.';
 
 type Console = StockSetting[] | 'managed' | 'silent';
 
@@ -56,10 +58,7 @@ export async function migrate(
   } catch (error) {
     throw await undo(job, secured, settings, error);
   }
-  // Stock has its zone compiled in. The firmware stores the new one, so that NVS need not be built anew for it.
-  const member = job.services.fleet.get(idOf(job));
-  const timezone = await zoneToGive(member);
-  if (timezone) await member.linkFor('settings').call('settings.set', { values: { timezone } });
+  await giveZone(job).catch(() => job.notes.add(NO_ZONE));
 
   const chats = unlistedChats(files, settings);
   if (chats.some(({ channel }) => channel === 'feishu') && !settings['feishu.appId'])
@@ -73,6 +72,13 @@ export async function migrate(
     files: files.length,
     chats,
   };
+}
+
+/** Stock has its zone compiled in. The firmware stores the new one, so that NVS need not be built anew for it. */
+async function giveZone(job: Job): Promise<void> {
+  const member = job.services.fleet.get(idOf(job));
+  const timezone = await zoneToGive(member);
+  if (timezone) await member.linkFor('settings').call('settings.set', { values: { timezone } });
 }
 
 async function askConsole(job: Job): Promise<Console> {
@@ -113,7 +119,11 @@ async function move(
   const secured = await secure(session, kind === 'stock');
   const { snapshot } = secured;
   const { firmware } = firmwareFor(session, image, snapshot, false);
-  await rewrite(session, secured, { firmware, settings, spiffs: convertedPart(session, snapshot, 64) });
+  await rewrite(session, secured, {
+    firmware,
+    carried: settings,
+    spiffs: convertedPart(session, snapshot, 64),
+  });
   return secured;
 }
 
@@ -145,7 +155,7 @@ async function undo(
         firmware: firmwareOf(stock.snapshot),
         nvs: settingsPart(snapshot, {}),
         // Not written, but kept for a run that has to finish this one.
-        settings,
+        carried: settings,
         spiffs,
       });
     });

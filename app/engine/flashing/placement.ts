@@ -1,9 +1,10 @@
 import { FleetError } from '../../api/errors.ts';
+import { appSlots } from '../../formats/boot-order.ts';
 import { findData, type Partition } from '../../formats/partition-table.ts';
 import { isVirtualId } from '../fleet/ids.ts';
 import { kindOfApp } from './apps.ts';
 import type { FlashImage } from './image.ts';
-import { appSlots, type Layout } from './snapshot.ts';
+import type { Layout } from './snapshot.ts';
 import { erasedPart, type Part } from './write-parts.ts';
 
 /** Where the image goes on this board: its app in the first slot, and then a boot selection that picks it. */

@@ -8,7 +8,7 @@ import { confirmBoot, rejoin } from './boot-check.ts';
 import { recordFiles } from './history.ts';
 import { idOf, inLoader, type Job, type Session } from './job.ts';
 import { ownersSettings } from './nvs-settings.ts';
-import { convertedPart, filesPart, firmwareOf, rewrite } from './rewrite.ts';
+import { filesPart, rewrite, settingsPart } from './rewrite.ts';
 import { secure } from './secure.ts';
 import { ownersFiles, runningApp, type Snapshot, toSnapshot } from './snapshot.ts';
 
@@ -60,10 +60,16 @@ async function putBack(
   { files, settings, from }: Source,
 ): Promise<Omit<Report, 'id' | 'result'> & { app?: AppDescriptor }> {
   const secured = await secure(session, false);
-  const { snapshot, backupId } = secured;
+  const { snapshot, backupId, resumed } = secured;
   const app = runningApp(snapshot);
+  const nvs = settingsPart(snapshot, { ...resumed?.carried, ...settings });
+  if (files.length === 0) {
+    await rewrite(session, secured, { nvs });
+    session.notes.add("There were no files to restore, so the board's own were left as they were.");
+    return { app, backupId, from, files: 0 };
+  }
   const spiffs = filesPart(session, snapshot, files, nameLengthOf(app) ?? snapshot.spiffs.nameLength ?? 64);
-  await rewrite(session, secured, { spiffs, settings });
+  await rewrite(session, secured, { nvs, spiffs });
   snapshot.flash.set(spiffs.data, spiffs.offset);
   const restored = toSnapshot(snapshot.flash);
   await recordFiles(session, restored, { asCurrent: true });
@@ -102,35 +108,4 @@ async function storedFiles({ services: { store } }: Job, boardId: string): Promi
   return read.flatMap((file) =>
     file ? [{ path: file.path, data: Buffer.from(file.data), mtime: Math.floor(file.seenAt / 1000) }] : [],
   );
-}
-
-/** The stock firmware that the board last ran. */
-export async function findStock(
-  { backups }: Job,
-  boardId: string,
-): Promise<{ id: string; snapshot: Snapshot; app: AppDescriptor } | undefined> {
-  const backup = (await backups.list(boardId)).find(
-    ({ kind, hasFirmware }) => kind === 'stock' && hasFirmware,
-  );
-  const snapshot = backup && (await backups.load(boardId, backup.id));
-  const app = snapshot && runningApp(snapshot);
-  return app && { id: backup.id, snapshot, app };
-}
-
-/** What the agent has learnt since it left stock stays. */
-export async function backToStock(job: Job, boardId: string): Promise<Report> {
-  const stock = await findStock(job, boardId);
-  if (!stock)
-    throw new FleetError('not-found', 'This computer has no backup of stock firmware from that board.');
-  // Its compiled-in keys are that board's.
-  job.boardId = boardId;
-  const report = await inLoader(job, async (session) => {
-    const secured = await secure(session, false);
-    const nameLength = stock.snapshot.spiffs.nameLength ?? nameLengthOf(stock.app);
-    const spiffs = convertedPart(session, secured.snapshot, nameLength);
-    await rewrite(session, secured, { firmware: firmwareOf(stock.snapshot), spiffs });
-    return { backupId: secured.backupId, files: ownersFiles(secured.snapshot).length };
-  });
-  await rejoin(job, stock.app, await confirmBoot(job, stock.app));
-  return { id: boardId, result: 'restored', from: stock.id, ...report };
 }

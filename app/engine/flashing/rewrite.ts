@@ -30,7 +30,8 @@ export interface Firmware {
 export interface Change {
   firmware?: Firmware;
   nvs?: Part;
-  settings?: SettingValues;
+  /** The board's own settings that are in no backup. Whatever finishes this rewrite writes them. */
+  carried?: SettingValues;
   spiffs?: Part;
   /** Nothing is written but the firmware's parts, which may cover the data partitions. */
   ignoresData?: true;
@@ -44,7 +45,7 @@ export async function rewrite(session: Session, secured: Secured, change: Change
   const { backups, boardId, loader } = session;
   const { snapshot, backupId, resumed } = secured;
   const { boot, parts } = change.firmware ?? firmwareOf(snapshot);
-  const carried = { ...resumed?.carried, ...change.settings };
+  const carried = { ...resumed?.carried, ...change.carried };
   const nvs = change.nvs ?? settingsPart(snapshot, carried);
   const spiffs = change.spiffs ?? (resumed?.touchesFiles ? sameFilesPart(session, snapshot) : undefined);
   const data = change.ignoresData ? [] : [nvs, spiffs].filter((part) => part !== undefined);

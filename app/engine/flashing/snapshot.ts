@@ -1,13 +1,19 @@
 import { SCRATCH_PREFIX } from '../../../firmware/protocol/paths.ts';
-import { type AppDescriptor, parseAppImage, readAppDescriptor } from '../../formats/app-image.ts';
+import {
+  APP_HEAD_SIZE,
+  type AppDescriptor,
+  parseAppImage,
+  readAppDescriptor,
+} from '../../formats/app-image.ts';
+import { appSlots, readBootOrder } from '../../formats/boot-order.ts';
 import { ERASED_BYTE, SECTOR_SIZE } from '../../formats/bytes.ts';
 import { type Nvs, readNvs } from '../../formats/nvs.ts';
-import { readOtadata } from '../../formats/otadata.ts';
+import { OTA_RECORD_SIZE } from '../../formats/otadata.ts';
 import {
-  APP_SUBTYPE,
   contentOf,
   DATA_SUBTYPE,
   findData,
+  fitsFlash,
   FLASH_SIZE,
   parsePartitionTable,
   type Partition,
@@ -21,8 +27,6 @@ import { BOOT_REGION } from './image.ts';
 import type { Session } from './job.ts';
 import { readFileSystem, readUnlessErased } from './read-files.ts';
 
-const APP_HEAD_SIZE = 0x120;
-const OTA_RECORD_SIZE = 32;
 const KNOWN_DATA: number[] = Object.values(DATA_SUBTYPE);
 
 export interface Layout {
@@ -100,25 +104,11 @@ export function ownersFiles({ spiffs }: Snapshot): SpiffsFile[] {
   return visibleFiles(spiffs).filter(({ path }) => !path.startsWith(SCRATCH_PREFIX));
 }
 
-/** In the order that a board with no boot selection tries them. */
-export function appSlots(partitions: readonly Partition[]): Partition[] {
-  return partitions
-    .filter(({ type }) => type === PARTITION_TYPE.app)
-    .toSorted((a, b) => a.subtype - b.subtype);
-}
-
 function layoutOf(flash: Buffer): Layout {
   const table = parsePartitionTable(flash.subarray(PARTITION_TABLE_OFFSET));
-  const fits = ({ offset, size }: Partition): boolean =>
-    offset % SECTOR_SIZE === 0 && size % SECTOR_SIZE === 0 && size > 0 && offset + size <= FLASH_SIZE;
-  const hasTable = table.valid && table.partitions.every(fits);
+  const hasTable = table.valid && table.partitions.every(fitsFlash);
   const partitions = hasTable ? table.partitions : STOCK_PARTITIONS;
-  const slots = appSlots(partitions);
-  const otadata = findData(partitions, 'otadata');
-  const otaSlots = slots.filter(({ subtype }) => subtype !== APP_SUBTYPE.factory);
-  const selection = otadata && readOtadata(contentOf(flash, otadata), otaSlots.length);
-  const selected = selection?.selected ? otaSlots[selection.bootSlot] : undefined;
-  const apps = [...new Set(selected ? [selected, ...slots] : slots)].flatMap((partition) => {
+  const apps = readBootOrder(flash, partitions).slots.flatMap((partition) => {
     const descriptor = readAppDescriptor(contentOf(flash, partition));
     return descriptor ? [{ partition, descriptor }] : [];
   });
