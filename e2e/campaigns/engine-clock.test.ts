@@ -100,6 +100,16 @@ test('a year gone at a stroke deletes nothing, in a running engine or the next',
   await expect.poll(() => read('SELECT min(at) FROM heap_samples')).not.toBe(samples);
 });
 
+/** Gives the rollout's id. */
+async function putOnTrial(app, board, watchSeconds: number) {
+  const sha256 = await addImage(app, { version: '1.1.0' });
+  const { id } = await app.call('rollouts.start', { sha256, boardIds: [board.id], watchSeconds });
+  await expect
+    .poll(() => app.call('rollouts.get', { id }))
+    .toMatchObject({ boards: [{ phase: 'watching' }] });
+  return id;
+}
+
 test.for([false, true])(
   'a night of sleep shows no dead board online, and misjudges no update (timers run on: %s)',
   async (movesTimers) => {
@@ -108,11 +118,7 @@ test.for([false, true])(
     const [dead, onTrial, healthy] = boards;
     const { app, child } = await startEngineProcess(place);
     for (const board of boards) await adopt(app, board);
-    const sha256 = await addImage(app, { version: '1.1.0' });
-    const { id } = await app.call('rollouts.start', { sha256, boardIds: [onTrial.id], watchSeconds: 3 });
-    await expect
-      .poll(() => app.call('rollouts.get', { id }))
-      .toMatchObject({ boards: [{ phase: 'watching' }] });
+    const id = await putOnTrial(app, onTrial, 3);
 
     child.kill('SIGSTOP');
     // Its last words wait in the socket, and must not pass for a sign of life.
@@ -142,11 +148,7 @@ test('a clock that jumps during a trial does not cut the watch short', async () 
   const board = await startBoard({ light: true, version: '1.0.0' });
   const { app } = await startEngineProcess(place);
   await adopt(app, board);
-  const sha256 = await addImage(app, { version: '1.1.0' });
-  const { id } = await app.call('rollouts.start', { sha256, boardIds: [board.id], watchSeconds: 300 });
-  await expect
-    .poll(() => app.call('rollouts.get', { id }))
-    .toMatchObject({ boards: [{ phase: 'watching' }] });
+  const id = await putOnTrial(app, board, 300);
   set(YEAR);
   await untilOnline(app);
   // Nothing should happen, so there is nothing to wait for but a few of the engine's rounds.

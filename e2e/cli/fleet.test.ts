@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { startBoard } from '../support/board.ts';
+import { eraseBoard } from '../support/erase-board.ts';
 import { useCli } from './cli.ts';
 
 const cli = useCli();
@@ -47,9 +47,7 @@ test('a board that is off is read from the store, and comes back with a new cert
     stderr: expect.stringMatching(/is offline\. This is the stored copy, synced 20/),
   });
 
-  const flash = new Database(join(cli.folder, 'kept/boards.sqlite'));
-  flash.exec(`DELETE FROM shelves WHERE kind = 'settings' OR name = 'identity'`);
-  flash.close();
+  eraseBoard(join(cli.folder, 'kept'));
   const [erased] = (await cli.sim(1, '--light', '--pairable', '--dir', 'kept')).boards;
   expect((await cli.failing(2, 'adopt', addressOf(erased))).error.message).toMatch(/certificate.*--yes/);
   expect((await listed()).status).not.toBe('online');

@@ -113,14 +113,19 @@ test('one outage of several boards is one alert, announced once', async () => {
   expect(raised).toMatchObject([{ boards: { length: 3 } }]);
 });
 
-test('a script that leaks 1 KB a minute raises an alert, a full flash another, and a reboot ends the leak', async () => {
-  const pass = controlChecks();
-  const { script } = await crashingScript();
+async function runOverAnHour(script) {
   const { app, board, boardId } = await startPaired({ light: false, bundle: script });
   for (let minutes = 0; minutes < 70; minutes += 5) {
     await board.advance(5 * 60_000);
     await app.call('heap.read', { boardId });
   }
+  return { app, board };
+}
+
+test('a script that leaks 1 KB a minute raises an alert, a full flash another, and a reboot ends the leak', async () => {
+  const pass = controlChecks();
+  const { script } = await crashingScript();
+  const { app, board } = await runOverAnHour(script);
   const [leak] = await pass(app, 5);
   expect(leak).toMatchObject({ kind: 'leak', boards: [{ region: 'psram' }] });
   expect(leak.boards[0].bytesPerMinute / 1024).toBeCloseTo(1, 0);
@@ -138,10 +143,6 @@ test('a script that leaks 1 KB a minute raises an alert, a full flash another, a
 test('garbage that would lie for hours before QuickJS collects it is no leak', async () => {
   const pass = controlChecks();
   const { script } = await bundleWithMap('e2e/support/littering-script.ts');
-  const { app, board, boardId } = await startPaired({ light: false, bundle: script });
-  for (let minutes = 0; minutes < 70; minutes += 5) {
-    await board.advance(5 * 60_000);
-    await app.call('heap.read', { boardId });
-  }
+  const { app } = await runOverAnHour(script);
   expect(await pass(app, 5)).toEqual([]);
 });

@@ -4,7 +4,7 @@ import { promisify } from 'node:util';
 import { startVirtualBoard } from '../../app/simulator/board.ts';
 import { startInstalled } from '../journeys/support/installed.ts';
 import { environment } from '../journeys/support/launch.ts';
-import { button, details, rows } from '../journeys/support/steps.ts';
+import { addPort, button, details, rows } from '../journeys/support/steps.ts';
 import { expect, test } from '../journeys/support/test.ts';
 import { openPty } from '../peers/pty.ts';
 import { commandLine } from '../support/command.ts';
@@ -32,9 +32,7 @@ test('the installed window has its firmware, a serial port, one instance and the
   });
 
   await test.step('a stock board is reached through serialport', async () => {
-    await button(page, 'USB').click();
-    await page.getByRole('textbox', { name: 'Another port' }).fill(pty.path);
-    await page.keyboard.press('Enter');
+    await addPort(page, pty.path);
     await expect(details(page)).toContainText('open Wi-Fi network');
   });
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { startVirtualBoard } from '../../app/simulator/board.ts';
-import { eraseBoard } from './support/boards.ts';
+import { eraseBoard } from '../support/erase-board.ts';
 import { addAddress, addAndPair, button, details, rowOf } from './support/steps.ts';
 import { expect, test } from './support/test.ts';
 

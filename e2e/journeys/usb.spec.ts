@@ -1,5 +1,5 @@
 import { startVirtualBoard } from '../../app/simulator/board.ts';
-import { button, details, openPin, openTab, rows } from './support/steps.ts';
+import { addPort, button, details, openPin, openTab, rows } from './support/steps.ts';
 import { expect, test } from './support/test.ts';
 
 test('a stock board on a port shows its warnings, keeps its relay on, and takes typed commands', async ({
@@ -8,9 +8,7 @@ test('a stock board on a port shows its warnings, keeps its relay on, and takes 
 }) => {
   const [board, { page }] = await Promise.all([keep(startVirtualBoard({ stock: 'latest' })), launch()]);
   board.pins.set(4, 1);
-  await button(page, 'USB').click();
-  await page.getByRole('textbox', { name: 'Another port' }).fill(board.serial);
-  await page.keyboard.press('Enter');
+  await addPort(page, board.serial);
   await expect(rows(page)).toContainText('Online');
   await expect(details(page)).toContainText('open Wi-Fi network');
   await button(details(page), 'Dismiss').click();
@@ -37,9 +35,7 @@ test('a stock board stays open when its address joins its port, and its Firmware
   launch,
 }) => {
   const [board, { page }] = await Promise.all([keep(startVirtualBoard({ stock: 'latest' })), launch()]);
-  await button(page, 'USB').click();
-  await page.getByRole('textbox', { name: 'Another port' }).fill(board.serial);
-  await page.keyboard.press('Enter');
+  await addPort(page, board.serial);
   await expect(rows(page)).toContainText('Online');
   await button(page, 'Add board').click();
   await page.getByRole('dialog').getByRole('textbox').fill(`${board.host}:${board.gatewayPort}`);

@@ -1,9 +1,8 @@
-import { MessageChannel } from 'node:worker_threads';
 import { expect, onTestFinished, test } from 'vitest';
 import { PARAMS } from '../../app/api/methods.ts';
 import { rescueEngine } from '../../app/engine/app-data/rescue.ts';
 import { type Engine, startEngine } from '../../app/engine/engine.ts';
-import { connectLocally } from '../../app/engine/calls/local-client.ts';
+import { channelPair, connectLocally } from '../../app/engine/calls/local-client.ts';
 import { runSwitchboard } from '../../app/engine/serve/switchboard.ts';
 import { createClient } from '../../app/api/client.ts';
 import { tempFolder } from '../support/temp-folder.ts';
@@ -20,14 +19,9 @@ async function start(): Promise<Engine> {
 }
 
 function pipe() {
-  const { port1, port2 } = new MessageChannel();
-  onTestFinished(() => port1.close());
-  return [port1, port2].map((port) => ({
-    send: (message) => port.postMessage(message),
-    onMessage: (listener) => port.on('message', listener),
-    onClose: (listener) => port.on('close', listener),
-    close: () => port.close(),
-  }));
+  const ends = channelPair();
+  onTestFinished(() => ends[0].close());
+  return ends;
 }
 
 /** As a page reaches the engine, which is also the way to the methods of the window's host. */

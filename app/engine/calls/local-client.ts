@@ -5,9 +5,14 @@ import type { Engine } from '../engine.ts';
 
 /** A client of an engine in the same process. */
 export function connectLocally(engine: Engine): FleetClient {
+  const [near, far] = channelPair();
+  engine.accept(far);
+  return createClient(near);
+}
+
+export function channelPair(): [TextChannel, TextChannel] {
   const { port1, port2 } = new MessageChannel();
-  engine.accept(channelOf(port1));
-  return createClient(channelOf(port2));
+  return [channelOf(port1), channelOf(port2)];
 }
 
 function channelOf(port: MessagePort): TextChannel {

@@ -6,6 +6,7 @@ import { crashSignature } from '../../../app/engine/crashes/signature.ts';
 import { SERVICE_NAME, ServiceRecords } from '../../../app/engine/discovery/service-records.ts';
 import { RpcConnection, UTF8 } from '../../../app/engine/drivers/managed/rpc-connection.ts';
 import { RESULTS } from '../../../app/engine/drivers/managed/schemas.ts';
+import { CODEC } from '../../../app/engine/drivers/managed/usb-link.ts';
 import { ConsoleSplitter } from '../../../app/engine/drivers/serial/console-text.ts';
 import { BoardConsole } from '../../../app/engine/drivers/serial/console.ts';
 import { StockFiles } from '../../../app/engine/drivers/stock/files.ts';
@@ -20,11 +21,6 @@ import { encodeFrame } from '../../../firmware/protocol/frames.ts';
 import { HEAP, STATUS } from './samples.ts';
 import { inPieces, isA, ofText, parsedOr, type Target } from './target.ts';
 
-const CODEC = {
-  ...UTF8,
-  toBase64: (bytes) => Buffer.from(bytes).toString('base64'),
-  fromBase64: (text) => Buffer.from(text, 'base64'),
-};
 const FILE = { path: 'a.md', size: 1, sha256: STATUS.imageSha256 };
 const NOTIFICATIONS = Object.entries({
   status: STATUS,

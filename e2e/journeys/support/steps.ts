@@ -26,6 +26,12 @@ export async function addAddress(page: Page, address: string) {
   await page.keyboard.press('Enter');
 }
 
+export async function addPort(page: Page, port: string) {
+  await button(page, 'USB').click();
+  await page.getByRole('textbox', { name: 'Another port' }).fill(port);
+  await page.keyboard.press('Enter');
+}
+
 /** Leaves the board open. */
 export async function addAndPair(page: Page, board: { id: string; host: string; port: number }) {
   await addAddress(page, `${board.host}:${board.port}`);

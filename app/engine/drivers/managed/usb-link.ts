@@ -15,7 +15,7 @@ import { RpcConnection, UTF8 } from './rpc-connection.ts';
 
 const FIRST_ANSWER_MS = 5000;
 
-const CODEC: ConsoleCodec = {
+export const CODEC: ConsoleCodec = {
   ...UTF8,
   toBase64: (bytes) => Buffer.from(bytes).toString('base64'),
   fromBase64: (text) => Buffer.from(text, 'base64'),
