@@ -1,4 +1,5 @@
 import { readFile } from 'node:fs/promises';
+import { resolve } from 'node:path';
 import { createInterface } from 'node:readline/promises';
 import { fileURLToPath } from 'node:url';
 import { InvalidArgumentError, program } from 'commander';
@@ -40,7 +41,8 @@ const options = program.opts();
 const address = options.address ?? (portName.startsWith('socket://') ? '127.0.0.1' : undefined);
 if (!address)
   program.error("Give --address: this computer's address on the board's network.", { exitCode: 2 });
-const image = await readFile(options.image).catch(() =>
+// npm runs scripts in the project's root, and names the folder where the command was typed.
+const image = await readFile(resolve(process.env.INIT_CWD ?? '', options.image)).catch(() =>
   program.error(`${options.image} cannot be read. Run \`npm run firmware:build\`, or give --image.`, {
     exitCode: 2,
   }),

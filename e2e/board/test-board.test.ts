@@ -7,11 +7,15 @@ import { startBoard } from '../support/board.ts';
 import { tempFolder } from '../support/temp-folder.ts';
 
 async function run(...args: string[]) {
-  const image = join(tempFolder(), 'image.bin');
-  await writeFile(image, await buildVirtualImage({ version: '1.0.0' }));
+  // As npm runs it, when it is typed in the image's folder.
+  const env = { ...process.env, INIT_CWD: tempFolder() };
+  await writeFile(join(env.INIT_CWD, 'image.bin'), await buildVirtualImage({ version: '1.0.0' }));
   return new Promise<{ status: unknown; stdout: string; stderr: string }>((resolve) =>
-    execFile(process.execPath, ['e2e/board/run.ts', '--image', image, ...args], (error, stdout, stderr) =>
-      resolve({ status: error?.code ?? 0, stdout, stderr }),
+    execFile(
+      process.execPath,
+      ['e2e/board/run.ts', '--image', 'image.bin', ...args],
+      { env },
+      (error, stdout, stderr) => resolve({ status: error?.code ?? 0, stdout, stderr }),
     ),
   );
 }
