@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { hash } from 'node:crypto';
 import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -14,23 +15,20 @@ export async function buildFirmware(project: string, environment: NodeJS.Process
   if (!toolchain) throw new Error(installSteps(process.platform));
 
   await prepareBuild(project);
-  // CMake's cache holds absolute paths, so each toolchain has a folder of its own.
-  const build = `build/${toolchain.name}`;
+  // ESP-IDF refuses a folder that was built in another place, or with another Python or compiler.
+  const build = `build/${hash('sha256', JSON.stringify([project, toolchain])).slice(0, 8)}`;
   await mkdir(join(project, build), { recursive: true });
   // ESP-IDF would prefer an old sdkconfig to changed defaults.
   await rm(join(project, build, 'sdkconfig'), { force: true });
 
   const [command, ...prefix] = toolchain.idfPy;
-  const options = ['-B', build, `-DSDKCONFIG=${toolchain.project}/${build}/sdkconfig`];
-  const { status } = spawnSync(
-    command,
-    [...prefix, ...options, `-DPROJECT_VER=${manifest.version}`, 'build'],
-    {
-      cwd: project,
-      env: environment,
-      stdio: 'inherit',
-    },
-  );
+  const options = ['-B', build, `-DSDKCONFIG=${build}/sdkconfig`, `-DPROJECT_VER=${manifest.version}`];
+  const { status } = spawnSync(command, [...prefix, ...options, 'build'], {
+    cwd: project,
+    // Left over from another project, these would replace our chip and settings.
+    env: { ...environment, IDF_TARGET: undefined, SDKCONFIG_DEFAULTS: undefined },
+    stdio: 'inherit',
+  });
   if (status !== 0) throw new Error('ESP-IDF could not build the firmware. Its messages are above.');
 
   const release = join(project, 'build/release');

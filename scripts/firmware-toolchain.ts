@@ -5,20 +5,21 @@ export const IDF_VERSION = 'v5.5.5';
 const IMAGE = `docker.io/espressif/idf:${IDF_VERSION}`;
 
 export interface Toolchain {
-  name: string;
   /** The command that stands for `idf.py`, run in the project's folder. */
   idfPy: [command: string, ...prefix: string[]];
-  /** The project's folder, as that command sees it. */
-  project: string;
+  version: string;
 }
 
+/** Null if the program fails. One that is there then gives its reason, such as a socket that the user may not open. */
 function outputOf([command, ...args]: Toolchain['idfPy'], env: NodeJS.ProcessEnv): string | null {
-  const { status, stdout } = spawnSync(command, args, { env, encoding: 'utf8', timeout: 60_000 });
-  return status === 0 ? stdout : null;
+  const { status, stdout, stderr } = spawnSync(command, args, { env, encoding: 'utf8', timeout: 60_000 });
+  if (status === 0) return stdout.trim();
+  if (stderr) console.error(`${command}: ${stderr.trim()}`);
+  return null;
 }
 
 /** ESP-IDF's export script sets both variables. Its own Python is named, as Windows cannot run `idf.py` itself. */
-function installed(project: string, environment: NodeJS.ProcessEnv): Toolchain | null {
+function installed(environment: NodeJS.ProcessEnv): Toolchain | null {
   const { IDF_PATH, IDF_PYTHON_ENV_PATH } = environment;
   if (!IDF_PATH || !IDF_PYTHON_ENV_PATH) return null;
   const python = join(
@@ -26,32 +27,43 @@ function installed(project: string, environment: NodeJS.ProcessEnv): Toolchain |
     process.platform === 'win32' ? 'Scripts/python.exe' : 'bin/python',
   );
   const idfPy: Toolchain['idfPy'] = [python, join(IDF_PATH, 'tools/idf.py')];
-  const version = outputOf([...idfPy, '--version'], environment)?.trim();
-  if (/\bv5\.5\b/.test(version ?? '')) return { name: 'esp-idf', idfPy, project };
+  const version = outputOf([...idfPy, '--version'], environment);
+  if (version && /\bv5\.5\b/.test(version)) return { idfPy, version };
   console.error(
     `${IDF_PATH} is not used: it ${version ? `is ${version}, and 5.5 is needed` : 'does not run'}.`,
   );
   return null;
 }
 
+/**
+ * An engine that runs as root would leave files that belong to root. A rootless one shows the user's files as root's,
+ * and only its root may write them. Either may be called `docker`, so a container is asked what it sees.
+ */
+function userOption(engine: string, run: string[], env: NodeJS.ProcessEnv): string[] {
+  if (process.platform !== 'linux') return [];
+  const { stdout } = spawnSync(engine, [...run, '--entrypoint', 'stat', IMAGE, '--format=%u', '.'], {
+    env,
+    encoding: 'utf8',
+    // The first run shows the image's download.
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+  return stdout.trim() === '0' ? [] : ['--user', `${process.getuid?.() ?? 0}:${process.getgid?.() ?? 0}`];
+}
+
 function container(project: string, environment: NodeJS.ProcessEnv): Toolchain | null {
   // `info` fails where the client is installed but its engine is not running.
   const engine = ['docker', 'podman'].find((name) => outputOf([name, 'info'], environment) !== null);
   if (!engine) return null;
-  // Docker on Linux would leave files that belong to root. Podman maps its root to the user.
-  const owner = `${process.getuid?.() ?? 0}:${process.getgid?.() ?? 0}`;
-  const asUser = engine === 'docker' && process.platform === 'linux' ? ['--user', owner] : [];
+  const run = ['run', '--rm', '--volume', `${project}:/project:z`, '--workdir', '/project'];
   const variables = ['--env', 'HOME=/tmp', '--env', 'IDF_GIT_SAFE_DIR=*'];
-  const folder = ['--volume', `${project}:/project:z`, '--workdir', '/project'];
   return {
-    name: 'container',
-    idfPy: [engine, 'run', '--rm', ...asUser, ...variables, ...folder, IMAGE, 'idf.py'],
-    project: '/project',
+    idfPy: [engine, ...run, ...userOption(engine, run, environment), ...variables, IMAGE, 'idf.py'],
+    version: IDF_VERSION,
   };
 }
 
 export function findToolchain(project: string, environment: NodeJS.ProcessEnv): Toolchain | null {
-  return installed(project, environment) ?? container(project, environment);
+  return installed(environment) ?? container(project, environment);
 }
 
 export function installSteps(platform: NodeJS.Platform): string {

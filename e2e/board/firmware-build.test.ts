@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdir, mkdtemp, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { readFleetDescriptor } from '../../firmware/protocol/image.ts';
 import manifest from '../../package.json' with { type: 'json' };
 import { addToLibrary, buildFirmware } from '../../scripts/firmware-build.ts';
@@ -42,8 +42,9 @@ async function computer() {
 
 // The stand-ins are shell scripts.
 describe.runIf(process.platform !== 'win32')('npm run firmware:build', () => {
-  test('an installed ESP-IDF gives a release, which joins the library', async () => {
+  test('an installed ESP-IDF gives the library a release, whatever project it was last set up for', async () => {
     const { environment, installIdf, build } = await computer();
+    Object.assign(environment, { IDF_TARGET: 'esp32', SDKCONFIG_DEFAULTS: 'other.defaults' });
     await installIdf({ VERSION: 'ESP-IDF v5.5.2' });
     const release = await build();
     expect((await readdir(release)).sort()).toEqual([
@@ -71,10 +72,31 @@ describe.runIf(process.platform !== 'win32')('npm run firmware:build', () => {
     await installIdf({ VERSION: 'ESP-IDF v5.4.1' });
     await install('bin/docker', { FAULT: 'stopped' });
     await install('bin/podman', {});
+    using errors = vi.spyOn(console, 'error').mockReturnValue();
     await build();
-    expect(await lastCall()).toContain(
-      `--volume ${project}:/project:z --workdir /project docker.io/espressif/idf:v5.5.5 idf.py`,
-    );
+    expect(errors.mock.calls.join()).toMatch(/is ESP-IDF v5\.4\.1.*docker: Cannot connect/);
+    expect(await lastCall()).toContain(`--volume ${project}:/project:z --workdir /project`);
+    expect(await lastCall()).toContain('docker.io/espressif/idf:v5.5.5 idf.py');
+  });
+
+  test.runIf(process.platform === 'linux').each([
+    { engine: 'an engine that runs as root', OWNER: '1000', asUser: true },
+    { engine: 'a rootless engine', OWNER: '0', asUser: false },
+  ])("$engine builds as the files' owner", async ({ OWNER, asUser }) => {
+    const { install, lastCall, build } = await computer();
+    await install('bin/docker', { OWNER, FAULT: 'compile' });
+    await expect(build()).rejects.toThrow('could not build');
+    expect((await lastCall())?.includes('--user')).toBe(asUser);
+  });
+
+  test('a build folder is used again, until ESP-IDF changes', async () => {
+    const { project, installIdf, build } = await computer();
+    for (const VERSION of ['ESP-IDF v5.5.1', 'ESP-IDF v5.5.1', 'ESP-IDF v5.5.5']) {
+      await installIdf({ VERSION, FAULT: 'compile' });
+      await expect(build()).rejects.toThrow('could not build');
+    }
+    const entries = await readdir(join(project, 'build'), { withFileTypes: true });
+    expect(entries.filter((entry) => entry.isDirectory())).toHaveLength(2);
   });
 
   test.each([
