@@ -17,8 +17,7 @@ typedef struct {
 /** Cuts the tag and the text to fit, between characters. */
 void log_line_fill(log_line_t *line, char level, const char *tag, const char *text);
 
-/** Fills a line from one in the SDK's form, `W (1234) tag: text`, which it changes. Other text is kept whole.
- */
+/** Takes apart the SDK's form, `W (1234) tag: text`, changing `printed`. Other text is kept whole. */
 void log_line_parse(log_line_t *line, char *printed);
 
 /** One line for a console, with no character that could steer a terminal. `out` holds LOG_PRINTED_BYTES. */

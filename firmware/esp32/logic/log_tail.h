@@ -1,5 +1,4 @@
-/** The last lines of the log, for memory that outlasts a crash and holds anything at all after a power cut.
- */
+/** The log's last lines, for memory that outlasts a crash and holds anything at all after a power cut. */
 #pragma once
 
 #include "log_line.h"

@@ -45,8 +45,7 @@ static void read_ids(survey_t *survey) {
     }
 }
 
-/** A copy is written before it is listed. A block fills in order, so only its first free page can hold one.
- */
+/** A copy is written before it is listed. Blocks fill in order, so it lies in a first free page. */
 static void find_unlisted_copies(survey_t *survey) {
     for (size_t page = 1; page < survey->flash->blocks * PAGES_PER_BLOCK; page++) {
         if (survey->ids[page] != ID_FREE || survey->ids[page - 1] == ID_FREE) continue;

@@ -22,8 +22,7 @@ typedef enum { SIGNAL_LOG = 1, SIGNAL_CONSOLE = 2, SIGNAL_BUTTON = 4 } signal_t;
 void events_start(void);
 cJSON *event_fields(const char *type);
 
-/** Waits for room, which holds back a peer that sends faster than the script reads. Not for the script's
- * task. */
+/** Not for the script's task: it waits for room, which holds back a peer that outpaces the script. */
 void events_post(event_t event);
 void events_raise(signal_t signal);
 

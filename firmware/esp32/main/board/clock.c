@@ -2,7 +2,6 @@
 
 #include "esp_timer.h"
 #include "script/bridge.h"
-#include <stdatomic.h>
 
 /** The time at boot, or 0 while it is unknown. */
 static _Atomic int64_t boot_epoch_ms;

@@ -9,7 +9,6 @@
 #include "freertos/task.h"
 #include "script/bridge.h"
 #include "tasks.h"
-#include <stdatomic.h>
 #include <sys/param.h>
 
 #define PIECE_BYTES 1024

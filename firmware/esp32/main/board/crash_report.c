@@ -4,7 +4,7 @@
 #include "esp_system.h"
 #include "log.h"
 #include "logic/utf8.h"
-#include "settings.h"
+#include "records.h"
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>

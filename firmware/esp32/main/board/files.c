@@ -1,13 +1,11 @@
-#include "files.h"
-
+/** `Host.files`. */
 #include "contract.h"
-#include "esp_log.h"
-#include "esp_partition.h"
 #include "esp_spiffs.h"
-#include "logic/spiffs_mend.h"
+#include "hex.h"
 #include "mbedtls/sha256.h"
 #include "script/bridge.h"
 #include "script/values.h"
+#include "storage.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -16,50 +14,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define MOUNT_POINT "/spiffs"
-/** Only one is ever open, but the SDK sizes its page cache by this. */
-#define MAX_OPEN_FILES 8
-
 typedef char path_t[sizeof MOUNT_POINT "/" + MAX_PATH_BYTES];
-
-static const char TAG[] = "files";
-static const esp_partition_t *partition;
-static bool is_mounted, has_short_names;
-
-static bool read_flash(size_t offset, void *bytes, size_t length) {
-    return esp_partition_read(partition, offset, bytes, length) == ESP_OK;
-}
-
-static bool write_flash(size_t offset, const void *bytes, size_t length) {
-    return esp_partition_write(partition, offset, bytes, length) == ESP_OK;
-}
-
-static spiffs_flash_t flash = {.read = read_flash, .write = write_flash};
-
-static bool mount(void) {
-    const esp_vfs_spiffs_conf_t config = {.base_path = MOUNT_POINT, .max_files = MAX_OPEN_FILES};
-    return esp_vfs_spiffs_register(&config) == ESP_OK;
-}
-
-void files_start(void) {
-    partition = esp_partition_find_first(ESP_PARTITION_TYPE_DATA, ESP_PARTITION_SUBTYPE_DATA_SPIFFS, NULL);
-    if (partition) {
-        flash.blocks = partition->size / SPIFFS_BLOCK_BYTES;
-        // Asked before mounting, which may itself erase a block.
-        has_short_names = spiffs_has_short_names(&flash);
-        is_mounted = !has_short_names && (mount() || (spiffs_format_if_blank(&flash) && mount()));
-    }
-    if (is_mounted && spiffs_mend(&flash) > 0) {
-        ESP_LOGW(TAG, "Mended a write that a reset had cut short.");
-        // So that SPIFFS counts its pages again, and drops its cache.
-        is_mounted = esp_vfs_spiffs_unregister(NULL) == ESP_OK && mount();
-    }
-    if (!is_mounted) ESP_LOGE(TAG, "Storage is left untouched: %s", files_state());
-}
-
-const char *files_state(void) {
-    return is_mounted ? "ready" : has_short_names ? "short-names" : "unmountable";
-}
 
 /** Throws what errno says. */
 static JSValue fail_at(JSContext *js, const char *name) {
@@ -84,7 +39,7 @@ static bool resolve(const arg_t *name, path_t path) {
     const bool is_valid = name->length > 0 && name->length <= MAX_PATH_BYTES && name->text[0] != '/';
     errno = is_valid ? ENODEV : ENAMETOOLONG;
     snprintf(path, sizeof(path_t), MOUNT_POINT "/%s", name->text);
-    return is_valid && is_mounted;
+    return is_valid && storage_is_mounted();
 }
 
 /** Gives -1, or a file with `available` bytes from the offset on, `limit` at most. */
@@ -121,7 +76,7 @@ static void list_file(const char *name, uint32_t size, void *files) {
 
 static JSValue list_files(JSContext *js, const arg_t *args) {
     cJSON *files = cJSON_CreateArray();
-    if (is_mounted && spiffs_list(&flash, list_file, files)) return value_of_json(js, files);
+    if (storage_list(list_file, files)) return value_of_json(js, files);
     cJSON_Delete(files);
     return fail(js, "io", "Storage cannot be read.");
 }

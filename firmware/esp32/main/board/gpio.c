@@ -1,21 +1,18 @@
 #include "gpio.h"
 
+#include "button.h"
 #include "console.h"
 #include "driver/gpio.h"
 #include "esp_rom_sys.h"
 #include "esp_system.h"
-#include "esp_timer.h"
-#include "events.h"
+#include "json_text.h"
 #include "pixel.h"
+#include "records.h"
 #include "script/bridge.h"
 #include "script/values.h"
-#include "settings.h"
-#include <stdatomic.h>
 #include <string.h>
 
 #define PIN_COUNT 49
-#define BOOT_PIN 0
-#define BUTTON_POLL_US 25000
 /** A pull of 45 kilohms takes a moment to move a wire, and the script reads the pin next. */
 #define PULL_SETTLE_US 20
 #define OUTPUTS_RECORD "outputs"
@@ -24,7 +21,6 @@
 enum { UNSET = '-', INPUT = 'i', PULLED_UP = 'u', PULLED_DOWN = 'd', LOW = '0', HIGH = '1' };
 
 static char states[PIN_COUNT + 1];
-static atomic_bool is_boot_pin_driven;
 
 /** There are no pins 22 to 25. USB takes 19 and 20, and flash and octal PSRAM 26 to 37. */
 static bool is_usable(int64_t pin) {
@@ -41,7 +37,7 @@ static bool is_output(char state) {
 }
 
 static esp_err_t configure(int pin, char state) {
-    if (pin == BOOT_PIN) is_boot_pin_driven = is_output(state);
+    if (pin == BOOT_PIN) button_ignore(is_output(state));
     // The level goes first, so that the pin never shows the other one.
     if (is_output(state)) gpio_set_level(pin, state == HIGH);
     const bool is_configured = is_output(state) && is_output(states[pin]);
@@ -54,14 +50,6 @@ static esp_err_t configure(int pin, char state) {
         .pull_up_en = is_pulled_up ? GPIO_PULLUP_ENABLE : GPIO_PULLUP_DISABLE,
         .pull_down_en = state == PULLED_DOWN && !is_pulled_up ? GPIO_PULLDOWN_ENABLE : GPIO_PULLDOWN_DISABLE,
     });
-}
-
-/** A press opens the pairing window, so the script must not be able to make one by driving the pin. */
-static void poll_button(void *unused) {
-    enum { PRESSED_AFTER_RELEASE = 0xC };
-    static unsigned last_levels;
-    last_levels = is_boot_pin_driven ? 0 : (last_levels << 1 | gpio_get_level(BOOT_PIN)) & 0xF;
-    if (last_levels == PRESSED_AFTER_RELEASE) events_raise(SIGNAL_BUTTON);
 }
 
 void gpio_start(void) {
@@ -83,11 +71,6 @@ void gpio_start(void) {
     }
     if (record) record_erase(OUTPUTS_RECORD);
     cJSON_Delete(record);
-
-    esp_timer_handle_t timer;
-    ESP_ERROR_CHECK(
-        esp_timer_create(&(esp_timer_create_args_t){.callback = poll_button, .name = "button"}, &timer));
-    ESP_ERROR_CHECK(esp_timer_start_periodic(timer, BUTTON_POLL_US));
 }
 
 void gpio_keep_outputs(void) {

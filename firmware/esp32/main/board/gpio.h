@@ -1,6 +1,6 @@
 #pragma once
 
-/** Drives again the outputs that a planned restart kept, releases all others, and starts watching BOOT. */
+/** Drives again the outputs that a planned restart kept, and releases all others. */
 void gpio_start(void);
 
 /** Latches the outputs, just before a planned restart. */

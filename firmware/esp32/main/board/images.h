@@ -2,7 +2,8 @@
 #pragma once
 
 #include "esp_partition.h"
-#include "script/values.h"
+#include "hex.h"
+#include <stdbool.h>
 
 const esp_partition_t *running_slot(void);
 const esp_partition_t *spare_slot(void);

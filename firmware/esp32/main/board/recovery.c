@@ -9,7 +9,8 @@
 #include "freertos/FreeRTOS.h"
 #include "freertos/task.h"
 #include "images.h"
-#include "settings.h"
+#include "json_text.h"
+#include "records.h"
 
 /** After this long, earlier crashes no longer count as "in a row". */
 #define STABLE_AFTER_MS 60000

@@ -1,10 +1,10 @@
-/** `Host.slots`. esp_ota_begin would erase the slot or force writes in order, so this writes the partition.
- */
+/** `Host.slots`. It avoids esp_ota_begin, which would erase the slot or force writes in order. */
 #include "contract.h"
 #include "esp_ota_ops.h"
 #include "images.h"
 #include "recovery.h"
 #include "script/bridge.h"
+#include "script/values.h"
 #include <string.h>
 #include <sys/param.h>
 
@@ -42,7 +42,8 @@ static JSValue read_slot(JSContext *js, const arg_t *args) {
 
 static JSValue prepare(JSContext *js, const arg_t *args) {
     if (recovery_is_on_trial()) return fail_on_trial(js);
-    // After `activate`, the entry that the bootloader would follow is the spare slot's.
+    // After `activate`, the entry that the bootloader would follow is the spare slot's. A failure must not
+    // bar updates, and is safe: the bootloader passes over an image that is half written.
     if (esp_ota_get_boot_partition() != running_slot()) esp_ota_mark_app_invalid_rollback();
     // This reports ESP_FAIL when there is no entry to erase.
     const esp_err_t error = esp_ota_invalidate_inactive_ota_data_slot();

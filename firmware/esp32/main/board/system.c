@@ -1,36 +1,25 @@
-#include "system.h"
-
+/** `Host.system`. */
 #include "clock.h"
 #include "console.h"
 #include "esp_app_desc.h"
 #include "esp_heap_caps.h"
-#include "esp_mac.h"
-#include "files.h"
+#include "names.h"
 #include "random.h"
 #include "recovery.h"
 #include "script/bridge.h"
 #include "script/loop.h"
 #include "script/values.h"
+#include "storage.h"
 #include <sys/param.h>
 
 #define MAX_RANDOM_BYTES 65536
-
-const char *board_id(void) {
-    static char id[13];
-    if (!id[0]) {
-        uint8_t mac[8];
-        ESP_ERROR_CHECK(esp_efuse_mac_get_default(mac));
-        write_hex(id, mac, 6);
-    }
-    return id;
-}
 
 static JSValue boot(JSContext *js, const arg_t *args) {
     cJSON *report = recovery_report();
     cJSON_AddStringToObject(report, "id", board_id());
     cJSON_AddFalseToObject(report, "virtual");
     cJSON_AddStringToObject(report, "version", esp_app_get_description()->version);
-    cJSON_AddStringToObject(report, "storage", files_state());
+    cJSON_AddStringToObject(report, "storage", storage_state());
     cJSON_AddFalseToObject(report, "pairingHeldOpen");
     return value_of_json(js, report);
 }

@@ -1,7 +1,7 @@
 #include "endpoint.h"
 
 #include "http_parser.h"
-#include "script/values.h"
+#include "json_text.h"
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>

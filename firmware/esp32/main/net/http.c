@@ -1,12 +1,13 @@
 /** `Host.http`. */
 #include "board/clock.h"
 #include "capacity.h"
+#include "dial.h"
 #include "http_message.h"
+#include "http_request.h"
 #include "idle_connections.h"
+#include "json_text.h"
 #include "script/bridge.h"
 #include "script/values.h"
-#include <stdio.h>
-#include <string.h>
 #include <sys/param.h>
 
 /** A kept connection that fails this soon, unanswered, was already dead: the server never had the request. */
@@ -73,43 +74,10 @@ static void perform(const job_t *job) {
 
 static pool_t pool = {.name = "http", .workers = HTTP_WORKERS, .perform = perform};
 
-/** The room that the headers take, or -1 if one could be read as two. */
-static int measure_headers(const cJSON *headers) {
-    int length = 0;
-    for (const cJSON *header = headers ? headers->child : NULL; header; header = header->next) {
-        if (!cJSON_IsString(header) || !header->string) return -1;
-        if (strpbrk(header->string, "\r\n: ") || strpbrk(header->valuestring, "\r\n")) return -1;
-        length += strlen(header->string) + strlen(header->valuestring) + strlen(": \r\n");
-    }
-    return length;
-}
-
-static chunk_t *compose(const cJSON *request, const endpoint_t *endpoint, const arg_t *body) {
-    const cJSON *headers = cJSON_GetObjectItem(request, "headers");
-    const bool is_post = strcmp(json_text(request, "method"), "POST") == 0;
-    const size_t fixed = sizeof "POST Content-Length: 4294967295\r\n\r\n";
-    chunk_t *chunk =
-        chunk_new(fixed + strlen(endpoint->request_head) + measure_headers(headers) + body->length);
-    if (!chunk) return NULL;
-    char *end = (char *)chunk->bytes;
-    end += sprintf(end, "%s %s", is_post ? "POST" : "GET", endpoint->request_head);
-    for (const cJSON *header = headers ? headers->child : NULL; header; header = header->next) {
-        end += sprintf(end, "%s: %s\r\n", header->string, header->valuestring);
-    }
-    if (is_post) end += sprintf(end, "Content-Length: %u\r\n", (unsigned)body->length);
-    end += sprintf(end, "\r\n");
-    const size_t body_length = is_post ? body->length : 0;
-    memcpy(end, body->bytes, body_length);
-    chunk->length = (uint8_t *)end - chunk->bytes + body_length;
-    return chunk;
-}
-
 static JSValue submit(JSContext *js, const cJSON *request, const arg_t *body) {
     const double timeout_ms = cJSON_GetNumberValue(cJSON_GetObjectItem(request, "timeoutMs"));
     if (!(timeout_ms > 0)) return fail(js, "invalid", "The request is not valid.");
-    if (measure_headers(cJSON_GetObjectItem(request, "headers")) < 0) {
-        return fail(js, "invalid", "A header holds a line break.");
-    }
+    if (!http_headers_are_valid(request)) return fail(js, "invalid", "A header is not valid.");
     job_t job = {.timeout_ms = MIN(timeout_ms, INT32_MAX)};
     // The URL stays out of the message, as it may hold a token.
     if (!endpoint_parse(&job.endpoint, json_text(request, "url"), "http",
@@ -117,7 +85,8 @@ static JSValue submit(JSContext *js, const cJSON *request, const arg_t *body) {
         return fail(js, "invalid", "The URL is not valid.");
     }
     job.link = link_new(LINK_REQUEST);
-    if (job.link && !chunks_push(&job.link->output, compose(request, &job.endpoint, body), SIZE_MAX)) {
+    if (job.link && !chunks_push(&job.link->output,
+                                 http_compose(request, &job.endpoint, body->bytes, body->length), SIZE_MAX)) {
         link_free(job.link);
         job.link = NULL;
     }

@@ -1,8 +1,8 @@
 #include "identity.h"
 
+#include "board/names.h"
 #include "board/random.h"
-#include "board/settings.h"
-#include "board/system.h"
+#include "board/records.h"
 #include "mbedtls/pk.h"
 #include "mbedtls/sha256.h"
 #include "mbedtls/x509_crt.h"
@@ -14,7 +14,7 @@
 
 static bool write_certificate(mbedtls_pk_context *key, char *pem, size_t size) {
     char name[32];
-    snprintf(name, sizeof name, "CN=mimiclaw-%s", board_id());
+    snprintf(name, sizeof name, "CN=%s", board_hostname());
     mbedtls_x509write_cert certificate;
     mbedtls_x509write_crt_init(&certificate);
     mbedtls_x509write_crt_set_md_alg(&certificate, MBEDTLS_MD_SHA256);
@@ -55,7 +55,8 @@ const char *identity_load(void) {
     return cJSON_GetStringValue(record);
 }
 
-bool identity_fingerprint(uint8_t *digest) {
+bool identity_fingerprint(char hex[SHA256_HEX_SIZE]) {
+    uint8_t digest[SHA256_BYTES];
     const char *pem = identity_load();
     mbedtls_x509_crt certificate;
     mbedtls_x509_crt_init(&certificate);
@@ -63,5 +64,6 @@ bool identity_fingerprint(uint8_t *digest) {
                            mbedtls_x509_crt_parse(&certificate, (const uint8_t *)pem, strlen(pem) + 1) == 0 &&
                            mbedtls_sha256(certificate.raw.p, certificate.raw.len, digest, 0) == 0;
     mbedtls_x509_crt_free(&certificate);
+    if (is_hashed) write_hex(hex, digest, sizeof digest);
     return is_hashed;
 }

@@ -1,7 +1,8 @@
 /** HTTP connections kept between requests, as a TLS handshake costs over a second. */
 #pragma once
 
-#include "dial.h"
+#include "stream.h"
+#include "workers.h"
 
 /** A connection to the job's endpoint that still looks alive, or NULL. */
 stream_t *idle_connection_take(const job_t *job);

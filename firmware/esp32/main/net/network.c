@@ -1,7 +1,7 @@
 #include "network.h"
 
 #include "board/clock.h"
-#include "board/system.h"
+#include "board/names.h"
 #include "contract.h"
 #include "esp_event.h"
 #include "esp_log.h"
@@ -17,7 +17,6 @@
 #define MAX_TEXT_ITEMS 8
 
 static const char TAG[] = "network";
-static char hostname[24];
 static esp_netif_t *interface;
 
 static void on_time(struct timeval *time) {
@@ -25,7 +24,6 @@ static void on_time(struct timeval *time) {
 }
 
 void network_start(void) {
-    snprintf(hostname, sizeof hostname, "mimiclaw-%s", board_id());
     ESP_ERROR_CHECK(esp_netif_init());
     ESP_ERROR_CHECK(esp_event_loop_create_default());
     workers_start();
@@ -36,10 +34,10 @@ void network_start(void) {
     sntp.sync_cb = on_time;
     ESP_ERROR_CHECK(esp_netif_sntp_init(&sntp));
 
-    interface = wifi_start(hostname);
+    interface = wifi_start(board_hostname());
     // mDNS follows the station's interface up and down by itself.
     ESP_ERROR_CHECK(mdns_init());
-    ESP_ERROR_CHECK(mdns_hostname_set(hostname));
+    ESP_ERROR_CHECK(mdns_hostname_set(board_hostname()));
 }
 
 static JSValue status(JSContext *js, const arg_t *args) {
@@ -78,16 +76,18 @@ static JSValue scan(JSContext *js, const arg_t *args) {
 
 static JSValue advertise(JSContext *js, const arg_t *args) {
     cJSON *text = json_of_value(js, args[0].value);
+    // Publishing no text in its place would hide the board from the app.
+    if (!text) return fail(js, "invalid", "The service's text is not valid.");
     mdns_txt_item_t items[MAX_TEXT_ITEMS] = {0};
     size_t count = 0;
-    for (const cJSON *item = text ? text->child : NULL; item && count < MAX_TEXT_ITEMS; item = item->next) {
+    for (const cJSON *item = text->child; item && count < MAX_TEXT_ITEMS; item = item->next) {
         if (item->string && cJSON_IsString(item))
             items[count++] = (mdns_txt_item_t){item->string, item->valuestring};
     }
     const esp_err_t error =
         mdns_service_exists(SERVICE_NAME, "_tcp", NULL)
             ? mdns_service_txt_set(SERVICE_NAME, "_tcp", items, count)
-            : mdns_service_add(hostname, SERVICE_NAME, "_tcp", MANAGEMENT_PORT, items, count);
+            : mdns_service_add(board_hostname(), SERVICE_NAME, "_tcp", MANAGEMENT_PORT, items, count);
     cJSON_Delete(text);
     // Not worth a crash: the board can still be reached by its address.
     if (error != ESP_OK) ESP_LOGE(TAG, "The service cannot be advertised: %s", esp_err_to_name(error));

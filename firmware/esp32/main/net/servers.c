@@ -31,8 +31,7 @@ typedef struct {
     /** NULL without TLS. */
     const char *identity;
     int listener;
-    /** Held by the one idle worker that waits for a caller. With none idle, callers wait and nobody is
-     * evicted. */
+    /** Held by the one idle worker that waits for a caller. With none idle, callers wait their turn. */
     SemaphoreHandle_t turn;
 } server_t;
 

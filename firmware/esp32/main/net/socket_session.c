@@ -3,9 +3,9 @@
 #include "board/clock.h"
 #include "contract.h"
 #include "esp_random.h"
+#include "json_text.h"
 #include "logic/utf8.h"
 #include "logic/websocket.h"
-#include "script/values.h"
 #include <string.h>
 #include <sys/socket.h>
 

@@ -4,6 +4,7 @@
 #include "capacity.h"
 #include "contract.h"
 #include "dial.h"
+#include "hex.h"
 #include "identity.h"
 #include "logic/websocket.h"
 #include "script/bridge.h"
@@ -56,13 +57,12 @@ static JSValue listen_for(JSContext *js, const arg_t *args) {
 }
 
 static JSValue describe_management(JSContext *js, const arg_t *args) {
-    uint8_t digest[SHA256_BYTES];
-    JSValue server = JS_NewObject(js);
-    if (JS_IsException(server)) return server;
-    JS_SetPropertyStr(js, server, "port", JS_NewInt32(js, MANAGEMENT_PORT));
-    JS_SetPropertyStr(js, server, "certificateSha256",
-                      identity_fingerprint(digest) ? value_of_digest(js, digest) : JS_NULL);
-    return server;
+    char digest[SHA256_HEX_SIZE];
+    cJSON *server = cJSON_CreateObject();
+    cJSON_AddNumberToObject(server, "port", MANAGEMENT_PORT);
+    cJSON_AddItemToObject(server, "certificateSha256",
+                          identity_fingerprint(digest) ? cJSON_CreateString(digest) : cJSON_CreateNull());
+    return value_of_json(js, server);
 }
 
 static JSValue connect_to(JSContext *js, const arg_t *args) {

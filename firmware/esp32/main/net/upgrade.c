@@ -1,9 +1,9 @@
 #include "upgrade.h"
 
 #include "esp_random.h"
+#include "json_text.h"
 #include "mbedtls/base64.h"
 #include "mbedtls/sha1.h"
-#include "script/values.h"
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>

@@ -6,7 +6,6 @@
 #include "esp_netif_sntp.h"
 #include "esp_timer.h"
 #include "events.h"
-#include <stdatomic.h>
 #include <sys/param.h>
 
 #define FIRST_RETRY_MS 1000
@@ -20,8 +19,7 @@
 static ESP_EVENT_DEFINE_BASE(COMMAND);
 enum { JOIN, SCAN, TIME_UP };
 
-/** The driver does one thing at a time. RESTING is between attempts, LEAVING on the way to other credentials.
- */
+/** The driver does one thing at a time. RESTING is between attempts, and LEAVING between networks. */
 static _Atomic enum { RESTING, JOINING, UP, LEAVING } state;
 static wifi_config_t wanted;
 static bool is_scan_wanted, is_scanning;

@@ -29,9 +29,12 @@ JSValue fail(JSContext *js, const char *code, const char *format, ...) {
 
     JSValue error = JS_NewError(js);
     if (JS_IsException(error)) return error;
-    JS_SetPropertyStr(js, error, "message", value_of_text(js, message, strlen(message)));
-    JS_SetPropertyStr(js, error, "code", JS_NewString(js, code));
-    return JS_Throw(js, error);
+    if (define_field(js, error, "message", value_of_text(js, message, strlen(message))) &&
+        define_field(js, error, "code", JS_NewString(js, code))) {
+        return JS_Throw(js, error);
+    }
+    JS_FreeValue(js, error);
+    return JS_EXCEPTION;
 }
 
 JSValue done_or_fail(JSContext *js, esp_err_t error, const char *action) {

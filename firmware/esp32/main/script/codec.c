@@ -1,5 +1,6 @@
 /** `Host.utf8` and `Host.codec`. */
 #include "bridge.h"
+#include "hex.h"
 #include "mbedtls/base64.h"
 #include "mbedtls/sha256.h"
 #include "miniz.h"

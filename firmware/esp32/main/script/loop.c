@@ -2,29 +2,20 @@
 
 #include "board/clock.h"
 #include "board/console.h"
-#include "board/files.h"
 #include "board/gpio.h"
-#include "board/random.h"
 #include "board/recovery.h"
-#include "board/settings.h"
 #include "board/wipe.h"
 #include "bridge.h"
 #include "engine.h"
-#include "esp_heap_caps.h"
 #include "esp_system.h"
 #include "esp_task_wdt.h"
 #include "events.h"
 #include "freertos/FreeRTOS.h"
 #include "freertos/task.h"
-#include "hal/wdt_hal.h"
 #include "net/link.h"
-#include "net/network.h"
 #include "net/sockets.h"
 #include <sys/param.h>
 
-/** In internal RAM: a task with its stack in PSRAM may not touch the flash. */
-#define STACK_BYTES (48 * 1024)
-#define PRIORITY 4
 #define LONGEST_WAIT_MS 1000
 #define FLUSH_MS 3000
 /** For what TCP and the console's drivers still hold. */
@@ -96,27 +87,7 @@ static _Noreturn void restart(void) {
     esp_restart();
 }
 
-/** The bootloader's watchdog has covered the boot so far, so no hang can outlast a trial. */
-static void hand_over_watchdog(void) {
-    ESP_ERROR_CHECK(esp_task_wdt_add(NULL));
-    wdt_hal_context_t watchdog = RWDT_HAL_CONTEXT_DEFAULT();
-    wdt_hal_write_protect_disable(&watchdog);
-    wdt_hal_disable(&watchdog);
-    wdt_hal_write_protect_enable(&watchdog);
-}
-
-static void run(void *unused) {
-    hand_over_watchdog();
-    wipe_if_asked();
-    settings_start();
-    // Before recovery, which may pause while the outputs of a crashed boot are still driving.
-    gpio_start();
-    const bool management_only = recovery_start();
-    files_start();
-    random_start();
-    network_start();
-    // The drivers now have their small buffers in internal RAM. From here on, malloc prefers PSRAM.
-    heap_caps_malloc_extmem_enable(0);
+_Noreturn void script_run(bool management_only) {
     esp_task_wdt_reset();
     engine_start(management_only);
 
@@ -132,10 +103,4 @@ static void run(void *unused) {
         dispatch_next_event(MAX(0, MIN(until_timer, LONGEST_WAIT_MS)));
     }
     restart();
-}
-
-void script_start(void) {
-    if (xTaskCreatePinnedToCore(run, "script", STACK_BYTES, NULL, PRIORITY, NULL, 1) != pdPASS) {
-        esp_system_abort("There is no memory for the script's task.");
-    }
 }

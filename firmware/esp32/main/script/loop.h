@@ -1,7 +1,9 @@
 #pragma once
 
-/** Starts the script's task, on core 1. It brings up the rest of the board, and alone uses the flash. */
-void script_start(void);
+#include <stdbool.h>
+
+/** Starts the script and gives it its events, until the board restarts. */
+_Noreturn void script_run(bool management_only);
 
 typedef enum { KEEP_RUNNING, RESTART, RESTART_AND_WIPE } restart_t;
 

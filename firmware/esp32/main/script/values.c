@@ -1,7 +1,7 @@
 #include "values.h"
 
+#include "hex.h"
 #include "logic/utf8.h"
-#include <stdio.h>
 #include <string.h>
 
 JSValue value_of_text(JSContext *js, const char *text, size_t length) {
@@ -12,6 +12,16 @@ JSValue value_of_text(JSContext *js, const char *text, size_t length) {
     const JSValue value = JS_NewStringLen(js, (const char *)repaired, repaired_length);
     js_free(js, repaired);
     return value;
+}
+
+bool define_field(JSContext *js, JSValueConst object, const char *name, JSValue value) {
+    // Defined, not assigned: a header may be called __proto__.
+    return !JS_IsException(value) && JS_DefinePropertyValueStr(js, object, name, value, JS_PROP_C_W_E) >= 0;
+}
+
+static bool define_item(JSContext *js, JSValueConst array, uint32_t index, JSValue value) {
+    return !JS_IsException(value) &&
+           JS_DefinePropertyValueUint32(js, array, index, value, JS_PROP_C_W_E) >= 0;
 }
 
 static JSValue convert(JSContext *js, const cJSON *json) {
@@ -25,10 +35,8 @@ static JSValue convert(JSContext *js, const cJSON *json) {
     uint32_t index = 0;
     for (const cJSON *child = json->child; child && !JS_IsException(whole); child = child->next) {
         JSValue part = convert(js, child);
-        // Defined, not assigned: a header may be called __proto__.
-        if (JS_IsException(part) ||
-            (is_array ? JS_DefinePropertyValueUint32(js, whole, index++, part, JS_PROP_C_W_E)
-                      : JS_DefinePropertyValueStr(js, whole, child->string, part, JS_PROP_C_W_E)) < 0) {
+        if (!(is_array ? define_item(js, whole, index++, part)
+                       : define_field(js, whole, child->string, part))) {
             JS_FreeValue(js, whole);
             return JS_EXCEPTION;
         }
@@ -86,13 +94,4 @@ cJSON *json_of_value(JSContext *js, JSValueConst value) {
     JS_FreeCString(js, text);
     JS_FreeValue(js, printed);
     return json;
-}
-
-const char *json_text(const cJSON *object, const char *name) {
-    const char *text = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(object, name));
-    return text ? text : "";
-}
-
-void write_hex(char *out, const uint8_t *bytes, size_t length) {
-    for (size_t at = 0; at < length; at++) snprintf(out + 2 * at, 3, "%02x", bytes[at]);
 }

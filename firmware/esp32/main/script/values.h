@@ -4,9 +4,6 @@
 #include "cJSON.h"
 #include "quickjs.h"
 
-#define SHA256_BYTES 32
-#define SHA256_HEX_SIZE (2 * SHA256_BYTES + 1)
-
 /** Bad UTF-8 becomes U+FFFD, so bytes from outside are safe here. */
 JSValue value_of_text(JSContext *js, const char *text, size_t length);
 /** Frees `json`. */
@@ -14,12 +11,10 @@ JSValue value_of_json(JSContext *js, cJSON *json);
 JSValue value_of_digest(JSContext *js, const uint8_t *digest);
 /** Takes over memory from js_malloc. */
 JSValue value_of_bytes(JSContext *js, uint8_t *bytes, size_t length);
+/** Takes over `value`. False if it is an exception, or one is thrown. */
+bool define_field(JSContext *js, JSValueConst object, const char *name, JSValue value);
 
 /** Valid UTF-8, to be freed with JS_FreeCString, or NULL. */
 const char *text_of_value(JSContext *js, JSValueConst value, size_t *length);
 /** The caller's to delete. NULL if the value is not JSON, or holds a NUL, at which a C string would end. */
 cJSON *json_of_value(JSContext *js, JSValueConst value);
-
-/** The empty string if the field is not text. */
-const char *json_text(const cJSON *object, const char *name);
-void write_hex(char *out, const uint8_t *bytes, size_t length);

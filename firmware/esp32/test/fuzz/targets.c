@@ -5,7 +5,6 @@
 #include "logic/utf8.h"
 #include "logic/websocket.h"
 #include "net/upgrade.h"
-#include "script/values.h"
 #include "test/spiffs_memory.h"
 
 /** What the peer has yet to send. */
@@ -45,10 +44,6 @@ bool stream_fail(stream_t *stream, const char *format, ...) {
 
 bool stream_write(stream_t *stream, const void *bytes, size_t length) {
     return true;
-}
-
-const char *json_text(const cJSON *object, const char *name) {
-    return cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(object, name)) ?: "";
 }
 
 static void http_response(void) {

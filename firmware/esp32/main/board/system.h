@@ -1,4 +1,0 @@
-#pragma once
-
-/** The base MAC, as 12 lower-case hex digits. */
-const char *board_id(void);
