@@ -18,6 +18,15 @@ const STRANDED_REBOOT_MS = 5000;
 
 export type EngineFactory = (slotBundle: Buffer) => Engine | Promise<Engine>;
 
+function describe(thrown: unknown): { summary: string; stack: string } {
+  try {
+    return { summary: String(thrown), stack: thrown instanceof Error ? (thrown.stack ?? '') : '' };
+  } catch {
+    // A script can throw anything, such as an object without `toString`.
+    return { summary: '(no text)', stack: '' };
+  }
+}
+
 /** Power, resets and crashes: takes a board from one boot to the next. */
 export class Machine {
   readonly #hardware: Hardware;
@@ -125,7 +134,16 @@ export class Machine {
       'boot',
       `Virtual board ${id} starts ${image.version} (reset: ${reset.reason})`,
     );
-    const handler = engine.start(nodeHost.host, managementOnly ? 'startManagementOnly' : 'start');
+    const handler = engine.start(
+      nodeHost.host,
+      managementOnly ? 'startManagementOnly' : 'start',
+      (reason) => {
+        const { summary, stack } = describe(reason);
+        hardware.counters.unhandledRejections++;
+        nodeHost.host.log.write('E', 'script', `Unhandled rejection: ${summary} ${stack}`);
+        loop.post({ type: 'log' });
+      },
+    );
     loop.run((event, bytes) => {
       try {
         handler(event, bytes);
@@ -154,7 +172,7 @@ export class Machine {
   #crash(loop: ScriptLoop, error: unknown): void {
     if (!loop.alive) return;
     const lines = this.nodeHost?.host.log.read(0, Infinity).slice(-CRASH_LINES);
-    const crash = { summary: String(error), stack: error instanceof Error ? (error.stack ?? '') : '', lines };
+    const crash = { ...describe(error), lines };
     this.#hardware.counters.crashes++;
     this.nodeHost?.host.log.write('E', 'script', `${crash.summary} ${crash.stack}`);
     this.reboot({ reason: error instanceof RunawayError ? 'watchdog' : 'crash', crash });

@@ -96,3 +96,15 @@ test('outputs are kept across a planned reboot only', async () => {
   board.cutPower();
   expect(board.pins.read(4)).toEqual({ mode: 'unset', level: 0 });
 });
+
+test('an unhandled rejection on a light board is logged by that board alone, which keeps its outputs', async () => {
+  const [board, neighbour] = [await startProbe({ light: true }), await startProbe({ light: true })];
+  await runOn(board, (host) => {
+    host.gpio.drive(4, 1);
+    void Promise.reject(new Error('dropped'));
+  });
+  await expect.poll(() => board.logs().at(-1)?.text).toContain('Unhandled rejection: Error: dropped');
+  expect(await runOn(board, (host) => host.gpio.read(4))).toEqual({ mode: 'output', level: 1 });
+  expect(board.counters).toMatchObject({ boots: 1, unhandledRejections: 1 });
+  expect(neighbour.counters.unhandledRejections).toBe(0);
+});

@@ -1,4 +1,4 @@
-import { onTestFinished } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { type SingleBoard, startVirtualBoard } from '../../app/simulator/board.ts';
 import type { BoardOptions } from '../../app/simulator/options.ts';
 
@@ -8,6 +8,11 @@ export type TestBoard = SingleBoard;
 /** Starts a pairable board that is closed when the test ends. */
 export async function startBoard(options: BoardOptions = {}): Promise<TestBoard> {
   const board = await startVirtualBoard({ pairable: true, ...options });
-  onTestFinished(() => board.close());
+  onTestFinished(async () => {
+    await board.close();
+    // A board only logs these, and the firmware is to leave none. A full board may be sent another script.
+    if (options.light && !options.bundle)
+      expect(board.counters.unhandledRejections, 'unhandled rejections').toBe(0);
+  });
   return board;
 }

@@ -2,13 +2,22 @@ import type { Host, HostEventHandler } from '../core/host.ts';
 import { Rig, type Case } from './rig.ts';
 import { dataCases } from './cases/data.ts';
 import { httpCases } from './cases/http.ts';
+import { rejectionCases } from './cases/rejections.ts';
 import { slotCases } from './cases/slots.ts';
 import { socketCases } from './cases/sockets.ts';
 import { storageCases } from './cases/storage.ts';
 import { systemCases } from './cases/system.ts';
 import { type CaseResult, LINE_PREFIX, type Message, type Parameters } from './messages.ts';
 
-const CASES = [...systemCases, ...dataCases, ...storageCases, ...slotCases, ...httpCases, ...socketCases];
+const CASES = [
+  ...systemCases,
+  ...rejectionCases,
+  ...dataCases,
+  ...storageCases,
+  ...slotCases,
+  ...httpCases,
+  ...socketCases,
+];
 const CASE_LIMIT_MS = 30_000;
 
 export function start(host: Host): HostEventHandler {

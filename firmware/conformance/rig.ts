@@ -21,6 +21,13 @@ export interface Exchange {
   text: string;
 }
 
+export function lastLogSeq(log: Host['log']): number {
+  let last = 0;
+  for (let lines = log.read(0, 50); lines.length > 0; lines = log.read(last, 50))
+    last = lines.at(-1)?.seq ?? 0;
+  return last;
+}
+
 /** What one case works with: the host, and the events that have come since the case began. */
 export class Rig {
   readonly host: Host;

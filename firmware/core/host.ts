@@ -222,7 +222,10 @@ export interface HostError extends Error {
   code: HostErrorCode;
 }
 
-/** The host runs pending promise jobs after each event. An exception that escapes is a crash. */
+/**
+ * The host runs pending promise jobs after each event. An exception that escapes is a crash. A rejection that
+ * has no handler by then is only logged, with its stack: it ends one task, and a crash would drop every output.
+ */
 export type HostEventHandler = (event: HostEvent, bytes?: Uint8Array) => void;
 
 /** What a bundle defines as the global `firmware`. */

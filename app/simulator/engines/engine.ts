@@ -10,9 +10,12 @@ export interface ScriptHeap {
   largest: number;
 }
 
+/** Told of each promise that is rejected, and still has no handler when the promise jobs have run. */
+export type OnRejection = (reason: unknown) => void;
+
 /** Runs a bundle for one boot. Whatever `start` or the handler throws is a crash. */
 export interface Engine {
-  start(host: Host, entry: keyof Firmware): HostEventHandler;
+  start(host: Host, entry: keyof Firmware, onRejection: OnRejection): HostEventHandler;
   heap(): ScriptHeap;
 }
 

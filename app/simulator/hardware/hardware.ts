@@ -28,6 +28,7 @@ export interface StoredBoard {
 export interface Counters {
   boots: number;
   crashes: number;
+  unhandledRejections: number;
   /** Those that the board began, as a client. */
   tlsHandshakes: number;
   /** Of files and slots, hashing included. */
@@ -90,7 +91,14 @@ export function assembleHardware(
     tcp,
     servers: { management: new Listener(tcp), gateway: new Listener(tcp) },
     usb: new UsbPort(paced),
-    counters: { boots: 0, crashes: 0, tlsHandshakes: 0, flashBytesRead: 0, flashWrites: 0 },
+    counters: {
+      boots: 0,
+      crashes: 0,
+      unhandledRejections: 0,
+      tlsHandshakes: 0,
+      flashBytesRead: 0,
+      flashWrites: 0,
+    },
     plannedCut: null,
     secureContext: () => (secureContext ??= loadSecureContext(id, shelves.state)),
     certificateSha256: () => certificateSha256(shelves.state),

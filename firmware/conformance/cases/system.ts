@@ -1,4 +1,4 @@
-import type { Case } from '../rig.ts';
+import { type Case, lastLogSeq } from '../rig.ts';
 import { equal, fails, holds } from '../check.ts';
 
 const MB = 1024 * 1024;
@@ -117,9 +117,7 @@ export const systemCases: Case[] = [
     run({ host: { log } }) {
       const ours = (after: number, limit: number): string[] =>
         log.read(after, limit).flatMap(({ level, tag, text }) => (tag === 'suite' ? [level + text] : []));
-      let last = 0;
-      for (let lines = log.read(0, 50); lines.length > 0; lines = log.read(last, 50))
-        last = lines.at(-1)?.seq ?? 0;
+      const last = lastLogSeq(log);
       log.write('W', 'suite', '你好 😀 100%s');
       log.write('I', 'suite', 'second');
       equal(ours(last, 50), ['W你好 😀 100%s', 'Isecond']);

@@ -1,11 +1,11 @@
 #include "engine.h"
 
 #include "board/clock.h"
-#include "board/recovery.h"
 #include "bridge.h"
 #include "contract.h"
 #include "esp_heap_caps.h"
 #include "esp_system.h"
+#include "faults.h"
 #include "values.h"
 #include <string.h>
 
@@ -14,6 +14,7 @@
 #define STACK_LIMIT_BYTES (32 * 1024)
 /** Half of the task watchdog's time, which is left to catch what hangs in C. */
 #define MAX_EVENT_MS 30000
+#define DESCRIBE_MS 1000
 #define COLLECT_EVERY_MS (5 * 60 * 1000)
 
 /** Each check is of something that a compiler, an SDK or a ROM could break with no sign on a computer. */
@@ -55,21 +56,19 @@ static size_t psram_size(const void *memory) {
     return memory ? heap_caps_get_allocated_size((void *)memory) : 0;
 }
 
-static int is_overdue(JSRuntime *runtime, void *unused) {
+static bool is_overdue(void) {
     return uptime_ms() > deadline_ms;
 }
 
+static int must_interrupt(JSRuntime *runtime, void *unused) {
+    return is_overdue();
+}
+
 static _Noreturn void crash(void) {
-    const bool is_runaway = is_overdue(NULL, NULL);
-    // Describing the exception may run script, and may need memory when it was the lack of that.
-    deadline_ms = uptime_ms() + 1000;
-    JS_SetMemoryLimit(JS_GetRuntime(js), 0);
-    const JSValue exception = JS_GetException(js);
-    const char *summary =
-        is_runaway ? "The script ran for too long without returning." : JS_ToCString(js, exception);
-    const JSValue stack = JS_IsObject(exception) ? JS_GetPropertyStr(js, exception, "stack") : JS_UNDEFINED;
-    const char *stack_text = JS_IsString(stack) ? JS_ToCString(js, stack) : NULL;
-    recovery_crash(summary ? summary : "The script failed.", stack_text ? stack_text : "", is_runaway);
+    const bool is_runaway = is_overdue();
+    // Describing the exception may run script.
+    deadline_ms = uptime_ms() + DESCRIBE_MS;
+    faults_crash(js, is_runaway);
 }
 
 static JSValue or_crash(JSValue value) {
@@ -84,8 +83,9 @@ static JSValue evaluate(const char *source, size_t length, const char *name) {
 static void run_promise_jobs(void) {
     JSContext *context;
     for (int ran; (ran = JS_ExecutePendingJob(JS_GetRuntime(js), &context)) != 0;) {
-        if (ran < 0 || is_overdue(NULL, NULL)) crash();
+        if (ran < 0 || is_overdue()) crash();
     }
+    faults_log_rejections(js);
 }
 
 static JSContext *create_context(void) {
@@ -95,12 +95,12 @@ static JSContext *create_context(void) {
     if (!runtime) return NULL;
     JS_SetMemoryLimit(runtime, HEAP_LIMIT_BYTES);
     JS_SetMaxStackSize(runtime, STACK_LIMIT_BYTES);
-    JS_SetInterruptHandler(runtime, is_overdue, NULL);
+    JS_SetInterruptHandler(runtime, must_interrupt, NULL);
+    faults_track_rejections(runtime);
     return JS_NewContext(runtime);
 }
 
-/** QuickJS next collects cycles at 1.5 times what the last collection left, which can lie beyond the limit.
- */
+/** QuickJS next collects cycles at 1.5 times what it last left, which can lie beyond the limit. */
 static void collect_before_limit(void) {
     const size_t latest = HEAP_LIMIT_BYTES / 8 * 7;
     if (JS_GetGCThreshold(JS_GetRuntime(js)) > latest) JS_SetGCThreshold(JS_GetRuntime(js), latest);
