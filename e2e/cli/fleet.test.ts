@@ -31,21 +31,24 @@ test('a board that refuses fails alone', async () => {
   expect((await server.stop()).status).toBe(0);
 });
 
-test('a board that is off is read from the store, and comes back with a new certificate only by consent', async () => {
-  await cli.serve();
-  const sim = await cli.sim(1, '--light', '--pairable', '--dir', 'kept');
-  const [{ id }] = sim.boards;
-  const listed = async () => (await cli.json('list', '--wait', '0')).find((board) => board.id === id);
-  await cli.json('adopt', id);
-  await cli.json('files', 'put', id, 'note.md', cli.write('note.md', 'kept\n'));
-  await cli.json('sync', id);
-  await sim.stop();
-  await expect.poll(async () => (await listed()).status, { interval: 500 }).toBe('offline');
-  expect(await cli.run('files', 'cat', id, 'note.md')).toMatchObject({
+test('a board that is off is read from the store', async () => {
+  const board = await startBoard({ light: true, files: { 'note.md': 'kept\n' } });
+  await cli.json('adopt', addressOf(board));
+  await cli.json('sync', board.id);
+  await board.close();
+  expect(await cli.run('files', 'cat', board.id, 'note.md')).toMatchObject({
     status: 0,
     stdout: 'kept\n',
     stderr: expect.stringMatching(/is offline\. This is the stored copy, synced 20/),
   });
+});
+
+test('a board comes back with a new certificate only by consent', async () => {
+  const [sim] = await Promise.all([cli.sim(1, '--light', '--pairable', '--dir', 'kept'), cli.serve()]);
+  const [{ id }] = sim.boards;
+  const listed = async () => (await cli.json('list', '--wait', '0')).find((board) => board.id === id);
+  await cli.json('adopt', id);
+  await sim.stop();
 
   eraseBoard(join(cli.folder, 'kept'));
   const [erased] = (await cli.sim(1, '--light', '--pairable', '--dir', 'kept')).boards;

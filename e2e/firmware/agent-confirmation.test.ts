@@ -76,14 +76,15 @@ test('after web results, no route changes schedules, skills, personality or hist
 
 test('a turn that has become 15 minutes late sets no pin unconfirmed, waived or not', async () => {
   const script = calling([pin(4)]);
-  const agent = await startAgent(
-    async (request) => {
-      await agent.board.advance(16 * 60_000);
-      return script(request);
-    },
-    { settings: { 'gpio.unconfirmed': '4' } },
-  );
-  await agent.say('Water the plants');
+  const late = Promise.withResolvers();
+  const agent = await startAgent((request) => late.promise.then(() => script(request)), {
+    settings: { 'gpio.unconfirmed': '4' },
+    // QuickJS would measure its heap for each of the thousand seconds.
+    board: { light: true },
+  });
+  const turnId = await agent.send('Water the plants');
+  late.resolve(await agent.board.advance(16 * 60_000));
+  await agent.finish(turnId);
   expect(agent.board.pins.read(4).mode).toBe('unset');
   expect(await agent.inbox()).toMatchObject([{ text: expect.stringMatching(/15 minutes late.*pin 4 HIGH/) }]);
 });
