@@ -63,6 +63,7 @@ export const ADVICE = {
     unusable:
       'Check that its disk is connected and not read-only, and that you may write to the folder and its files, or choose another folder with --data.',
     newer: 'Update the app to open it; nothing was changed.',
+    held: 'It waits for you to confirm it, as the database has lost changes that may have withdrawn it.',
   },
   stock: {
     portalOfSome: `Stock builds since March 2026 keep ${PORTAL}`,

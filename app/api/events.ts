@@ -17,6 +17,8 @@ export interface Events extends SetupEvents, TelemetryEvents {
   'flash.progress': FlashProgress;
   /** Only to the client whose backup or restore it is. */
   'data.progress': DataProgress;
+  /** Only to a client whose search waits for the index: so many messages and texts have yet to be put in it. */
+  'search.indexing': { waiting: number };
   'library.changed': null;
   'skills.changed': null;
   'memory.erased': { erasedId: string };

@@ -11,14 +11,20 @@ import type * as Records from './records.ts';
 import { ROLLOUT_PARAMS, type RolloutResults } from './rollout-methods.ts';
 import { TELEMETRY_PARAMS, type TelemetryResults } from './telemetry.ts';
 import { SETUP_PARAMS, type SetupResults } from './setup.ts';
+import { AUDIENCES, type Loss } from './storage.ts';
 import { USB_PARAMS, type UsbResults } from './usb.ts';
 import type { Vitals } from './vitals.ts';
+
+const audience = z.object({ audience: z.enum(AUDIENCES) });
 
 /** Each method's parameters, which the engine checks. Clients import this file for its types alone. */
 export const PARAMS = {
   'app.info': none,
   /** Why nothing can be stored at present, if that is so. */
   'storage.fault': none,
+  /** The latest loss, until this audience has been told of it. */
+  'storage.loss': audience,
+  'storage.lossTold': audience,
   /** Replaces the boards whose events this client gets. `liveHeap` makes them sample faster meanwhile. */
   'app.watch': z.object({ boardIds, liveHeap: z.boolean().optional() }),
 
@@ -97,6 +103,8 @@ export interface Results
   'app.info': Records.AppInfo;
   'app.watch': null;
   'storage.fault': ErrorData | null;
+  'storage.loss': Loss | null;
+  'storage.lossTold': null;
   'discovery.get': Records.DiscoverySettings;
   'discovery.set': Records.DiscoverySettings;
   'fleet.list': Records.Board[];

@@ -12,3 +12,12 @@ export interface Salvaged {
 }
 
 export type RepairReport = { wasDamaged: false } | ({ wasDamaged: true; keptIn: string } & Salvaged);
+
+/** Changes that were acknowledged, and are gone with the database's write-ahead log. Times are epoch milliseconds. */
+export interface Loss {
+  foundAt: number;
+  /** From the last change that is left to the last that was made, if that is known. */
+  span: { from: number; to: number } | null;
+}
+
+export const AUDIENCES = ['window', 'cli'] as const;

@@ -1,7 +1,9 @@
 import type { Command } from 'commander';
 import type { FleetClient } from '../api/client.ts';
 import type { ErrorData } from '../api/errors.ts';
+import type { Loss } from '../api/storage.ts';
 import { note, outputClosed, printAll, printJson } from './output.ts';
+import { formatTime } from './text.ts';
 
 export interface GlobalOptions {
   data?: string;
@@ -28,17 +30,31 @@ export async function connect(
 ): Promise<FleetClient> {
   const { connectToEngine } = await import('../engine/process/connect.ts');
   client = await connectToEngine({ ...engineOptions(command), ...how });
-  if (!how.evenIfRefusing) warnOfStorage(client);
+  if (!how.evenIfRefusing) await warnOfStorage(client);
   return client;
 }
 
 /** A command that only reads would otherwise show old data without a word. */
-function warnOfStorage(joined: FleetClient): void {
+async function warnOfStorage(joined: FleetClient): Promise<void> {
   const warn = (fault: ErrorData | null): void => {
     if (fault) complain(fault.message);
   };
   joined.on('storage.changed', warn);
   joined.call('storage.fault', {}).then(warn, () => undefined);
+  const loss = await joined.call('storage.loss', { audience: 'cli' });
+  if (!loss) return;
+  complain(describeLoss(loss));
+  // On a full disk that is not stored, and the next engine tells it again.
+  await joined.call('storage.lossTold', { audience: 'cli' }).catch(() => undefined);
+}
+
+function describeLoss({ span }: Loss): string {
+  const when = span ? `, made from ${formatTime(span.from)} to ${formatTime(span.to)}` : '';
+  return (
+    `The database has lost its latest changes${when}. That happens when fleet.db-wal is deleted, cut short or ` +
+    'left out of a copy. What boards still hold is fetched again. Edits, settings and rollouts that were waiting ' +
+    'are held for you to confirm: see "mimifleet files edits", "mimifleet queued" and "mimifleet rollout".'
+  );
 }
 
 const complaints = new Set<string>();

@@ -28,6 +28,7 @@ import { mayUseKeychain } from './secrets/data-key.ts';
 import { SecretStore } from './secrets/secret-store.ts';
 import { startSetup } from './setup/setup.ts';
 import { SHIPPED_FIRMWARE_FOLDER } from './own-files.ts';
+import { startLossNotice } from './store/loss-notice.ts';
 import { openStore } from './store/store.ts';
 import { startTelemetry } from './telemetry/telemetry.ts';
 import { TimeWatch } from './time-watch.ts';
@@ -104,6 +105,7 @@ export async function startEngine({
     ...startGpio(services).handlers,
     ...setup.handlers,
   };
+  const lossNotice = await startLossNotice(store);
   undo(() => fleet.stop());
   await fleet.start();
   if (!demo) await addShippedFirmware(services, shippedFirmware);
@@ -114,6 +116,7 @@ export async function startEngine({
 
   const handlers: Handlers<EngineMethod> = {
     ...linkHandlers,
+    ...lossNotice.handlers,
     ...discovery.handlers,
     ...updates.handlers,
     ...usbPorts.handlers,
@@ -163,7 +166,7 @@ export async function startEngine({
       time.stop();
       await discovery.stop?.();
       await usbPorts.stop?.();
-      await Promise.allSettled([fleet.stop(), updates.stop(), memory.stop?.(), telemetry.stop?.()]);
+      await Promise.allSettled([fleet.stop(), updates.stop(), telemetry.stop?.()]);
       await closeStore();
     },
   };

@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { DRAFT } from '../../app/engine/disk.ts';
 import { repairDatabase } from '../../app/engine/repair/repair.ts';
+import { openStore } from '../../app/engine/store/store.ts';
 import { startModel } from '../stand-ins/model.ts';
 import { startBoard } from '../support/board.ts';
 import { base64, startApp } from '../support/engine.ts';
@@ -30,6 +31,12 @@ function overwrite(folder: string, name: string, at: number, bytes: Buffer) {
 }
 const count = (folder: string, table: string) =>
   inspect(folder, (db) => db.prepare(`SELECT count(*) FROM ${table}`).pluck().get());
+
+/** A reader keeps all later commits in the log. */
+function holdLog(folder: string) {
+  const reader = new Sqlite(join(folder, DB), { readonly: true }).exec('BEGIN; SELECT * FROM boards');
+  return () => void reader.close();
+}
 
 /** A paired board with a history, as a stopped engine leaves it and as a killed one does. */
 async function buildHistory() {
@@ -62,9 +69,11 @@ async function buildHistory() {
     return folder;
   };
   // Among the last commits, whatever checkpoints there have been.
+  const letGo = holdLog(app.dataFolder);
   for (let round = 0; round < 10; round++)
     await again.call('fleet.tag', { boardIds: [boardId], add: [`t${round}`], remove: [] });
   const killed = copyOf(app.dataFolder);
+  letGo();
   await again.stop();
   return { board, stopped: () => copyOf(app.dataFolder), killed: () => copyOf(killed) };
 }
@@ -150,19 +159,48 @@ test('bad pages anywhere cost little more than what they held', async () => {
   expect(mostlySaved).toBeGreaterThanOrEqual(plans.length / 2);
 });
 
-test('a log that was deleted after a crash costs no pairing', async () => {
+test('a log that was deleted after a crash costs no pairing, and one command says so', async () => {
   const board = await startBoard({ light: true });
   const dataFolder = tempFolder();
   await (await startEngineProcess({ dataFolder })).leave();
   const { app, kill } = await startEngineProcess({ dataFolder });
+  const letGo = holdLog(dataFolder);
   await adopt(app, board);
   await expect.poll(() => String(read(dataFolder, 'fleet.spare.json'))).toContain(board.id);
   await kill();
+  letGo();
   rmSync(join(dataFolder, WAL));
   expect(count(dataFolder, 'boards')).toBe(0);
   expect(await untilOnline((await startEngineProcess({ dataFolder })).app)).toMatchObject([
     { status: 'online' },
   ]);
+  const [first, second] = [
+    await runCommand({ dataFolder }, 'list'),
+    await runCommand({ dataFolder }, 'list'),
+  ];
+  expect(first).toMatchObject({
+    status: 0,
+    stderr: expect.stringMatching(/lost its latest changes, made from/),
+  });
+  expect(second.stderr).not.toContain('lost');
+});
+
+test('the start of a log, beside a database that has had all of it, is named as damage and repaired', async () => {
+  const dataFolder = tempFolder();
+  await (await openStore(dataFolder)).close();
+  const { store, close } = await openStore(dataFolder);
+  const letGo = holdLog(dataFolder);
+  await store.preferences.set('first', 'commit');
+  const start = read(dataFolder, WAL);
+  await store.profiles.put('large', noise(10 * PAGE));
+  letGo();
+  await close();
+  writeFileSync(join(dataFolder, WAL), start);
+  const whole = read(dataFolder, DB);
+  await expect(startApp({ dataFolder })).rejects.toThrow(DAMAGED);
+  expect(read(dataFolder, DB).equals(whole)).toBe(true);
+  expect(await repairDatabase(dataFolder)).toMatchObject({ wasDamaged: true, hasGaps: true });
+  await startApp({ dataFolder });
 });
 
 test('damage that a running engine meets stops its writes, and the command repairs it', async () => {

@@ -63,6 +63,20 @@ test('the window repairs a damaged database, and a second window gives way to it
   expect(electron.windows()).toHaveLength(1);
 });
 
+test('the window tells of lost changes until that is dismissed', async () => {
+  const { dataFolder } = await pairedFolder();
+  const path = join(dataFolder, 'fleet.db');
+  const earlier = readFileSync(path);
+  const app = await startApp({ dataFolder });
+  await app.call('skills.save', { name: 'care', data: btoa('# Care\n\nWater the plants.\n') });
+  await app.stop();
+  writeFileSync(path, earlier);
+  const { page } = await (await prepare({ dataFolder })).open();
+  const notice = page.getByRole('status').filter({ hasText: 'has lost the changes made from' });
+  await button(notice, 'Dismiss').click(PATIENCE);
+  await shows(notice).toBeHidden(PATIENCE);
+});
+
 test('the window opens on a read-only or a full disk, says which, and carries on once that is put right', async () => {
   const [{ board, dataFolder }, disk] = await Promise.all([pairedFolder(), mountSmallDisk()]);
   cpSync(dataFolder, disk.seenFromHere, { recursive: true });

@@ -5,7 +5,7 @@ import { wholeNumber } from '../arguments.ts';
 import { awaitBoards, BOARDS_HELP, namesOf, selectBoards } from '../boards.ts';
 import { note } from '../output.ts';
 import { answer, connect } from '../session.ts';
-import { formatTime, indent, oneLine } from '../text.ts';
+import { counted, formatTime, indent, oneLine } from '../text.ts';
 
 export function addSearch(program: Command): void {
   const command = program
@@ -22,6 +22,7 @@ export function addSearch(program: Command): void {
       const client = await connect(command);
       const chosen = options.in === undefined ? undefined : await selectBoards(client, options.in, 'known');
       if (!options.stored) await syncReachable(client, options.in ?? 'all');
+      noteIndexing(client);
       const { hits, hasMore } = await client.call('search.query', {
         text: words.join(' '),
         boardIds: chosen?.map(({ id }) => id),
@@ -53,6 +54,13 @@ async function syncReachable(client: FleetClient, selector: string): Promise<voi
   const nameOf = namesOf(boards);
   const failures = await client.call('files.catchUp', { boardIds: boards.map(({ id }) => id) });
   for (const { boardId, problem } of failures) note(oneLine(`${nameOf(boardId)} did not sync. ${problem}`));
+}
+
+function noteIndexing(client: FleetClient): void {
+  const stopListening = client.on('search.indexing', ({ waiting }) => {
+    stopListening();
+    note(`Waiting for the search index, which has ${counted(waiting, 'new text')} to take in…`);
+  });
 }
 
 function whenOf({ kind, version, at }: SearchHit): string {

@@ -1,7 +1,7 @@
 import type { Database } from 'better-sqlite3';
 import type { DataRestore } from '../../api/app-data.ts';
 import { CHOICES_PREFERENCE } from '../discovery/discovery.ts';
-import { OPEN_STEPS } from '../updates/target.ts';
+import { pauseOpenRollouts } from '../updates/queries.ts';
 
 /** Takes out of a restored database what was only true on that computer, or at that time. */
 export function settleIn(db: Database): Pick<DataRestore, 'pausedRollouts'> {
@@ -13,13 +13,5 @@ export function settleIn(db: Database): Pick<DataRestore, 'pausedRollouts'> {
      WHERE key = ?`,
   ).run(CHOICES_PREFERENCE);
 
-  // The boards may have been given a later image since.
-  const { changes: pausedRollouts } = db
-    .prepare(
-      `UPDATE rollouts SET state = 'paused', reason = 'It was restored from a backup.'
-       WHERE state IN ('running', 'finished')
-         AND id IN (SELECT rollout_id FROM rollout_targets WHERE step IN (SELECT value FROM json_each(?)))`,
-    )
-    .run(JSON.stringify(OPEN_STEPS));
-  return { pausedRollouts };
+  return { pausedRollouts: pauseOpenRollouts(db, 'It was restored from a backup.') };
 }

@@ -4,6 +4,7 @@ import { type Backlog, SLICE_LENGTH } from '../search/backlog.ts';
 import { NEWLINE, parseLines } from './session-lines.ts';
 
 export type StoredLine = Omit<SessionLine, 'turn'> & { turn: string | null };
+type Fields = [role: string, ts: number, turn: string | null, content: string];
 
 /** Every line that a session file has ever held, once, in the order in which they were first seen. */
 export interface MessageLog {
@@ -19,24 +20,31 @@ export function messageLog(db: Database, backlog: Backlog): MessageLog {
   const setRead = db.prepare(`
     UPDATE conversations AS c SET read_id = ifnull((SELECT max(id) FROM messages WHERE conversation_id = c.id), 0)
     WHERE id = ?`);
-  const selectAll = db.prepare<[number], StoredLine>(
-    'SELECT role, content, ts, turn FROM messages WHERE conversation_id = ?',
-  );
+  const selectBetween = db
+    .prepare<[number, number, number], Fields>(
+      'SELECT role, ts, turn, content FROM messages WHERE conversation_id = ? AND ts BETWEEN ? AND ?',
+    )
+    .raw();
   const insert = db.prepare('INSERT INTO messages VALUES (NULL, ?, ?, ?, ?, ?)');
 
   /** A trimmed or restored file repeats what is stored. Lines are counted, as a chat can say one thing twice. */
   const unseen = (id: number, lines: SessionLine[]): SessionLine[] => {
-    if (!selectAll.get(id)) return lines;
-    const stored = new Map(lines.map((line) => [keyOf(line), 0]));
-    for (const line of selectAll.iterate(id)) {
-      const count = stored.get(keyOf(line));
-      if (count !== undefined) stored.set(keyOf(line), count + 1);
-    }
-    return lines.filter((line) => {
-      const left = stored.get(keyOf(line)) ?? 0;
-      stored.set(keyOf(line), left - 1);
-      return left <= 0;
+    const first = lines.reduce((least, { ts }) => Math.min(least, ts), Infinity);
+    const last = lines.reduce((most, { ts }) => Math.max(most, ts), -Infinity);
+    if (!selectBetween.get(id, first, last)) return lines;
+    // Only the file's own lines are kept in memory, as the record may be many times longer.
+    const stored = new Map<string, { left: number }>();
+    const counts = lines.map(({ role, ts, turn = null, content }) => {
+      const key = keyOf([role, ts, turn, content]);
+      let count = stored.get(key);
+      if (!count) stored.set(key, (count = { left: 0 }));
+      return count;
     });
+    for (const fields of selectBetween.iterate(id, first, last)) {
+      const count = stored.get(keyOf(fields));
+      if (count) count.left++;
+    }
+    return lines.filter((_, at) => !counts[at] || counts[at].left-- <= 0);
   };
 
   return {
@@ -44,11 +52,13 @@ export function messageLog(db: Database, backlog: Backlog): MessageLog {
       const { id = 0, parsed = 0 } = open.get(boardId, path) ?? {};
       const from = hasGrown ? parsed : 0;
       const lines = parseLines(data.subarray(from));
-      for (const { role, ts, turn, content } of hasGrown ? lines : unseen(id, lines)) {
+      const isLong = data.length - from > SLICE_LENGTH;
+      const added = (hasGrown ? lines : unseen(id, lines)).map(({ role, ts, turn, content }) => {
         const row = Number(insert.run(id, role, ts, turn ?? null, content).lastInsertRowid);
-        if (data.length - from > SLICE_LENGTH) backlog.defer('message', row);
-        else backlog.index('message', row, boardId, content);
-      }
+        if (!isLong) backlog.index('message', row, boardId, content);
+        return row;
+      });
+      if (isLong && added[0]) backlog.defer('message', added[0], added.at(-1));
       if (!isNews && parsed === 0) setRead.run(id);
       // An unfinished last line is read again once the rest of it has come.
       const end = Math.max(from, data.lastIndexOf(NEWLINE) + 1);
@@ -57,6 +67,6 @@ export function messageLog(db: Database, backlog: Backlog): MessageLog {
   };
 }
 
-function keyOf({ role, ts, turn, content }: SessionLine | StoredLine): string {
+function keyOf([role, ts, turn, content]: Fields): string {
   return `${role} ${ts} ${turn ?? ''} ${content}`;
 }

@@ -4,6 +4,7 @@ import type { Author, Edit, EditOutcome } from '../../api/memory-records.ts';
 import { sha256Of } from '../sha256.ts';
 import type { Contents } from './contents.ts';
 import type { FileChange } from './queries.ts';
+import { prepareNewVersion } from './version-numbers.ts';
 
 export interface NewEdit extends FileChange {
   /** The version that was edited, or null if there was no file. */
@@ -43,7 +44,7 @@ export function editQueries(db: Database, contents: Contents): EditQueries {
     SELECT id, author FROM edits JOIN file_versions USING (board_id, path)
     WHERE board_id = ? AND path = ? AND id >= first_version_id AND unsent AND sha256 IS ? ORDER BY id DESC`);
   const selectUnsent = db.prepare('SELECT 1 FROM file_versions WHERE id = ? AND path = ? AND unsent');
-  const insertVersion = db.prepare('INSERT INTO file_versions VALUES (NULL, ?, ?, ?, ?, ?, ?, 1)');
+  const insertVersion = prepareNewVersion(db, { unsent: true });
   const deleteVersion = db.prepare('DELETE FROM file_versions WHERE id = ?');
   const where = 'WHERE board_id = ? AND path = ?';
   const begin = db.prepare(`REPLACE INTO edits VALUES (?, ?, ?, ?, ?, 'queued', NULL, NULL)`);

@@ -1,8 +1,7 @@
 import type { MemoryResults } from '../../api/memory.ts';
-import { inBackground } from '../background.ts';
 import type { Feature, Services } from '../feature.ts';
-import { oneAtATime } from '../one-at-a-time.ts';
 import { scheduleHandlers } from '../schedule/schedule.ts';
+import { startSearch } from '../search/search.ts';
 import { Editor } from './editor.ts';
 import { Eraser } from './erase.ts';
 import { fileHandlers } from './files.ts';
@@ -17,14 +16,7 @@ export interface Memory extends Feature<keyof MemoryResults> {
 
 /** Keeps every version of every board's files, and all that is built on them. */
 export function startMemory(services: Services): Memory {
-  const { store, fleet } = services;
-  const catchUpIndex = oneAtATime(async () => {
-    while (await store.search.indexSome());
-  });
-  const indexMeanwhile = (): void => inBackground('Indexing for search', catchUpIndex());
-  // What the last engine left would otherwise keep the first search waiting.
-  indexMeanwhile();
-  const syncer = new Syncer(services, indexMeanwhile);
+  const syncer = new Syncer(services);
   const editor = new Editor(services, syncer);
   const eraser = new Eraser(services);
   return {
@@ -36,14 +28,10 @@ export function startMemory(services: Services): Memory {
       ...skillHandlers(services),
       ...scheduleHandlers(services, editor),
       'memory.erase': async ({ boardId }) => {
-        await eraser.erase(fleet.get(boardId));
+        await eraser.erase(services.fleet.get(boardId));
         return null;
       },
-      'search.query': async (query) => {
-        await catchUpIndex();
-        return store.search.query(query);
-      },
-      'search.context': ({ messageId }) => store.chat.around(messageId),
+      ...startSearch(services).handlers,
     },
   };
 }

@@ -8,6 +8,7 @@ import { sha256Of } from '../sha256.ts';
 import { type Contents, startsWith } from './contents.ts';
 import type { EditQueries } from './edit-queries.ts';
 import type { HistorySize } from './quota.ts';
+import { prepareNewVersion } from './version-numbers.ts';
 
 /** Null data is a removal. */
 export interface FileChange {
@@ -60,7 +61,7 @@ export function fileQueries(db: Database, { contents, edits, messages, index }: 
       ifnull((SELECT bytes FROM accepted_histories WHERE board_id = @boardId), 0) AS acceptedBytes
     FROM (SELECT max(c.size) AS size FROM file_versions AS v JOIN contents AS c USING (sha256, board_id)
           WHERE v.board_id = @boardId GROUP BY stream)`);
-  const insertVersion = db.prepare('INSERT INTO file_versions VALUES (NULL, ?, ?, ?, ?, ?, ?, 0)');
+  const insertVersion = prepareNewVersion(db, { unsent: false });
   const setAccepted = db.prepare('REPLACE INTO accepted_histories VALUES (?, ?)');
   const setLatest = db.prepare('REPLACE INTO files VALUES (?, ?, ?)');
   const setSync = db.prepare('REPLACE INTO syncs VALUES (?, ?, @totalBytes, @usedBytes, ?)');

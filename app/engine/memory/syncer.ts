@@ -33,10 +33,8 @@ export class Syncer {
   /** Links whose last sync failed, and whose news waits for the next try. */
   readonly #resting = new WeakSet<Connection>();
   readonly #quotas = new WeakMap<Member, Quota>();
-  readonly #onFetched: () => void;
 
-  constructor(services: Services, onFetched: () => void) {
-    this.#onFetched = onFetched;
+  constructor(services: Services) {
     this.#services = services;
     services.fleet.on('erasing', (member) => this.#quotas.delete(member));
     services.fleet.on('link', (member, link) => {
@@ -50,10 +48,7 @@ export class Syncer {
   sync(member: Member, thorough: boolean, appends?: Appends): Promise<Tally> {
     const { store, clients, fleet } = this.#services;
     const boardId = member.id;
-    const onStored = (paths: string[]): void => {
-      clients.tell('files.changed', { boardId, paths });
-      if (paths.length > 0) this.#onFetched();
-    };
+    const onStored = (paths: string[]): void => clients.tell('files.changed', { boardId, paths });
     return member.queue(async () => {
       const link = member.linkFor('files');
       const quota = this.#quotas.get(member) ?? new Quota(await store.files.history(boardId));

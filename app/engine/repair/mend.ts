@@ -80,10 +80,8 @@ function dropLooseEnds(db: Database): boolean {
 
 /** Messages that were lost are read again from the session files that hold them. */
 function rebuildSearch(db: Database): void {
-  db.exec(
-    `INSERT INTO search_backlog SELECT 'file', id FROM file_texts UNION ALL SELECT 'message', id FROM messages`,
-  );
   const backlog = searchBacklog(db);
+  for (const source of ['file', 'message'] as const) backlog.defer(source, -Infinity, Infinity);
   const [contents, index, messages] = [contentQueries(db), fileIndex(db, backlog), messageLog(db, backlog)];
   const present = db.prepare<[], { boardId: string; path: string; id: number; sha256: string }>(`
     SELECT files.board_id AS boardId, files.path, id, sha256

@@ -7,6 +7,7 @@ import { SCRATCH } from '../app-data/layout.ts';
 import { decideSwap, finishSwaps, NEW } from '../app-data/swap.ts';
 import { DATABASE_FILE, hiddenDamage, SPARE_FILE, WAL_FILE } from '../store/database-files.ts';
 import { ifMissing, replaceFile } from '../disk.ts';
+import { recoverFromLoss } from '../store/lost-commits.ts';
 import { migrate, refuseNewerSchema } from '../store/migrations.ts';
 import { countRows, isIntact, withConnection } from '../store/own-connection.ts';
 import { prepareQueries } from '../store/queries.ts';
@@ -80,10 +81,11 @@ function rebuild(dataFolder: string, bench: string, path: string): Salvaged {
       const hasAllRows =
         source !== null &&
         withDamaged(source, (from) => tables.map((table) => salvageTable(from, db, table)).every(Boolean));
-      new Spare(db, dataFolder).putBack({ isSalvaged: true });
+      const isBehindSpare = new Spare(db, dataFolder).putBack({ isSalvaged: true });
       const hasDropped = mend(db);
+      const loss = recoverFromLoss(db, dataFolder, isBehindSpare);
       return {
-        hasGaps: !hasAllRows || hasDropped || hiddenDamage(dataFolder) !== null,
+        hasGaps: !hasAllRows || hasDropped || loss !== null || hiddenDamage(dataFolder) !== null,
         pairings: count('boards WHERE sealed_credential NOT NULL'),
         fileVersions: count('file_versions'),
         messages: count('messages'),

@@ -12,12 +12,14 @@ type Row = { id: number; boardId: string; text: string; isPart: number };
 /** Puts stored texts in the full-text indexes. Much at once waits its turn, so that it holds up no other board. */
 export interface Backlog {
   index(source: Source, id: number, boardId: string, text: string): void;
-  defer(source: Source, id: number): void;
+  /** The rows from `id` to `lastId`. */
+  defer(source: Source, id: number, lastId?: number): void;
+  waiting(): number;
   /** Indexes a slice of what waits. Says whether there may be more. */
   indexSome(): boolean;
 }
 
-export function searchBacklog(db: Database): Backlog {
+export function searchBacklog(db: Database, onDeferred?: () => void): Backlog {
   const insertTerms = {
     file: db.prepare('INSERT INTO file_index (rowid, terms) VALUES (?, ?)'),
     message: db.prepare('INSERT INTO message_index (rowid, terms) VALUES (?, ?)'),
@@ -31,12 +33,22 @@ export function searchBacklog(db: Database): Backlog {
       FROM search_backlog b CROSS JOIN messages USING (id) CROSS JOIN conversations c ON c.id = conversation_id
       WHERE source = 'message' ORDER BY b.id LIMIT 1`),
   };
-  const insert = db.prepare('INSERT INTO search_backlog VALUES (?, ?)');
+  const insert = {
+    file: db.prepare(`INSERT INTO search_backlog SELECT 'file', id FROM file_texts WHERE id BETWEEN ? AND ?`),
+    message: db.prepare(
+      `INSERT INTO search_backlog SELECT 'message', id FROM messages WHERE id BETWEEN ? AND ?`,
+    ),
+  };
+  const count = db.prepare<[], number>('SELECT count(*) FROM search_backlog').pluck();
   const remove = db.prepare('DELETE FROM search_backlog WHERE source = ? AND id = ?');
 
   return {
     index: (source, id, boardId, text) => void insertTerms[source].run(id, indexedText(boardId, text)),
-    defer: (source, id) => void insert.run(source, id),
+    defer(source, id, lastId = id) {
+      insert[source].run(id, lastId);
+      onDeferred?.();
+    },
+    waiting: () => count.get() ?? 0,
     indexSome() {
       let left = SLICE_LENGTH;
       for (const source of ['message', 'file'] as const) {

@@ -7,7 +7,7 @@ import { matchExpression, parseQuery, type Phrase } from './query.ts';
 import { snippetOf } from './snippet.ts';
 import { PART_TERM } from './terms.ts';
 
-export interface SearchQueries extends Pick<Backlog, 'indexSome'> {
+export interface SearchQueries extends Pick<Backlog, 'indexSome' | 'waiting'> {
   /** Files first, then messages, then what files once said; within each, what was stored last comes first. */
   query(query: Params<'search.query'>): Results['search.query'];
 }
@@ -63,6 +63,7 @@ export function searchQueries(db: Database, backlog: Backlog): SearchQueries {
 
   return {
     indexSome: () => backlog.indexSome(),
+    waiting: () => backlog.waiting(),
     query({ text, boardIds, limit }) {
       const phrases = parseQuery(text);
       if (phrases.length === 0 || boardIds?.length === 0) return { hits: [], hasMore: false };

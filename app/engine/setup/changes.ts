@@ -6,11 +6,13 @@ import {
   SETTINGS,
   type SettingValues,
 } from '../../../firmware/protocol/settings.ts';
+import { ADVICE } from '../../api/advice.ts';
 import { FleetError, isOutOfReach, toErrorData } from '../../api/errors.ts';
 import type { Setting } from '../../api/records.ts';
 import type { BoardChange, SettingChange } from '../../api/setup-records.ts';
 import type { Services } from '../feature.ts';
 import type { Member } from '../fleet/member.ts';
+import { readLossNotice } from '../store/loss-notice.ts';
 import { checkTargets } from './guards.ts';
 import { type BoardNote, hashSecret, holds, type Notes, type Queued } from './notes.ts';
 import { entriesOf, overlay, shown, storedValues } from './values.ts';
@@ -82,6 +84,7 @@ export class Changes {
 
   /** Sends what is queued for a board. A refusal stays with the change, which then waits for the user. */
   async deliver(member: Member): Promise<void> {
+    await this.#holdIfInDoubt(member);
     const queued = (await this.#notes.get(member.id))?.queued;
     if (!queued || queued.problem || !member.liveLink?.capabilities.includes('settings')) return;
     try {
@@ -98,7 +101,7 @@ export class Changes {
     if (keep === 'board') return this.#setQueued(member, () => undefined);
     const base = baseOf(queued.values, await this.#known(member));
     if (member.liveLink) await this.send(member, queued.values);
-    else await this.#setQueued(member, (now) => now && { ...now, base, problem: null });
+    else await this.#setQueued(member, (now) => now && { ...now, base, at: Date.now(), problem: null });
   }
 
   async #sendOrQueue({ member, values }: Wanted): Promise<boolean> {
@@ -110,6 +113,7 @@ export class Changes {
       const willReturn = member.adopted && member.presence && isOutOfReach(toErrorData(error).code);
       if (!willReturn) throw error;
     }
+    await this.#holdIfInDoubt(member);
     await this.#setQueued(member, (earlier) => ({
       values: overlay(earlier?.values ?? {}, values, storedValues(settings)),
       base: { ...baseOf(values, settings), ...earlier?.base },
@@ -119,6 +123,15 @@ export class Changes {
     // It may have come back meanwhile.
     await this.deliver(member);
     return !(await this.#notes.get(member.id))?.queued;
+  }
+
+  /** A change from before the database lost commits may have been withdrawn in them. */
+  async #holdIfInDoubt(member: Member): Promise<void> {
+    const queued = (await this.#notes.get(member.id))?.queued;
+    if (!queued || queued.problem) return;
+    const notice = await readLossNotice(this.#services.store);
+    if (notice && queued.at <= notice.loss.foundAt)
+      await this.#setQueued(member, (now) => now && { ...now, problem: ADVICE.storage.held });
   }
 
   async #setQueued(

@@ -8,6 +8,7 @@ export const DATABASE_FILE = 'fleet.db';
 /** Is there while the database is open, and after its engine has died. */
 export const WAL_FILE = `${DATABASE_FILE}-wal`;
 export const SPARE_FILE = 'fleet.spare.json';
+export const MARK_FILE = 'fleet.mark.json';
 /** They belong together: none may be left beside another database. */
 export const DATABASE_FILES = [
   DATABASE_FILE,
@@ -15,6 +16,7 @@ export const DATABASE_FILES = [
   `${DATABASE_FILE}-shm`,
   `${DATABASE_FILE}-journal`,
   SPARE_FILE,
+  MARK_FILE,
 ];
 
 /** SQLite takes a file of one byte for an empty one too. */

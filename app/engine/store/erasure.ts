@@ -1,4 +1,5 @@
 import type { Database } from 'better-sqlite3';
+import { emptyLog } from './checkpoints.ts';
 
 /**
  * Removes these boards' rows from every table that has a `board_id`, then every trace of them from the files.
@@ -23,8 +24,7 @@ export function eraseBoards(db: Database, boardIds: string[]): void {
     }
   })();
   db.exec('VACUUM');
-  const [checkpoint] = db.pragma('wal_checkpoint(TRUNCATE)') as { busy: number }[];
-  if (checkpoint?.busy) {
+  if (!emptyLog(db)) {
     throw new Error(`Another program has ${db.name} open, so traces remain. Close it and erase again.`);
   }
 }

@@ -50,11 +50,11 @@ export interface Queries {
   updates: UpdateQueries;
 }
 
-export function prepareQueries(db: Database): Queries {
+export function prepareQueries(db: Database, onBacklog?: () => void): Queries {
   const contents = contentQueries(db);
   const edits = editQueries(db, contents);
   const cursors = cursorQueries(db);
-  const backlog = searchBacklog(db);
+  const backlog = searchBacklog(db, onBacklog);
   return {
     preferences: preferenceQueries(db),
     boards: boardQueries(db),

@@ -9,7 +9,10 @@ function open() {
     CREATE TABLE rows (n UNIQUE, parent REFERENCES parents DEFERRABLE INITIALLY DEFERRED)`);
   return {
     db,
-    commits: new SharedCommits(db, (error) => error.code),
+    commits: new SharedCommits(
+      (work) => db.transaction(work)(),
+      (error) => error.code,
+    ),
     add: (n, parent = null) => db.prepare('INSERT INTO rows VALUES (?, ?)').run(n, parent).changes,
     stored: () => db.prepare('SELECT n FROM rows ORDER BY rowid').pluck().all(),
     commitCount: () => said.filter((sql) => sql === 'COMMIT').length,

@@ -1,9 +1,9 @@
-import type { Database } from 'better-sqlite3';
-
 /** After this long, the queries that have run are committed and answered before the next begins. */
 const SHARE_MS = 20;
 
 type Outcome<Failure> = { result: unknown } | Failure;
+
+type Transact = <Result>(work: () => Result) => Result;
 
 interface Waiting<Failure> {
   resolve: (outcome: Outcome<Failure>) => void;
@@ -17,13 +17,13 @@ interface Waiting<Failure> {
  * share a commit, so that a job on a thousand boards does not wait for the disk a thousand times over.
  */
 export class SharedCommits<Failure> {
-  readonly #db: Database;
+  readonly #transact: Transact;
   readonly #explain: (error: unknown) => Failure;
   readonly #waiting: Waiting<Failure>[] = [];
 
   /** `explain` gives a failed query's outcome. It is called before the next one runs. */
-  constructor(db: Database, explain: (error: unknown) => Failure) {
-    this.#db = db;
+  constructor(transact: Transact, explain: (error: unknown) => Failure) {
+    this.#transact = transact;
     this.#explain = explain;
   }
 
@@ -41,7 +41,7 @@ export class SharedCommits<Failure> {
   #runSome(): void {
     const taken: Waiting<Failure>[] = [];
     try {
-      const results = this.#waiting[0]?.isBare ? [] : this.#db.transaction(() => this.#runInto(taken))();
+      const results = this.#waiting[0]?.isBare ? [] : this.#transact(() => this.#runInto(taken));
       taken.forEach(({ resolve }, index) => resolve({ result: results[index] }));
     } catch {
       // All have been undone, and only by itself does each show whether it was the one.
@@ -65,7 +65,7 @@ export class SharedCommits<Failure> {
 
   #runAlone({ query, isBare, resolve }: Waiting<Failure>): void {
     try {
-      resolve({ result: isBare ? query() : this.#db.transaction(query)() });
+      resolve({ result: isBare ? query() : this.#transact(query) });
     } catch (error) {
       resolve(this.#explain(error));
     }

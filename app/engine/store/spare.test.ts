@@ -19,7 +19,9 @@ async function startPaired() {
     const { store, close } = await openStore(folder);
     return work(store).finally(close);
   }
-  await run(({ boards }) => boards.save([paired('first')]));
+  await run(({ boards, preferences }) =>
+    Promise.all([boards.save([paired('first')]), preferences.set('retention', 'a week')]),
+  );
   cpSync(folder, earlier, { recursive: true });
   return {
     folder,
@@ -52,13 +54,20 @@ test('a database that has lost its latest commits learns of a pairing that was r
   expect(await pairings()).toEqual([[ID, null]]);
 });
 
+test('a database that has lost its latest commits does not go back to an earlier preference', async () => {
+  const { run, setBack } = await startPaired();
+  await run(({ preferences }) => preferences.set('retention', 'a year'));
+  setBack(DATABASE_FILE);
+  expect(await run(({ preferences }) => preferences.get('retention'))).toBe('a year');
+});
+
 test('a damaged entry of the spare invents no board, and costs neither the others nor the repair', async () => {
   const { folder, run, spare, pairings } = await startPaired();
   await run(({ boards }) => boards.save(['badid', 'badfield'].map(blankRecord)));
   const damaged = spare()
     .replace('"badid"', '"invented"')
     .replace(/("badfield".*?sealedCredentia)l/, '$1m')
-    .replace('"preferences":[', '"preferences":[null,["torn"]');
+    .replace('"preferences":[', '"preferences":[null,["torn"],');
   writeFileSync(join(folder, SPARE_FILE), damaged);
   writeFileSync(join(folder, DATABASE_FILE), '');
   expect(await repairDatabase(folder)).toMatchObject({ wasDamaged: true, pairings: 1 });

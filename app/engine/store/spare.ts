@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { replaceFile } from '../disk.ts';
 import { type BoardQueries, boardQueries, type BoardRecord } from '../fleet/queries.ts';
 import { sha256Of } from '../sha256.ts';
+import { MARK_PREFERENCE } from './commit-marks.ts';
 import { SPARE_FILE } from './database-files.ts';
 import { type PreferenceQueries, preferenceQueries } from './preference-queries.ts';
 
@@ -53,18 +54,20 @@ export class Spare {
   }
 
   /**
-   * A database that is behind the spare takes its boards. One that is not lacks only those that were removed,
-   * unless it was salvaged.
+   * A database that is behind the spare takes its boards and preferences. One that is not lacks only those that
+   * were removed, unless it was salvaged. Says whether it was behind.
    */
-  putBack({ isSalvaged }: { isSalvaged: boolean }): void {
+  putBack({ isSalvaged }: { isSalvaged: boolean }): boolean {
     const copy = this.#read();
-    if (!copy) return;
+    if (!copy) return false;
     const { serial, contents } = copy;
     if (serial > 0) this.#writtenHash = hashOf(contents);
     const isBehind = this.#serial() < serial;
-    if (!isBehind && !isSalvaged) return;
+    if (!isBehind && !isSalvaged) return false;
 
-    const insert = this.#db.prepare('INSERT OR IGNORE INTO preferences VALUES (?, ?)');
+    const insert = this.#db.prepare(
+      `INSERT OR ${isBehind ? 'REPLACE' : 'IGNORE'} INTO preferences VALUES (?, ?)`,
+    );
     for (const preference of contents.preferences) insert.run(...preference);
     const known = new Set(this.#db.prepare('SELECT id FROM boards').pluck().all());
     this.#boards.save(
@@ -76,6 +79,7 @@ export class Spare {
         })),
     );
     if (isBehind) this.#preferences.set(SERIAL, String(serial));
+    return isBehind;
   }
 
   updateSoon(): void {
@@ -95,9 +99,9 @@ export class Spare {
     this.#isWriteQueued = false;
     const contents: Contents = {
       preferences: this.#db
-        .prepare<[string], [string, string]>('SELECT * FROM preferences WHERE key <> ? ORDER BY key')
+        .prepare<string[], [string, string]>('SELECT * FROM preferences WHERE key NOT IN (?, ?) ORDER BY key')
         .raw()
-        .all(SERIAL),
+        .all(SERIAL, MARK_PREFERENCE),
       boards: this.#boards.all().map(({ sealedCredential: sealed, ...board }) => ({
         ...board,
         lastSeen: null,

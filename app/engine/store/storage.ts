@@ -11,11 +11,17 @@ const PROBE_MS = 1000;
 /** Enough for the database's log to reach its next checkpoint, so that the fault does not come and go. */
 const ROOM_BYTES = 8 * 1024 ** 2;
 
+interface StorageEvents {
+  change: [fault: ErrorData | null];
+  /** A write has left text for the search index to catch up with. */
+  backlog: [];
+}
+
 /**
  * Whether the store takes writes. After a full or failing disk has refused one, it takes none until there is room
  * again, so that nothing is stored on top of a hole. Features catch up on `change`. Damage lasts until a repair.
  */
-export class Storage extends EventEmitter<{ change: [fault: ErrorData | null] }> {
+export class Storage extends EventEmitter<StorageEvents> {
   fault: ErrorData | null = null;
   readonly #dataFolder: string;
   readonly #resume: () => Promise<unknown>;

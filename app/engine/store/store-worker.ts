@@ -4,9 +4,14 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { parentPort, workerData } from 'node:worker_threads';
 import { FleetError, toErrorData } from '../../api/errors.ts';
-import { DATABASE_FILE, hiddenDamage, WAL_FILE } from './database-files.ts';
 import { removeDrafts } from '../disk.ts';
+import { checkpoints } from './checkpoints.ts';
+import { CommitMarks } from './commit-marks.ts';
+import { DATABASE_FILE, hiddenDamage, WAL_FILE } from './database-files.ts';
+import { noteLoss } from './loss-notice.ts';
+import { recoverFromLoss, refuseMisfitLog } from './lost-commits.ts';
 import { migrate, refuseNewerSchema } from './migrations.ts';
+import { preferenceQueries } from './preference-queries.ts';
 import { prepareQueries } from './queries.ts';
 import { SharedCommits } from './shared-commits.ts';
 import { Spare } from './spare.ts';
@@ -23,6 +28,8 @@ let commits: SharedCommits<StoreAnswer>;
 let spare: Spare;
 /** Why writes are refused. */
 let fault: FleetError | null = null;
+/** Search's backlog has grown since an answer last said so. */
+let hasBacklog = false;
 
 function failure(error: unknown): StoreAnswer {
   const found = storageFault(error, path);
@@ -55,6 +62,7 @@ function open(): void {
   const damage = hiddenDamage(dataFolder);
   if (damage) throw damage;
   const hasDied = existsSync(join(dataFolder, WAL_FILE));
+  if (hasDied) refuseMisfitLog(dataFolder);
   db = new Sqlite(path);
   refuseNewerSchema(db);
   db.pragma('journal_mode = WAL');
@@ -63,13 +71,20 @@ function open(): void {
   // On macOS, fsync alone leaves it in the drive's cache.
   db.pragma('fullfsync = ON');
   migrate(db);
-  groups = prepareQueries(db) as unknown as Groups;
-  commits = new SharedCommits(db, refusal);
+  groups = prepareQueries(db, () => (hasBacklog = true)) as unknown as Groups;
+  const [marks, checkpointSoon] = [new CommitMarks(db, dataFolder), checkpoints(db)];
+  commits = new SharedCommits((work) => marks.transact(work, checkpointSoon), refusal);
   spare = new Spare(db, dataFolder);
-  // A log that was cut short, or deleted after a crash, leaves a sound database that lacks the latest pairings.
-  db.transaction(() => spare.putBack({ isSalvaged: false }))();
+  db.transaction(makeUpForLoss)(db);
   if (hasDied) removeDrafts(dataFolder);
   spare.updateSoon();
+  checkpointSoon();
+}
+
+/** A log that was cut short, or deleted after a crash, leaves a database that opens and lacks its latest commits. */
+function makeUpForLoss(opened: Database): void {
+  const loss = recoverFromLoss(opened, dataFolder, spare.putBack({ isSalvaged: false }));
+  if (loss) noteLoss(preferenceQueries(opened), loss);
 }
 
 const worker: StoreWorker = {
@@ -80,7 +95,9 @@ const worker: StoreWorker = {
     // Once a board is said to be gone, no file names it and no repair brings it back.
     if (group === 'boards' && (name === 'remove' || name === 'merge')) await spare.update();
     else if (group === 'boards' || group === 'preferences') spare.updateSoon();
-    return outcome;
+    if (!hasBacklog) return outcome;
+    hasBacklog = false;
+    return { ...outcome, hasBacklog: true };
   },
   async resume() {
     await commits.whenDone();

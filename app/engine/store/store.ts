@@ -6,8 +6,12 @@ import { FleetError } from '../../api/errors.ts';
 import type { Queries } from './queries.ts';
 import { Storage } from './storage.ts';
 
-/** `isFault` says that the error is the storage's, and that no write will be taken before `resume`. */
-export type StoreAnswer = Answer & { isFault?: true };
+export type StoreAnswer = Answer & {
+  /** The error is the storage's, and no write will be taken before `resume`. */
+  isFault?: true;
+  /** More text now waits for the search index. */
+  hasBacklog?: true;
+};
 
 export interface StoreWorker {
   open(): Answer;
@@ -60,6 +64,7 @@ export async function openStore(
     if (rpc.$closed) throw closedBy;
     const answer = await rpc.$call('run', group, name, args);
     if (answer.isFault && 'error' in answer) storage.fail(answer.error);
+    if (answer.hasBacklog) storage.emit('backlog');
     return unwrap(answer);
   };
   const store = byName((group) =>

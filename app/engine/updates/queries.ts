@@ -46,6 +46,17 @@ export interface UpdateQueries {
   history(boardId: string): Target[];
 }
 
+/** For a database that is not the latest: the boards may have been given a later image since. Gives their count. */
+export function pauseOpenRollouts(db: Database, reason: string): number {
+  return db
+    .prepare(
+      `UPDATE rollouts SET state = 'paused', reason = ?
+       WHERE state IN ('running', 'finished')
+         AND id IN (SELECT rollout_id FROM rollout_targets WHERE step IN (SELECT value FROM json_each(?)))`,
+    )
+    .run(reason, JSON.stringify(OPEN_STEPS)).changes;
+}
+
 export function updateQueries(db: Database): UpdateQueries {
   type Flags = 'virtualOnly' | 'hasBootloader';
   const selectImages = db.prepare<[], Omit<FirmwareImage, Flags> & Record<Flags, number>>(`

@@ -1,8 +1,9 @@
 <script setup lang="ts">
+import { ADVICE } from '../../api/advice.ts';
 import type { Edit } from '../../api/memory-records.ts';
 import { call } from '../connection/engine.ts';
 import { useAction } from '../connection/use-action.ts';
-import { t } from '../locales/i18n.ts';
+import { localAdvice, t } from '../locales/i18n.ts';
 import ErrorNotice from '../shared/ErrorNotice.vue';
 import NoticeBar from '../shared/NoticeBar.vue';
 
@@ -18,6 +19,7 @@ const resolve = useAction((keep: 'mine' | 'board') =>
       t(edit.sha256 ? 'memory.queued' : 'memory.queuedRemoval')
     }}</template>
     <template v-else-if="edit.state === 'refused'">{{ t('memory.refused') }} {{ edit.problem }}</template>
+    <template v-else-if="edit.problem === ADVICE.storage.held">{{ localAdvice(edit.problem) }}</template>
     <template v-else-if="!isOnBoard">{{ t('memory.conflictRemoved') }}</template>
     <template v-else>{{ t(edit.sha256 ? 'memory.conflict' : 'memory.conflictChanged') }}</template>
     <template v-if="!isEdited" #actions>

@@ -2,7 +2,7 @@
 import { call, useEvent } from '../connection/engine.ts';
 import { useAction } from '../connection/use-action.ts';
 import { useQuery } from '../connection/use-query.ts';
-import { t } from '../locales/i18n.ts';
+import { localAdvice, t } from '../locales/i18n.ts';
 import NoticeBar from '../shared/NoticeBar.vue';
 import ErrorNotice from '../shared/ErrorNotice.vue';
 
@@ -18,7 +18,7 @@ const resolve = useAction((keep: 'mine' | 'board') =>
 
 <template>
   <NoticeBar v-if="queued" :tone="queued.problem ? 'warning' : 'info'" flush>
-    {{ t('profiles.queued', { keys: queued.keys.join(', ') }) }} {{ queued.problem }}
+    {{ t('profiles.queued', { keys: queued.keys.join(', ') }) }} {{ localAdvice(queued.problem ?? '') }}
     <template #actions>
       <button v-if="queued.problem" class="button compact" @click="resolve.run('mine')">
         {{ t('profiles.sendAnyway') }}

@@ -4,7 +4,7 @@ import type { UpdateResult } from '../../api/records.ts';
 import { actionsFor, formatHours, type RolloutAction } from '../../api/rollouts.ts';
 import { call } from '../connection/engine.ts';
 import { useAction } from '../connection/use-action.ts';
-import { t } from '../locales/i18n.ts';
+import { localAdvice, t } from '../locales/i18n.ts';
 import ErrorNotice from '../shared/ErrorNotice.vue';
 import { formatDateTime } from '../shared/format.ts';
 import ModalDialog from '../shared/ModalDialog.vue';
@@ -81,7 +81,7 @@ const drawn = useLongList('list', () => rollout.value?.boards ?? []);
           <span class="muted push">{{ timeLeft(rollout.secondsLeft) }}</span>
         </p>
         <NoticeBar v-if="rollout.reason" :tone="rollout.state === 'halted' ? 'danger' : 'info'">{{
-          rollout.reason
+          localAdvice(rollout.reason)
         }}</NoticeBar>
         <ErrorNotice :error="act.error" />
       </header>

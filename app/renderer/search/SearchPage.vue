@@ -9,6 +9,7 @@ import { t } from '../locales/i18n.ts';
 import { useOpenFile } from '../memory/open-file-store.ts';
 import EmptyState from '../shared/EmptyState.vue';
 import ErrorNotice from '../shared/ErrorNotice.vue';
+import NoticeBar from '../shared/NoticeBar.vue';
 import SearchField from '../shared/SearchField.vue';
 import { useApp } from '../shell/app-store.ts';
 import MessageContext from './MessageContext.vue';
@@ -28,13 +29,17 @@ watch(question, () => {
   messageId.value = null;
 });
 
+/** How much the index has yet to take in, while the search waits for it. */
+const unindexed = shallowRef(0);
+useEvent('search.indexing', ({ waiting }) => (unindexed.value = waiting));
+
 const { data, error, reload } = useQuery(
   () =>
     call('search.query', {
       text: search.text,
       boardIds: search.boardId ? [search.boardId] : undefined,
       limit: limit.value,
-    }),
+    }).finally(() => (unindexed.value = 0)),
   () => (search.text.trim() ? `${limit.value} ${question()}` : null),
 );
 useEvent('memory.erased', reload);
@@ -60,6 +65,7 @@ onMounted(() => bar.value?.querySelector('input')?.select());
       </select>
     </div>
     <ErrorNotice :error :retry="reload" flush />
+    <NoticeBar v-if="unindexed" flush>{{ t('search.indexing', { count: unindexed }) }}</NoticeBar>
     <EmptyState
       v-if="!search.text.trim()"
       :icon="Search"

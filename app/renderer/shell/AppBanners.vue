@@ -6,6 +6,7 @@ import { t } from '../locales/i18n.ts';
 import ErrorNotice from '../shared/ErrorNotice.vue';
 import NewPortBanner from '../setup/NewPortBanner.vue';
 import NoticeBar from '../shared/NoticeBar.vue';
+import LossBanner from '../storage/LossBanner.vue';
 import StorageBanner from '../storage/StorageBanner.vue';
 import { useApp } from './app-store.ts';
 
@@ -15,6 +16,7 @@ const keyNoticeReadFor = useLocalStorage('keyNoticeReadFor', '');
 
 <template>
   <StorageBanner />
+  <LossBanner />
   <NewPortBanner />
   <NoticeBar v-if="connection === 'lost'" tone="danger" :icon="Unplug" flush>
     <strong>{{ t('shell.lost') }}</strong> {{ t('shell.lostHelp') }}
