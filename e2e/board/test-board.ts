@@ -56,7 +56,8 @@ export async function testBoard(stream: Duplex, { image, address, pin, report }:
     if (!(await client.ask('', (line) => line.startsWith(LINE_PREFIX) || undefined, RESTART_LIMIT_MS))) {
       throw new Error('The board did not start the suite.');
     }
-    await runConformance(stream, peer, { pin, servers, cappedHeap: true, onCase: report });
+    const abilities = { cappedHeap: true, seesRejections: !before.virtual };
+    await runConformance(stream, peer, { ...abilities, pin, servers, onCase: report });
   } finally {
     stream.write(Uint8Array.of(CRASH_BYTE));
     await peer.close();

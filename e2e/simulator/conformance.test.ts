@@ -16,15 +16,16 @@ async function runOn(options: BoardOptions) {
     files: { 'memory/MEMORY.md': 'mine' },
   });
   const { socket } = await openConsole(board);
-  const permissions = { pin: 4, spareSlot: true, cappedHeap: !options.light };
+  const permissions = { pin: 4, spareSlot: true, cappedHeap: !options.light, seesRejections: options.light };
   const results = await runConformance(socket, peer, { ...permissions, trustsPeer: true, servers: board });
   expect(results.length).toBeGreaterThan(50);
   expect(board.files.list()).toEqual([{ path: 'memory/MEMORY.md', size: 4 }]);
   return results.filter(({ outcome }) => outcome !== 'passed');
 }
 
-test('the virtual board passes every case', async () => {
-  expect(await runOn({})).toEqual([]);
+test('the virtual board passes all but the three cases of unhandled rejections', async () => {
+  const skipped = { outcome: 'skipped', detail: 'needs seesRejections' };
+  expect(await runOn({})).toMatchObject([skipped, skipped, skipped]);
 });
 
 test('the light board passes all but the two cases of a capped heap', async () => {

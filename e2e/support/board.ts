@@ -10,9 +10,8 @@ export async function startBoard(options: BoardOptions = {}): Promise<TestBoard>
   const board = await startVirtualBoard({ pairable: true, ...options });
   onTestFinished(async () => {
     await board.close();
-    // A board only logs these, and the firmware is to leave none. A full board may be sent another script.
-    if (options.light && !options.bundle)
-      expect(board.counters.unhandledRejections, 'unhandled rejections').toBe(0);
+    // A board only logs these, and the firmware is to leave none.
+    if (!options.bundle) expect(board.counters.unhandledRejections, 'unhandled rejections').toBe(0);
   });
   return board;
 }

@@ -13,7 +13,10 @@ import type { BoardServers, ConformancePeer } from './conformance-peer.ts';
 const SILENCE_LIMIT_MS = 45_000;
 const PROMPT_EVERY_MS = 500;
 
-export interface ConformanceOptions extends Pick<Parameters, 'pin' | 'spareSlot' | 'cappedHeap'> {
+export interface ConformanceOptions extends Pick<
+  Parameters,
+  'pin' | 'spareSlot' | 'cappedHeap' | 'seesRejections'
+> {
   /** The host has been told to trust the peer's `ca`. */
   trustsPeer?: boolean;
   /** Where the peer reaches the board's two servers. */

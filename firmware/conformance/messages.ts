@@ -21,6 +21,8 @@ export interface Parameters {
   spareSlot?: boolean;
   /** The script runs under a board's heap cap, and the figures are its own. */
   cappedHeap?: boolean;
+  /** The host's engine tells it of unhandled rejections. */
+  seesRejections?: boolean;
 }
 
 export interface CaseResult {

@@ -10,8 +10,6 @@ const GC_GROWTH = 1.5;
 const KB = 1024;
 const UNTOUCHED = Buffer.alloc(64 * KB);
 
-export const UNKNOWN_LAYOUT = 'This build of QuickJS is laid out in an unknown way.';
-
 /**
  * The script's heap: the last 4 MB of a WebAssembly memory that cannot grow.
  *
@@ -38,7 +36,7 @@ export class Arena {
   /** To be called when the runtime is all that the arena holds. */
   findCollector(): void {
     this.#thresholdIndex = this.#words.indexOf(FIRST_GC_THRESHOLD, this.#start / 4);
-    if (this.#thresholdIndex < 0) throw new Error(UNKNOWN_LAYOUT);
+    if (this.#thresholdIndex < 0) throw new Error('This build of QuickJS is laid out in an unknown way.');
   }
 
   /** Applies QuickJS's own rule to true sizes: collect cycles whenever the heap has grown by half. */

@@ -10,7 +10,10 @@ export interface ScriptHeap {
   largest: number;
 }
 
-/** Told of each promise that is rejected, and still has no handler when the promise jobs have run. */
+/**
+ * Told of each promise that is rejected, and still has no handler when the promise jobs have run.
+ * Only light boards tell: the WebAssembly build of QuickJS has no binding for its rejection tracker.
+ */
 export type OnRejection = (reason: unknown) => void;
 
 /** Runs a bundle for one boot. Whatever `start` or the handler throws is a crash. */

@@ -9,9 +9,13 @@ import {
 } from 'quickjs-emscripten-core';
 import { Arena } from './arena.ts';
 import { bridge } from './bridge.ts';
-import { type Engine, type OnRejection, RunawayError } from './engine.ts';
-import { exportTable, trackRejections } from './rejections.ts';
-import { WebAssembly } from './webassembly.ts';
+import { type Engine, RunawayError } from './engine.ts';
+
+/** Node has this global, but its types come only with the DOM's. */
+declare const WebAssembly: {
+  compile(bytes: Uint8Array): Promise<object>;
+  Memory: new (limits: { initial: number; maximum: number }) => { buffer: ArrayBuffer };
+};
 
 /** 16 MB, the least that this build accepts. */
 const MEMORY_PAGES = 256;
@@ -31,7 +35,7 @@ let compiled: Promise<object> | undefined;
 /** Each boot gets a new instance, so nothing that a crash has damaged is used again. */
 async function createRuntime(): Promise<{ runtime: QuickJSRuntime; arena: Arena }> {
   const path = createRequire(import.meta.url).resolve('@jitl/quickjs-ng-wasmfile-release-sync/wasm');
-  compiled ??= readFile(path).then((bytes) => WebAssembly.compile(exportTable(bytes)));
+  compiled ??= readFile(path).then((bytes) => WebAssembly.compile(bytes));
   const wasmMemory = new WebAssembly.Memory({ initial: MEMORY_PAGES, maximum: MEMORY_PAGES });
   const quickjs = await newQuickJSWASMModuleFromVariant(
     newVariant(variant, { wasmMemory, wasmModule: await compiled }),
@@ -57,7 +61,6 @@ async function createRuntime(): Promise<{ runtime: QuickJSRuntime; arena: Arena 
 export async function quickJsEngine(bundle: Buffer): Promise<Engine> {
   const { runtime, arena } = await createRuntime();
   const context = runtime.newContext();
-  const takeRejections = trackRejections(context);
   let polls = 0;
   let deadline = 0;
   const isRunaway = (): boolean => polls > MAX_POLLS_PER_EVENT || performance.now() > deadline;
@@ -67,7 +70,7 @@ export async function quickJsEngine(bundle: Buffer): Promise<Engine> {
     return isRunaway();
   });
 
-  function run<Result>(step: () => Result, onRejection: OnRejection): Result {
+  function run<Result>(step: () => Result): Result {
     polls = 0;
     deadline = performance.now() + MAX_EVENT_MS;
     let result: Result;
@@ -78,40 +81,35 @@ export async function quickJsEngine(bundle: Buffer): Promise<Engine> {
       throw crashOf(error);
     }
     if (isRunaway()) throw crashOf(null);
-    for (const reason of takeRejections()) onRejection(errorOf(reason));
     arena.reviewCollection();
     return result;
   }
 
-  /** The library hands over an error as a plain object. */
-  function errorOf(thrown: unknown): unknown {
-    // QuickJS throws null when it has no room even for an error.
-    const words = thrown === null && arena.figures().lowest < EXHAUSTED_BYTES ? 'out of memory' : undefined;
-    const { name = 'Error', message = words, stack = '' } = Object(thrown) as Partial<Error>;
-    return message === undefined ? thrown : Object.assign(new Error(message), { name, stack });
-  }
-
   /** The library wraps what the script threw, as `cause`. */
-  function crashOf(error: unknown): unknown {
-    const thrown = errorOf(error instanceof Error && 'cause' in error ? error.cause : error);
-    if (!isRunaway()) return thrown;
-    const stack = thrown instanceof Error ? thrown.stack : '';
-    return Object.assign(new RunawayError('The script ran for too long without returning.'), { stack });
+  function crashOf(error: unknown): Error {
+    const thrown = error instanceof Error && 'cause' in error ? error.cause : error;
+    // QuickJS throws null when it has no room even for an error.
+    const words =
+      thrown === null && arena.figures().lowest < EXHAUSTED_BYTES ? 'out of memory' : String(thrown);
+    const { name = 'Error', message = words, stack = '' } = Object(thrown) as Partial<Error>;
+    return isRunaway()
+      ? Object.assign(new RunawayError('The script ran for too long without returning.'), { stack })
+      : Object.assign(new Error(message), { name, stack });
   }
 
   return {
-    start(host, entry, onRejection) {
+    start(host, entry) {
       const handler = run(() => {
         context.unwrapResult(context.evalCode(bundle.toString(), 'bundle.js', { type: 'global' })).dispose();
         return bridge(context, host, entry, () => arena.reviewCollection());
-      }, onRejection);
+      });
       let collectedMs = 0;
       return (event, bytes) => {
         if (host.system.uptimeMs() - collectedMs >= COLLECT_EVERY_MS) {
           collectedMs = host.system.uptimeMs();
           arena.askForCollection();
         }
-        run(() => handler(event, bytes), onRejection);
+        run(() => handler(event, bytes));
       };
     },
     heap: () => arena.figures(),

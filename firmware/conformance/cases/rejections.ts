@@ -19,6 +19,7 @@ async function failLater(reason: unknown): Promise<void> {
 export const rejectionCases: Case[] = [
   {
     name: 'an unhandled rejection is logged once, with its stack, and the script goes on',
+    needs: 'seesRejections',
     async run(rig) {
       const [line = '', ...others] = await loggedAfter(
         rig,
@@ -35,6 +36,7 @@ export const rejectionCases: Case[] = [
   },
   {
     name: 'a rejection that is handled later in its turn is not logged',
+    needs: 'seesRejections',
     async run(rig) {
       const lines = await loggedAfter(rig, () => {
         const handled = Array.from({ length: 100 }, () => Promise.reject(new Error('handled')));
@@ -47,6 +49,7 @@ export const rejectionCases: Case[] = [
   },
   {
     name: 'a rejection is logged whatever its reason',
+    needs: 'seesRejections',
     async run(rig) {
       const reasons: unknown[] = [undefined, null, 7, Symbol(), Object.create(null), Promise.resolve()];
       const lines = await loggedAfter(rig, () => reasons.forEach((reason) => void failLater(reason)));
