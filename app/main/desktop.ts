@@ -2,6 +2,7 @@ import { app, BrowserWindow, session, type UtilityProcess, utilityProcess } from
 import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import PQueue from 'p-queue';
 import type { FleetClient } from '../api/client.ts';
 import type { StartDemoFleet } from '../engine/demo.ts';
 import { type ConnectOptions, connectToEngine, type Launcher } from '../engine/process/connect.ts';
@@ -26,7 +27,7 @@ const dataFolder = resolveDataFolder(option('data'));
 /** Open windows, the tray, and an engine that still has clients or an update under way. The app ends after the last. */
 const unfinished = new Set<Promise<unknown>>();
 let ownEngine: UtilityProcess | undefined;
-let connecting: Promise<unknown> = Promise.resolve();
+const connecting = new PQueue({ concurrency: 1 });
 
 function outlive<Result>(work: Promise<Result>): Promise<Result> {
   unfinished.add(work);
@@ -52,11 +53,9 @@ function terminate(): void {
 
 /** One at a time, so that two callers do not each start an engine. */
 function connect(how?: Pick<ConnectOptions, 'evenIfRefusing'>): Promise<FleetClient> {
-  const client = connecting.then(() =>
+  return connecting.add(() =>
     connectToEngine({ dataFolder, interfaceAddress: option('interface'), launch, ...how }),
   );
-  connecting = client.catch(() => undefined);
-  return client;
 }
 
 const startDemoFleet: StartDemoFleet = async () =>

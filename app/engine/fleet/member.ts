@@ -1,3 +1,4 @@
+import PQueue from 'p-queue';
 import { FleetError } from '../../api/errors.ts';
 import type { Board, Capability, UpdateProgress } from '../../api/records.ts';
 import type { Link } from '../drivers/link.ts';
@@ -15,7 +16,7 @@ export class Member {
   /** Its own mDNS announcement has been heard. */
   announced = false;
   readonly conduct = new Conduct();
-  #lastJob: Promise<unknown> = Promise.resolve();
+  readonly #jobs = new PQueue({ concurrency: 1 });
 
   constructor(record: BoardRecord, adopted: boolean) {
     this.record = record;
@@ -72,9 +73,7 @@ export class Member {
 
   /** Long jobs on one board run one at a time, in order. */
   queue<Result>(job: () => Promise<Result>): Promise<Result> {
-    const result = this.#lastJob.then(job);
-    this.#lastJob = result.catch(() => undefined);
-    return result;
+    return this.#jobs.add(job);
   }
 
   describe(): Board {

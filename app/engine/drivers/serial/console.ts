@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events';
+import PQueue from 'p-queue';
 import { FleetError } from '../../../api/errors.ts';
 import { floodFault, Traffic } from '../traffic.ts';
 import { type ConsoleLog, ConsoleSplitter, type Piece, PROMPT } from './console-text.ts';
@@ -59,7 +60,7 @@ export class BoardConsole {
   /** What the board did, if that is why the port was closed. */
   fault: FleetError | null = null;
   readonly #splitter = new ConsoleSplitter();
-  #lastTurn: Promise<unknown> = Promise.resolve();
+  readonly #turns = new PQueue({ concurrency: 1 });
   #exchange: Exchange | undefined;
   #atPrompt = false;
 
@@ -74,7 +75,7 @@ export class BoardConsole {
 
   /** Resolves once the board shows a prompt. Rejects with `no-console` if none comes. */
   wake(timeoutMs = WAKE_TIMEOUT_MS): Promise<void> {
-    return this.#inTurn(() => this.#wake(timeoutMs));
+    return this.#turns.add(() => this.#wake(timeoutMs));
   }
 
   /** What the board prints between the line's echo and the next prompt. */
@@ -82,7 +83,7 @@ export class BoardConsole {
     line: string,
     { showsContent = false, timeoutMs = COMMAND_TIMEOUT_MS }: RunOptions = {},
   ): Promise<Piece[]> {
-    return this.#inTurn(async () => {
+    return this.#turns.add(async () => {
       await this.#wake(WAKE_TIMEOUT_MS);
       const [name = ''] = line.trim().split(' ');
       const pieces = await this.#send(`${line}\r`, name, showsContent, timeoutMs);
@@ -92,12 +93,6 @@ export class BoardConsole {
         `The board restarted, or did not finish ${name} within ${timeoutMs / 1000} s.`,
       );
     });
-  }
-
-  #inTurn<Result>(step: () => Promise<Result>): Promise<Result> {
-    const result = this.#lastTurn.then(step);
-    this.#lastTurn = result.catch(() => undefined);
-    return result;
   }
 
   async #wake(timeoutMs: number): Promise<void> {

@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events';
+import PQueue from 'p-queue';
 import { toErrorData } from '../../../api/errors.ts';
 import { openFailure, unplugged } from './port-errors.ts';
 import { CONSOLE_BAUD_RATE, type ListedPort, type Port, type PortEvents, type Signals } from './port.ts';
@@ -36,7 +37,8 @@ export async function openDevicePort(
   const hasSignals = platform === 'win32' || (await releaseSignals(device));
   const events = new EventEmitter<PortEvents>();
   let closing: Promise<void> | undefined;
-  let lastWrite: Promise<unknown> = Promise.resolve();
+  // The binding takes one write at a time.
+  const writes = new PQueue({ concurrency: 1 });
 
   const close = (): Promise<void> => {
     clearInterval(watchdog);
@@ -70,12 +72,7 @@ export async function openDevicePort(
     get closed() {
       return closing !== undefined;
     },
-    write: (bytes) => {
-      // The binding takes one write at a time.
-      const written = lastWrite.then(() => orUnplugged(device.write(Buffer.from(bytes))));
-      lastWrite = written.catch(() => undefined);
-      return written;
-    },
+    write: (bytes) => writes.add(() => orUnplugged(device.write(Buffer.from(bytes)))),
     setSignals: (signals) => (hasSignals ? orUnplugged(setSignals(device, signals)) : Promise.resolve()),
     setBaudRate: (baudRate) => orUnplugged(device.update({ baudRate })),
     close,

@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import PQueue from 'p-queue';
 import { FleetError } from '../../../api/errors.ts';
 import { boardIdOf } from './chips.ts';
 import { BoardConsole } from './console.ts';
@@ -42,7 +43,7 @@ interface Slot {
   /** What the job that has the port is doing. */
   job?: string;
   released?: boolean;
-  lastStep: Promise<unknown>;
+  steps: PQueue;
 }
 
 /** The one owner of the computer's ports. Links and terminals share a port, and a job has it to itself. */
@@ -98,7 +99,7 @@ export class Ports extends EventEmitter<{ changed: [] }> {
   /** Shares the port's console. It closes when a job borrows the port. */
   attach(found: FoundPort): Promise<Attachment> {
     const slot = this.#slotOf(found);
-    return inTurn(slot, async () => {
+    return slot.steps.add(async () => {
       if (slot.job && !slot.released) throw busy(found.path, slot.job);
       if (!slot.shared || slot.shared.console.port.closed) {
         await slot.shared?.console.port.close();
@@ -126,7 +127,7 @@ export class Ports extends EventEmitter<{ changed: [] }> {
     const take = async (): Promise<Port> => {
       slot.released = false;
       this.emit('changed');
-      await inTurn(slot, async () => slot.shared?.console.port.close());
+      await slot.steps.add(async () => slot.shared?.console.port.close());
       await port?.close();
       return (port = await this.#system.open(found));
     };
@@ -169,7 +170,7 @@ export class Ports extends EventEmitter<{ changed: [] }> {
   }
 
   #slotOf(port: FoundPort): Slot {
-    const slot = this.#slots.get(keyOf(port)) ?? { lastStep: Promise.resolve() };
+    const slot = this.#slots.get(keyOf(port)) ?? { steps: new PQueue({ concurrency: 1 }) };
     this.#slots.set(keyOf(port), slot);
     return slot;
   }
@@ -182,12 +183,6 @@ function keyOf(port: FoundPort): string {
 
 async function withIdentity(port: ListedPort): Promise<FoundPort> {
   return { ...port, identity: await identityOf(port) };
-}
-
-function inTurn<Result>(slot: Slot, step: () => Promise<Result>): Promise<Result> {
-  const result = slot.lastStep.then(step);
-  slot.lastStep = result.catch(() => undefined);
-  return result;
 }
 
 function busy(path: string, job: string): FleetError {
