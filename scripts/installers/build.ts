@@ -2,6 +2,7 @@
 import { build, type Configuration } from 'electron-builder';
 import { INSTALLER_CONFIG } from './config.ts';
 import { buildDeb } from './deb.ts';
+import { buildTarball } from './tarball.ts';
 
 /** Gives the folder of the unpacked app. `changes` and `dir`, which makes no installer of it, are for tests. */
 export async function packApp(projectDir: string, changes: Configuration = {}, dir = false): Promise<string> {
@@ -14,5 +15,8 @@ export async function packApp(projectDir: string, changes: Configuration = {}, d
 
 if (import.meta.main) {
   const appFolder = await packApp(process.cwd());
-  if (process.platform === 'linux') console.log(await buildDeb(appFolder, 'xz'));
+  if (process.platform === 'linux') {
+    console.log(buildTarball(appFolder));
+    console.log(await buildDeb(appFolder, 'xz'));
+  }
 }

@@ -42,7 +42,7 @@ export const INSTALLER_CONFIG = {
     enableEmbeddedAsarIntegrityValidation: true,
     onlyLoadAppFromAsar: true,
   },
-  linux: { target: 'tar.gz', executableName: LINUX_EXECUTABLE, extraResources: COMMAND },
+  linux: { target: 'dir', executableName: LINUX_EXECUTABLE, extraResources: COMMAND },
   mac: {
     target: 'dmg',
     category: 'public.app-category.developer-tools',
