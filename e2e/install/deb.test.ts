@@ -79,8 +79,19 @@ test('the desktop entry is valid, and the icon and the udev rule are in their pl
   expect(readFileSync(join(root, 'usr/lib/udev/rules.d/70-mimifleet.rules'), 'utf8')).toContain('uaccess');
 });
 
-test("apt can meet its dependencies, and only the sandbox's helper is privileged", () => {
-  expect(String(execFileSync('apt-get', ['--simulate', 'install', deb]))).toContain('Inst mimifleet');
+test('on a system with nothing installed, apt brings what the window and the list of ports need', () => {
+  const bare = [
+    '-o',
+    'Dir::State::status=/dev/null',
+    '-o',
+    'Dir::Cache::pkgcache=',
+    '--no-install-recommends',
+  ];
+  const plan = String(execFileSync('apt-get', [...bare, '--simulate', 'install', deb]));
+  for (const name of ['mimifleet', 'libx11-xcb1', 'udev']) expect(plan).toContain(`Inst ${name} `);
+});
+
+test("only the sandbox's helper is privileged", () => {
   const entries = String(execFileSync('dpkg-deb', ['--contents', deb]))
     .trim()
     .split('\n');

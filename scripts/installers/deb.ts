@@ -42,7 +42,8 @@ export async function buildDeb(appFolder: string, compression: 'xz' | 'none'): P
     Architecture: architecture,
     Maintainer: manifest.productName,
     'Installed-Size': Number.parseInt(run('du', '-sk', '--apparent-size', root)),
-    Depends: 'libasound2t64 | libasound2, libgbm1, libgtk-3-0t64 | libgtk-3-0, libnss3, udev',
+    // Chromium loads libX11-xcb only on opening a window, so ldd does not show it, and aborts without it.
+    Depends: 'libasound2t64 | libasound2, libgbm1, libgtk-3-0t64 | libgtk-3-0, libnss3, libx11-xcb1, udev',
     Recommends: 'libnotify4, xdg-utils',
     Section: 'electronics',
     Priority: 'optional',
