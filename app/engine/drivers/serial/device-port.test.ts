@@ -20,6 +20,7 @@ test.each([
 
 test.each([
   ['linux', 'Error: Permission denied, cannot open /dev/ttyACM0', 'permission', 'dialout'],
+  ['linux', 'Error: Permission denied, cannot open /dev/ttyACM0', 'permission', 'quit the app'],
   ['linux', 'Error Resource temporarily unavailable Cannot lock port', 'busy', 'serial monitor'],
   ['darwin', 'Error: Resource busy, cannot open /dev/tty.usbmodem1', 'busy', 'serial monitor'],
   ['win32', 'Opening COM3: Access denied', 'busy', 'serial monitor'],

@@ -19,9 +19,11 @@ export function openFailure(path: string, cause: unknown, platform = process.pla
     return new FleetError('busy', `${path} is in use by another program. ${remedy}`, { cause });
   }
   if (/permission denied|not permitted/i.test(message)) {
+    // A running engine keeps its old groups, and the rule serves only whoever is logged in at the screen.
     const remedy =
       platform === 'linux'
-        ? 'Run "sudo usermod -aG dialout $USER" (uucp on Arch) and log in again, or install 70-mimifleet.rules.'
+        ? 'Run "sudo usermod -aG dialout $USER" (uucp on Arch), quit the app and any "mimifleet serve", and log ' +
+          'in again. On a desktop, you can instead install 70-mimifleet.rules and plug the board in again.'
         : 'Allow the accessory in the system settings, and plug it in again.';
     return new FleetError('permission', `You are not allowed to open ${path}. ${remedy}`, { cause });
   }
