@@ -1,31 +1,43 @@
 <script setup lang="ts">
+import { shallowRef } from 'vue';
 import type { LogEntry } from '../../api/telemetry-records.ts';
 import { t } from '../locales/i18n.ts';
 import { formatLogTime } from '../shared/format.ts';
 
 defineProps<{ entry: LogEntry; boardName?: string; isFocus?: boolean; canFilter?: boolean }>();
 const emit = defineEmits<{ filter: [by: { tag: string } | { boardId: string }] }>();
+
+/** A fast log draws hundreds of lines a second, so only the one under the pointer has its tooltips worded. */
+const isPointedAt = shallowRef(false);
 </script>
 
 <template>
   <p v-if="entry.lostBefore > 0" class="row small warning lost">
     {{ t('logs.lost', { count: entry.lostBefore }) }}
   </p>
-  <p class="mono line" :data-level="entry.level" :aria-current="isFocus || undefined">
+  <p
+    class="mono line"
+    :data-level="entry.level"
+    :aria-current="isFocus || undefined"
+    @pointerenter="isPointedAt = true"
+    @pointerleave="isPointedAt = false"
+  >
     <time class="muted figure">{{ formatLogTime(entry.at) }}</time>
     <button
       v-if="boardName"
       class="clip facet board"
-      :title="t('logs.only', { name: boardName })"
+      :title="isPointedAt ? t('logs.only', { name: boardName }) : undefined"
       @click="emit('filter', { boardId: entry.boardId })"
     >
       {{ boardName }}
     </button>
-    <span class="level" :title="t(`logs.level.${entry.level}`)">{{ entry.level }}</span>
+    <span class="level" :title="isPointedAt ? t(`logs.level.${entry.level}`) : undefined">{{
+      entry.level
+    }}</span>
     <button
       v-if="canFilter && entry.tag"
       class="muted clip facet tag"
-      :title="t('logs.only', { name: entry.tag })"
+      :title="isPointedAt ? t('logs.only', { name: entry.tag }) : undefined"
       @click="emit('filter', { tag: entry.tag })"
     >
       {{ entry.tag }}

@@ -3,6 +3,7 @@ import { useVirtualizer } from '@tanstack/vue-virtual';
 import { computed, onMounted, useTemplateRef, watch } from 'vue';
 import type { LogEntry } from '../../api/telemetry-records.ts';
 import { t } from '../locales/i18n.ts';
+import { createSeating } from './seating.ts';
 
 const LINE_HEIGHT = 20;
 
@@ -34,13 +35,26 @@ const virtualizer = useVirtualizer(
     };
   }),
 );
-const rows = computed(() =>
-  virtualizer.value.getVirtualItems().flatMap(({ index, start }) => {
+const seat = createSeating();
+const rows = computed(() => {
+  const inView = virtualizer.value.getVirtualItems().flatMap(({ index, start }) => {
     const entry = props.entries[index];
     return entry ? [{ entry, index, start }] : [];
-  }),
-);
+  });
+  const seats = seat(inView.map(({ entry }) => entry.id));
+  return inView.map((row) => ({ ...row, key: seats.get(row.entry.id) }));
+});
 const height = computed(() => virtualizer.value.getTotalSize());
+
+// The virtualizer would keep the height of every line that was ever in view.
+watch(
+  () => props.entries[0]?.id ?? 0,
+  (firstId) => {
+    const sizes = virtualizer.value.itemSizeCache;
+    for (const id of sizes.keys()) if (Number(id) < firstId) sizes.delete(id);
+  },
+  { flush: 'post' },
+);
 
 watch(
   [following, height, scroller, () => props.entries],
@@ -78,8 +92,8 @@ function onScroll(): void {
   >
     <div :style="{ height: `${height}px` }">
       <div
-        v-for="{ entry, index, start } in rows"
-        :key="entry.id"
+        v-for="{ entry, index, start, key } in rows"
+        :key
         :ref="(element) => virtualizer.measureElement(element as Element | null)"
         class="placed"
         :data-index="index"

@@ -30,7 +30,7 @@ export const formatSecond = dates({ timeStyle: 'medium' });
 export const formatDateTime = dates({ dateStyle: 'medium', timeStyle: 'short' });
 
 function isToday(at: number): boolean {
-  return new Date(at).toDateString() === new Date().toDateString();
+  return new Date(at).setHours(0, 0, 0, 0) === new Date().setHours(0, 0, 0, 0);
 }
 
 export function formatMoment(at: number): string {
