@@ -4,6 +4,8 @@ import { ICON } from './about.ts';
 import { followPageFrame } from './frame.ts';
 import { PAGE_URL } from './page-scheme.ts';
 
+const RELOAD_REST_MS = 10_000;
+
 export function createWindow(dataFolder: string): BrowserWindow {
   const window = new BrowserWindow({
     width: 1280,
@@ -26,6 +28,14 @@ export function createWindow(dataFolder: string): BrowserWindow {
       // The spell checker downloads its dictionaries.
       spellcheck: false,
     },
+  });
+  // A page whose process has died would stay blank. One that dies as it starts is not tried over and over.
+  let diedAt = -Infinity;
+  window.webContents.on('render-process-gone', () => {
+    // Electron aborts if the page is loaded from within this event.
+    if (performance.now() - diedAt > RELOAD_REST_MS)
+      setImmediate(() => window.isDestroyed() || window.reload());
+    diedAt = performance.now();
   });
   followPageFrame(window, dataFolder);
   void window.loadURL(PAGE_URL);

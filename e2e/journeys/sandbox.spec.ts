@@ -150,3 +150,20 @@ test("the window passes Electron's security checklist", async ({ folder, keep })
     expect(heard).toEqual({ fromHome: true, fromSite: false });
   });
 });
+
+test('a page whose process dies comes back', async ({ folder, keep }) => {
+  const { page, electron } = await keep(openApp(folder));
+  await expect(page.getByText('Looking for boards')).toBeVisible();
+  // Playwright has no hold on a page after its crash.
+  await electron!.evaluate(async ({ webContents }) => {
+    const [contents] = webContents.getAllWebContents();
+    const loaded = new Promise((resolve) => contents.once('did-finish-load', resolve));
+    process.kill(contents.getOSProcessId(), 'SIGKILL');
+    await loaded;
+  });
+  const shown = () =>
+    electron!.evaluate(({ webContents }) =>
+      webContents.getAllWebContents()[0].executeJavaScript('document.body.innerText'),
+    );
+  await expect.poll(shown).toContain('Looking for boards');
+});
