@@ -64,6 +64,15 @@ export default defineConfig(
     files: ['**/*.vue'],
     plugins: { '@intlify/vue-i18n': vueI18n },
     rules: {
+      'vue/no-restricted-syntax': [
+        'error',
+        {
+          selector:
+            'VElement[name!=option] > VStartTag > VAttribute[key.argument.name=disabled] Identifier[name=busy]',
+          message:
+            'A disabled control loses the focus. While busy, use aria-disabled, or readonly on a field.',
+        },
+      ],
       '@intlify/vue-i18n/no-raw-text': [
         'error',
         {

@@ -5,6 +5,13 @@ const PORTAL =
   'all its keys to anyone in range or on your network. Managed firmware has neither; after moving to it, ' +
   'replace the keys.';
 
+/** Stands in an advice for a path or a figure. */
+export const GAP = '{}';
+
+export function fillIn(advice: string, ...values: (string | number)[]): string {
+  return advice.replaceAll(GAP, () => String(values.shift()));
+}
+
 /** What the engine tells a user to do. The window finds these in any message, and shows them in its own language. */
 export const ADVICE = {
   backup: {
@@ -58,12 +65,27 @@ export const ADVICE = {
       'The board answers at its address, but its announcements do not arrive: the network or a firewall blocks multicast. Reserve the address in the router so that it stays the same, or let UDP port 5353 through.',
   },
   storage: {
-    full: 'Free at least 10 MB on it; what is already stored is safe.',
-    damaged: 'Nothing has been deleted.',
+    full: 'The disk that holds {} is full, so nothing new can be stored. Free at least 10 MB on it; what is already stored is safe.',
+    damaged: '{} is damaged ({}). Nothing has been deleted.',
     unusable:
-      'Check that its disk is connected and not read-only, and that you may write to the folder and its files, or choose another folder with --data.',
+      '{} cannot be used ({}). Check that its disk is connected and not read-only, and that you may write to the folder and its files, or choose another folder with --data.',
     newer: 'Update the app to open it; nothing was changed.',
     held: 'It waits for you to confirm it, as the database has lost changes that may have withdrawn it.',
+  },
+  board: {
+    'certificate-changed':
+      'It does not have the certificate that it was paired with. Either its flash was erased, or another device is posing as it. Pair it again only if you know why.',
+    'pairing-revoked': "It no longer accepts this computer's pairing. Pair it again.",
+    'no-answer': 'It takes connections, but its firmware does not respond.',
+    'safe-mode': 'It crashed three times in a row{}, and runs without its agent.',
+    'on-trial': 'It runs an image on trial, and goes back unless that is confirmed.',
+    'link-cut': 'Its link was cut a moment ago.',
+    'log-flood': 'It logs more than {} lines a second, so some are dropped.',
+    'heap-flood': 'It sends more than {} heap samples a second, so some are dropped.',
+    'sync-paused':
+      'The history of its files has grown by {} GB, so they no longer sync by themselves. Nothing stored is lost. "Sync now" or "mimifleet sync" lets them go on.',
+    'sync-held':
+      'Its files change by more than {} MB an hour, so their sync is held back. Nothing stored is lost, and "Sync now" or "mimifleet sync" still fetches them.',
   },
   stock: {
     portalOfSome: `Stock builds since March 2026 keep ${PORTAL}`,

@@ -26,6 +26,7 @@ export const MENU_LABELS = [
   'close',
   'quit',
   'about',
+  'ok',
   'dataFolder',
 ] as const;
 

@@ -98,5 +98,13 @@ function menus({ labels, commands }: WindowFrame, run: (id: string) => void, dat
   ];
   return IS_MAC
     ? [{ role: 'appMenu' }, ...shared, { role: 'windowMenu' }, { ...menu('help'), role: 'help' }]
-    : [...shared, menu('help', [{ label: labels.about, click: () => showAbout(labels.about) }])];
+    : [
+        ...shared,
+        menu('help', [
+          {
+            label: labels.about,
+            click: () => showAbout(labels.about, labels.ok),
+          },
+        ]),
+      ];
 }

@@ -62,6 +62,7 @@ test('a backup takes a pairing to a new computer, whose window offers the restor
   await pickFile(page, 'Choose a backup…', join(folder, 'notes.txt'));
   await button(restoring, 'Restore').click();
   await shows(restoring.getByRole('alert')).toContainText('not a Mimi Fleet backup');
+  await shows(button(restoring, 'Restore')).toBeFocused();
 
   await pickFile(page, 'Choose a backup…', backup);
   await button(restoring, 'Restore').click();
@@ -71,7 +72,7 @@ test('a backup takes a pairing to a new computer, whose window offers the restor
 
   const archive = await command(page, 'Archive');
   await shows(archive.getByRole('status')).toContainText('set-aside');
-  await button(archive, 'Delete').click();
+  await button(archive, 'Delete').dblclick();
   await button(archive, 'Delete for good').click();
   await shows(archive.getByRole('status')).toBeHidden();
 }, 300_000);

@@ -1,5 +1,6 @@
 import { hostname } from 'node:os';
 import { GATEWAY_PORT } from '../../../firmware/protocol/constants.ts';
+import { ADVICE } from '../../api/advice.ts';
 import { FleetError, toErrorData } from '../../api/errors.ts';
 import type { Board } from '../../api/records.ts';
 import { parseAddress, splitAddress } from '../discovery/address.ts';
@@ -9,7 +10,6 @@ import { openManagedLink } from '../drivers/managed/managed-link.ts';
 import { StockGatewayLink } from '../drivers/stock/gateway-link.ts';
 import type { SecretStore } from '../secrets/secret-store.ts';
 import { amend } from './amend.ts';
-import { CERTIFICATE_CHANGED } from './connect-paired.ts';
 import type { Fleet } from './fleet.ts';
 import { isVirtualId } from './ids.ts';
 import type { Member } from './member.ts';
@@ -74,7 +74,10 @@ export async function adopt(
   const { record } = member;
   try {
     if (record.certificate && record.certificate !== greeting.certificate && !trustNewCertificate) {
-      throw new FleetError('certificate-changed', `${record.name} was refused. ${CERTIFICATE_CHANGED}`);
+      throw new FleetError(
+        'certificate-changed',
+        `${record.name} was refused. ${ADVICE.board['certificate-changed']}`,
+      );
     }
     const { credential, sealedCredential } = await pair(record.id, secrets, greeting.connection);
     await amend(fleet, [member], () => {

@@ -1,3 +1,4 @@
+import { ADVICE } from '../../api/advice.ts';
 import { toErrorData } from '../../api/errors.ts';
 import type { Link } from '../drivers/link.ts';
 import { dial } from '../drivers/managed/dial.ts';
@@ -5,10 +6,6 @@ import { openManagedLink } from '../drivers/managed/managed-link.ts';
 import type { SecretStore } from '../secrets/secret-store.ts';
 import { type Failure, faultOf, UNREACHABLE } from './link-keeper.ts';
 import type { BoardRecord } from './queries.ts';
-
-export const CERTIFICATE_CHANGED =
-  'It does not have the certificate that it was paired with. Either its flash was erased, or another ' +
-  'device is posing as it. Pair it again only if you know why.';
 
 /** Links to a paired board. Its credential goes to the holder of the pinned certificate and nobody else. */
 export async function connectPaired(
@@ -26,7 +23,10 @@ export async function connectPaired(
     }
     greeting.connection.close();
     if (greeting.hello.id !== record.id) return UNREACHABLE;
-    return { status: 'unpaired', problem: { code: 'certificate-changed', message: CERTIFICATE_CHANGED } };
+    return {
+      status: 'unpaired',
+      problem: { code: 'certificate-changed', message: ADVICE.board['certificate-changed'] },
+    };
   } catch (error) {
     return failureOf(error);
   }
@@ -36,10 +36,12 @@ function failureOf(error: unknown): Failure {
   const { code, message } = toErrorData(error);
   if (code === 'keychain') return { status: 'offline', problem: { code, message } };
   if (code === 'unpaired') {
-    const problem = "It no longer accepts this computer's pairing. Pair it again.";
-    return { status: 'unpaired', problem: { code: 'pairing-revoked', message: problem } };
+    return {
+      status: 'unpaired',
+      problem: { code: 'pairing-revoked', message: ADVICE.board['pairing-revoked'] },
+    };
   }
   if (code === 'offline' || (error as Error).name === 'AbortError') return UNREACHABLE;
-  const problem = `It takes connections, but its firmware does not respond. ${message}`;
+  const problem = `${ADVICE.board['no-answer']} ${message}`;
   return faultOf(error) ?? { status: 'not-responding', problem: { code: 'no-answer', message: problem } };
 }

@@ -1,4 +1,5 @@
 import { EventEmitter, once, setMaxListeners } from 'node:events';
+import { ADVICE } from '../../api/advice.ts';
 import { FleetError } from '../../api/errors.ts';
 import type { Board, BoardProblem } from '../../api/records.ts';
 import { Batch } from '../batch.ts';
@@ -197,7 +198,7 @@ export class Fleet extends EventEmitter<FleetEvents> {
         this.emit('link', member, link);
       },
       onChange: () => this.changed(member),
-      onFault: (message) => this.blame(member, `Its link was cut a moment ago. ${message}`),
+      onFault: (message) => this.blame(member, `${ADVICE.board['link-cut']} ${message}`),
     };
     const keeper = record.kind === 'stock' ? new StockPresence(options) : new LinkKeeper(options);
     member.presence = keeper;

@@ -1,4 +1,5 @@
 import PQueue from 'p-queue';
+import { ADVICE, fillIn } from '../../api/advice.ts';
 import { FleetError } from '../../api/errors.ts';
 import type { Board, Capability, UpdateProgress } from '../../api/records.ts';
 import type { Link } from '../drivers/link.ts';
@@ -105,10 +106,7 @@ export class Member {
   #problemWhileOnline({ status }: Link): Board['problem'] {
     if (status.safeMode) {
       const crash = status.crash ? ` (${status.crash.summary})` : '';
-      return {
-        code: 'safe-mode',
-        message: `It crashed three times in a row${crash}, and runs without its agent.`,
-      };
+      return { code: 'safe-mode', message: fillIn(ADVICE.board['safe-mode'], crash) };
     }
     if (status.storage !== 'ready') {
       const cause =
@@ -117,10 +115,7 @@ export class Member {
     }
     if (this.conduct.problem) return this.conduct.problem;
     if (status.onTrial && !this.update) {
-      return {
-        code: 'on-trial',
-        message: 'It runs an image on trial, and goes back unless that is confirmed.',
-      };
+      return { code: 'on-trial', message: ADVICE.board['on-trial'] };
     }
     return null;
   }

@@ -1,3 +1,4 @@
+import { ADVICE, fillIn } from '../../api/advice.ts';
 import { FleetError } from '../../api/errors.ts';
 import { FLASH_SIZE } from '../../formats/partition-table.ts';
 import { Allowance } from '../allowance.ts';
@@ -24,11 +25,7 @@ export interface HistorySize {
 /** A sound board comes to this too, in time. */
 export class SyncPaused extends FleetError {
   constructor() {
-    super(
-      'faulty',
-      `The history of its files has grown by ${MAX_HISTORY_GROWTH / MEGABYTE / 1024} GB, so they no longer sync by themselves. ` +
-        'Nothing stored is lost. "Sync now" or `mimifleet sync` lets them go on.',
-    );
+    super('faulty', fillIn(ADVICE.board['sync-paused'], MAX_HISTORY_GROWTH / MEGABYTE / 1024));
   }
 }
 
@@ -61,11 +58,7 @@ export class Quota {
   /** Before the bytes are fetched, as a board may go on sending what never matches its hash. */
   spend(bytes: number): void {
     if (this.#allowance.take(bytes)) return;
-    throw new FleetError(
-      'faulty',
-      `Its files change by more than ${FLASH_SIZE / MEGABYTE} MB an hour, so their sync is held back. ` +
-        'Nothing stored is lost, and "Sync now" or `mimifleet sync` still fetches them.',
-    );
+    throw new FleetError('faulty', fillIn(ADVICE.board['sync-held'], FLASH_SIZE / MEGABYTE));
   }
 
   /** Before the first `kept` bytes of a file are read again, and the rest fetched. */

@@ -1,7 +1,7 @@
 import { statfsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { getSystemErrorMessage } from 'node:util';
-import { ADVICE } from '../../api/advice.ts';
+import { ADVICE, fillIn } from '../../api/advice.ts';
 import { FleetError, toErrorData } from '../../api/errors.ts';
 import { REPAIR_COMMANDS } from '../../api/storage.ts';
 
@@ -14,15 +14,12 @@ export const meansFull = (code: string): boolean => /^(SQLITE_FULL|ENOSPC|EDQUOT
 export function damaged(path: string, how: string): FleetError {
   return new FleetError(
     'database-damaged',
-    `${path} is damaged (${how}). ${ADVICE.storage.damaged} ${REPAIR_COMMANDS}`,
+    `${fillIn(ADVICE.storage.damaged, path, how)} ${REPAIR_COMMANDS}`,
   );
 }
 
 export function diskFull(folder: string): FleetError {
-  return new FleetError(
-    'disk-full',
-    `The disk that holds ${folder} is full, so nothing new can be stored. ${ADVICE.storage.full}`,
-  );
+  return new FleetError('disk-full', fillIn(ADVICE.storage.full, folder));
 }
 
 export function hasRoom(folder: string, bytes = NEXT_TO_NOTHING): boolean {
@@ -46,5 +43,5 @@ export function storageFault(error: unknown, path: string): FleetError | null {
   if (meansFull(code)) return diskFull(folder);
   if (!/^(SQLITE_(IOERR|CANTOPEN|READONLY|PERM)|E[A-Z]+$)/.test(code)) return null;
   if (!hasRoom(folder)) return diskFull(folder);
-  return new FleetError('data-folder', `${path} cannot be used (${message}). ${ADVICE.storage.unusable}`);
+  return new FleetError('data-folder', fillIn(ADVICE.storage.unusable, path, message));
 }

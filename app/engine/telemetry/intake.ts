@@ -1,4 +1,5 @@
 import type { BoardNotifications } from '../../../firmware/protocol/methods.ts';
+import { ADVICE, fillIn } from '../../api/advice.ts';
 import type { HeapMark } from '../../api/telemetry-records.ts';
 import { Allowance } from '../allowance.ts';
 import type { Cursor } from './cursor-queries.ts';
@@ -70,8 +71,7 @@ export class Intake {
       });
       last = line.seq;
     }
-    if (dropped > 0)
-      this.#onExcess(`It logs more than ${LINES.perSecond} lines a second, so some are dropped.`);
+    if (dropped > 0) this.#onExcess(fillIn(ADVICE.board['log-flood'], LINES.perSecond));
     return lines.length > 0 ? { lines, cursor: this.#advance('logs', bootId, last) } : null;
   }
 
@@ -81,8 +81,7 @@ export class Intake {
     const fresh = unseen
       .filter(({ mark }) => this.#samples.take(mark ? MARKED_SAMPLE_COST : 1, now))
       .map((sample) => ({ ...sample, at: dateOf(sample, uptimeMs, now) }));
-    if (fresh.length < unseen.length)
-      this.#onExcess(`It sends more than ${SAMPLES.perSecond} heap samples a second, so some are dropped.`);
+    if (fresh.length < unseen.length) this.#onExcess(fillIn(ADVICE.board['heap-flood'], SAMPLES.perSecond));
     const last = fresh.at(-1);
     if (!last) return null;
     const marks = fresh.flatMap(({ at, mark }): HeapMark[] => (mark ? [{ at, kind: mark }] : []));

@@ -6,11 +6,11 @@ import { MIN_PASSPHRASE_LENGTH } from '../../api/limits.ts';
 import { call } from '../connection/engine.ts';
 import { useAction } from '../connection/use-action.ts';
 import { t } from '../locales/i18n.ts';
-import FormField from '../setup/FormField.vue';
 import BusyButton from '../shared/BusyButton.vue';
 import { download } from '../shared/download.ts';
 import ErrorNotice from '../shared/ErrorNotice.vue';
 import { formatBytes, toLocalField } from '../shared/format.ts';
+import FormField from '../shared/FormField.vue';
 import ModalDialog from '../shared/ModalDialog.vue';
 import NoticeBar from '../shared/NoticeBar.vue';
 import { describeHoldings } from './describe.ts';
@@ -67,7 +67,7 @@ function save(): void {
           type="password"
           class="field"
           autocomplete="new-password"
-          :disabled="backUp.busy"
+          :readonly="backUp.busy"
         />
       </FormField>
       <FormField :label="t('appData.repeat')">
@@ -77,7 +77,7 @@ function save(): void {
           class="field"
           autocomplete="new-password"
           :aria-invalid="differs"
-          :disabled="backUp.busy"
+          :readonly="backUp.busy"
         />
       </FormField>
       <p v-if="differs" class="small danger" role="alert">{{ t('appData.differs') }}</p>

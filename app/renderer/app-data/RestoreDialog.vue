@@ -6,11 +6,11 @@ import { call } from '../connection/engine.ts';
 import { useAction } from '../connection/use-action.ts';
 import { useQuery } from '../connection/use-query.ts';
 import { t } from '../locales/i18n.ts';
-import FormField from '../setup/FormField.vue';
 import BusyButton from '../shared/BusyButton.vue';
 import ErrorNotice from '../shared/ErrorNotice.vue';
 import FileButton from '../shared/FileButton.vue';
 import { formatDateTime } from '../shared/format.ts';
+import FormField from '../shared/FormField.vue';
 import ModalDialog from '../shared/ModalDialog.vue';
 import NoticeBar from '../shared/NoticeBar.vue';
 import { describeHoldings } from './describe.ts';
@@ -56,7 +56,7 @@ const restore = useAction(async () => {
     </template>
     <template v-else>
       <div class="row">
-        <FileButton :busy="restore.busy" @pick="file = $event">
+        <FileButton :aria-disabled="restore.busy" @pick="file = $event">
           {{ t('appData.choose') }}
         </FileButton>
         <span class="mono clip grow" :title="file?.name">{{ file?.name }}</span>

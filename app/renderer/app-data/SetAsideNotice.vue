@@ -1,14 +1,13 @@
 <script setup lang="ts">
-import { shallowRef } from 'vue';
 import { call } from '../connection/engine.ts';
 import { useAction } from '../connection/use-action.ts';
 import { useQuery } from '../connection/use-query.ts';
 import { t } from '../locales/i18n.ts';
+import DeleteButton from '../shared/DeleteButton.vue';
 import ErrorNotice from '../shared/ErrorNotice.vue';
 import NoticeBar from '../shared/NoticeBar.vue';
 
 const { data: copies, error, reload } = useQuery(() => call('data.setAside', {}));
-const doomed = shallowRef<string | null>(null);
 const remove = useAction((name: string) => call('data.deleteSetAside', { name }).finally(reload));
 </script>
 
@@ -17,14 +16,7 @@ const remove = useAction((name: string) => call('data.deleteSetAside', { name })
     {{ t('appData.notErased') }}
     <div v-for="{ name, path } in copies" :key="name" class="row copy">
       <span class="mono small grow">{{ path }}</span>
-      <button
-        type="button"
-        class="button compact destructive"
-        @click="doomed === name ? remove.run(name) : (doomed = name)"
-        @blur="doomed = null"
-      >
-        {{ t(doomed === name ? 'profiles.removeNow' : 'profiles.remove') }}
-      </button>
+      <DeleteButton class="compact" @delete="remove.run(name)" />
     </div>
   </NoticeBar>
   <ErrorNotice :error="remove.error ?? error" />

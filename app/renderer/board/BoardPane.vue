@@ -6,13 +6,14 @@ import { defineAsyncComponent } from 'vue';
 import { useWatch } from '../connection/use-watch.ts';
 import { canPair, type ShownBoard } from '../fleet/board-state.ts';
 import PairButton from '../fleet/PairButton.vue';
-import { locale, t } from '../locales/i18n.ts';
+import { describeProblem } from '../fleet/status-view.ts';
+import { t } from '../locales/i18n.ts';
 import QueuedNotice from '../profiles/QueuedNotice.vue';
 import EmptyState from '../shared/EmptyState.vue';
 import ErrorNotice from '../shared/ErrorNotice.vue';
-import NoticeBar from '../shared/NoticeBar.vue';
 import BoardNotices from '../usb/BoardNotices.vue';
 import BoardHeader from './BoardHeader.vue';
+import ProblemNotice from './ProblemNotice.vue';
 import { TABS, useTab } from './tab-store.ts';
 
 const PANES = {
@@ -50,13 +51,7 @@ const { error, reload } = useWatch(() => ({
           }}</span>
         </TabsTrigger>
       </TabsList>
-      <NoticeBar v-if="(board.problem && !board.update) || canPair(board)" tone="warning" flush>
-        <strong v-if="board.problem && locale() !== 'en'">{{
-          t(`fleet.problem.${board.problem.code}`)
-        }}</strong>
-        {{ board.problem?.message ?? t('pairing.help') }}
-        <template v-if="canPair(board)" #actions><PairButton :board class="compact" /></template>
-      </NoticeBar>
+      <ProblemNotice :board />
       <QueuedNotice :board-id="board.id" />
       <BoardNotices :board :tab="tab.current" />
       <ErrorNotice :error :retry="reload" flush />
@@ -68,7 +63,7 @@ const { error, reload } = useWatch(() => ({
       v-else
       :icon="Link2"
       :heading="t(board.kind === 'stock' ? 'stock.addHeading' : 'pairing.heading')"
-      :text="board.problem?.message ?? t(board.kind === 'stock' ? 'stock.addHelp' : 'pairing.help')"
+      :text="describeProblem(board) ?? t(board.kind === 'stock' ? 'stock.addHelp' : 'pairing.help')"
     >
       <PairButton v-if="canPair(board)" :board class="primary" />
     </EmptyState>
@@ -81,6 +76,7 @@ const { error, reload } = useWatch(() => ({
   flex: none;
   flex-wrap: wrap;
   padding: 0 10px;
+  container-type: inline-size;
   border-bottom: var(--border);
 }
 .tab {
@@ -101,6 +97,13 @@ const { error, reload } = useWatch(() => ({
   position: absolute;
   inset: auto 6px -1px;
   border-bottom: 2px solid var(--accent);
+}
+/* All ten still fit on one line in the smallest window. */
+@container (width < 570px) {
+  .tab {
+    padding: 0 4px;
+    font-size: var(--text-small);
+  }
 }
 .content {
   outline-offset: -2px;

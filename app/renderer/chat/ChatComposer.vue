@@ -53,7 +53,7 @@ defineExpose({
         :placeholder="t('chat.placeholder')"
         @keydown.enter.exact="sendOnEnter($event, send)"
       />
-      <button v-if="runningTurnId" class="button" :disabled="stop.busy" @click="stop.run(runningTurnId)">
+      <button v-if="runningTurnId" class="button" :aria-disabled="stop.busy" @click="stop.run(runningTurnId)">
         <Square />{{ t('chat.stop') }}
       </button>
       <button v-else class="button primary icon" :title="t('chat.send')" :disabled="!canSend" @click="send">

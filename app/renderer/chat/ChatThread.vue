@@ -47,7 +47,8 @@ const composer = useTemplateRef('composer');
               <button
                 v-if="index === items.length - 1 && item.turn.state !== 'done'"
                 class="button compact"
-                :disabled="outgoing.sending || unavailable !== null"
+                :disabled="unavailable !== null"
+                :aria-disabled="outgoing.sending"
                 @click="outgoing.send(item.turn.text)"
               >
                 <RotateCcw />{{ t('chat.retry') }}

@@ -45,13 +45,13 @@ const answer = useAction((id: string, approve: boolean) =>
         </p>
         <p class="verbatim">{{ text }}</p>
         <template #actions>
-          <button class="button compact" :disabled="answer.busy" @click="answer.run(id, false)">
+          <button class="button compact" :aria-disabled="answer.busy" @click="answer.run(id, false)">
             {{ t(kind === 'notice' ? 'common.dismiss' : 'inbox.decline') }}
           </button>
           <button
             v-if="kind !== 'notice'"
             class="button compact primary"
-            :disabled="answer.busy"
+            :aria-disabled="answer.busy"
             @click="answer.run(id, true)"
           >
             {{ t('inbox.approve') }}

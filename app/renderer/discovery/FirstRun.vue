@@ -110,4 +110,18 @@ h2 {
 .button {
   width: 156px;
 }
+/* The demo, which comes last, is in sight also in the smallest window. */
+@media (height < 800px) {
+  .first-run {
+    gap: var(--space-2);
+    width: 760px;
+    padding-block: var(--space-3);
+  }
+  .emblem {
+    display: none;
+  }
+  .card-row {
+    padding-block: var(--space-2);
+  }
+}
 </style>

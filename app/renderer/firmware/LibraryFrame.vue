@@ -45,7 +45,7 @@ function onDrop({ dataTransfer }: DragEvent): void {
   >
     <div class="row">
       <h3 class="grow">{{ t('firmware.library') }}</h3>
-      <button class="button" :disabled="add.busy" @click="pickFolder">
+      <button class="button" :aria-disabled="add.busy" @click="pickFolder">
         <FolderOpen />{{ t('rollouts.library.addFolder') }}
       </button>
       <FileButton :busy="add.busy" @pick="addImage">{{ t('firmware.add') }}</FileButton>

@@ -24,7 +24,8 @@ const allow = useAction(async () => {
       v-model="ticked"
       type="checkbox"
       :value="chatId"
-      :disabled="allow.busy || allowed.includes(chatId)"
+      :disabled="allowed.includes(chatId)"
+      :aria-disabled="allow.busy"
     />
     {{ t(`flash.channel.${channel}`) }}
     <span class="mono clip grow">{{ chatId }}</span>
@@ -34,7 +35,8 @@ const allow = useAction(async () => {
     <button
       type="button"
       class="button compact"
-      :disabled="allow.busy || ticked.length === allowed.length"
+      :disabled="ticked.length === allowed.length"
+      :aria-disabled="allow.busy"
       @click="allow.run()"
     >
       {{ t('flash.allow') }}

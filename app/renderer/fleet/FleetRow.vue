@@ -14,6 +14,7 @@ import HeapSparkline from './HeapSparkline.vue';
 import { useList } from './list-store.ts';
 import PairButton from './PairButton.vue';
 import SignalStrength from './SignalStrength.vue';
+import { describeProblem } from './status-view.ts';
 
 const props = defineProps<{ board: ShownBoard; columns: Column[]; narrow: boolean }>();
 const list = useList();
@@ -68,8 +69,8 @@ const vitals = computed(() => (props.board.status === 'online' ? list.vitals[pro
     {{ board.address ?? board.port ?? MISSING }}
   </div>
   <div v-if="columns.includes('id')" role="gridcell" class="clip mono muted">{{ board.id }}</div>
-  <div v-if="columns.includes('activity')" role="gridcell" class="clip muted" :title="board.problem?.message">
-    {{ board.problem?.message ?? describeActivity(board) ?? MISSING }}
+  <div v-if="columns.includes('activity')" role="gridcell" class="clip muted" :title="describeProblem(board)">
+    {{ describeProblem(board) ?? describeActivity(board) ?? MISSING }}
   </div>
 </template>
 

@@ -94,7 +94,7 @@ function onClick(boardId: string, { ctrlKey, metaKey, shiftKey }: MouseEvent): v
   isolation: isolate;
 }
 .narrow {
-  --status-width: 104px;
+  --status-width: 112px;
 }
 .line {
   display: grid;

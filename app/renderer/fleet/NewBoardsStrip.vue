@@ -34,7 +34,7 @@ const others = computed(() => failures.value.filter(({ code }) => code !== 'pair
       </button>
       <button
         class="button primary compact"
-        :disabled="found.every(({ id }) => pairing.running.has(id))"
+        :aria-disabled="found.every(({ id }) => pairing.running.has(id))"
         @click="found.forEach(pairing.pair)"
       >
         {{ t('pairing.pairAll') }}

@@ -8,7 +8,7 @@ const pairing = usePairing();
 </script>
 
 <template>
-  <button class="button" :disabled="pairing.running.has(board.id)" @click.stop="pairing.pair(board)">
+  <button class="button" :aria-disabled="pairing.running.has(board.id)" @click.stop="pairing.pair(board)">
     {{
       t(hasNewCertificate(board) ? 'pairing.review' : board.kind === 'stock' ? 'stock.add' : 'pairing.pair')
     }}

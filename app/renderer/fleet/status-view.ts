@@ -1,6 +1,6 @@
 import { CircleCheck, CircleDashed, CircleHelp, CircleMinus, LoaderCircle, TriangleAlert } from '@lucide/vue';
 import type { Component } from 'vue';
-import { t } from '../locales/i18n.ts';
+import { localAdvice, t } from '../locales/i18n.ts';
 import { canPair, type ShownBoard, updatePercent } from './board-state.ts';
 import { usePairing } from './pairing-store.ts';
 
@@ -36,4 +36,8 @@ export function statusView(board: ShownBoard): StatusView {
   if (failure?.code === 'pairing-closed') return troubled(t('pairing.pressBoot'));
   if (board.problem) return troubled(t(`fleet.problem.${board.problem.code}`));
   return { label: t(`fleet.status.${board.status}`), ...LOOKS[board.status] };
+}
+
+export function describeProblem({ problem }: ShownBoard): string | undefined {
+  return problem ? localAdvice(problem.message) : undefined;
 }

@@ -24,7 +24,7 @@ watchEffect(() => (error.value = save.error));
     type="button"
     class="button quiet icon"
     :title="t('heap.export')"
-    :disabled="save.busy"
+    :aria-disabled="save.busy"
     @click="save.run()"
   >
     <Download />

@@ -1,5 +1,5 @@
 import { createI18n } from 'vue-i18n';
-import { ADVICE } from '../../api/advice.ts';
+import { ADVICE, GAP } from '../../api/advice.ts';
 import type { ErrorData } from '../../api/errors.ts';
 import en from './en.json';
 import zhAdvice from './zh-CN-advice.json';
@@ -40,17 +40,19 @@ export function locale(): string {
   return i18n.locale.value;
 }
 
+const chineseAdvice: Record<string, Record<string, string>> = zhAdvice satisfies typeof ADVICE;
+/** What fills an advice's gaps is `$1` and `$2` in its translation. */
+const TRANSLATIONS = Object.entries(ADVICE).flatMap(([group, advice]) =>
+  Object.entries(advice).map(([key, english]) => ({
+    pattern: new RegExp(english.split(GAP).map(RegExp.escape).join('(.{0,300}?)')),
+    local: chineseAdvice[group]?.[key] ?? '$&',
+  })),
+);
+
 /** A text of the engine's, with the advice in it in the window's language. */
 export function localAdvice(text: string): string {
   if (locale() === 'en') return text;
-  const translations: Record<string, Record<string, string>> = zhAdvice satisfies typeof ADVICE;
-  return Object.entries(ADVICE)
-    .flatMap(([group, advice]) =>
-      Object.entries(advice).map(
-        ([key, english]) => [english, translations[group]?.[key] ?? english] as const,
-      ),
-    )
-    .reduce((result, [english, local]) => result.replace(english, local), text);
+  return TRANSLATIONS.reduce((result, { pattern, local }) => result.replace(pattern, local), text);
 }
 
 /** The engine writes English, so other languages lead with a headline for the error's code. */

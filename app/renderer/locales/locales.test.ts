@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { ADVICE } from '../../api/advice.ts';
+import { ADVICE, fillIn } from '../../api/advice.ts';
 import en from './en.json' with { type: 'json' };
 import { describeError, localAdvice, speak } from './i18n.ts';
 import zh from './zh-CN.json' with { type: 'json' };
@@ -23,6 +23,9 @@ test("the engine's advice is shown in Chinese, also inside a longer message", as
   expect(localAdvice(message)).toBe(message);
   await speak('zh-CN');
   expect(describeError({ code: 'invalid', message })).toContain('HTTP 401. 服务商不认识这个密钥。');
+  expect(localAdvice(fillIn(ADVICE.storage.damaged, 'C:\\a (1)\\$&.db', 'torn'))).toBe(
+    'C:\\a (1)\\$&.db 已损坏（torn）。没有删除任何数据。',
+  );
   for (const [key, english] of flatten(ADVICE))
     expect(localAdvice(english), key).not.toMatch(/[a-z]+ [a-z]+ [a-z]+/);
 });

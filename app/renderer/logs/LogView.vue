@@ -92,7 +92,7 @@ function clearFilter(): void {
     <button
       v-if="data.hasEarlier"
       class="button quiet compact"
-      :disabled="loadMore.busy"
+      :aria-disabled="loadMore.busy"
       @click="loadMore.run('earlier')"
     >
       {{ t('logs.earlier') }}
@@ -100,7 +100,7 @@ function clearFilter(): void {
     <button
       v-if="!following"
       class="button quiet compact"
-      :disabled="loadMore.busy"
+      :aria-disabled="loadMore.busy"
       @click="loadMore.run('later')"
     >
       {{ t('logs.later') }}

@@ -5,6 +5,7 @@ import { call } from '../connection/engine.ts';
 import { useAction } from '../connection/use-action.ts';
 import { useQuery } from '../connection/use-query.ts';
 import { t } from '../locales/i18n.ts';
+import BusyButton from '../shared/BusyButton.vue';
 import ErrorNotice from '../shared/ErrorNotice.vue';
 import { formatBytes } from '../shared/format.ts';
 import ModalDialog from '../shared/ModalDialog.vue';
@@ -32,7 +33,7 @@ const save = useAction(() => call('logs.retention', { ...wanted }).then(() => em
     </template>
     <ErrorNotice :error="error ?? save.error" />
     <template #actions>
-      <button class="button primary" :disabled="!data || save.busy">{{ t('common.save') }}</button>
+      <BusyButton class="primary" :busy="save.busy" :disabled="!data">{{ t('common.save') }}</BusyButton>
     </template>
   </ModalDialog>
 </template>

@@ -25,7 +25,7 @@ const save = useAction(async () => {
 <template>
   <div class="row">
     <label class="row grow"><input v-model="gatewayTokens" type="checkbox" />{{ t('roster.tokens') }}</label>
-    <button type="button" class="button" :disabled="save.busy" @click="save.run()">
+    <button type="button" class="button" :aria-disabled="save.busy" @click="save.run()">
       <Download />{{ t('roster.export') }}
     </button>
   </div>

@@ -26,12 +26,12 @@ const resolve = useAction((keep: 'mine' | 'board') =>
       <button
         v-if="edit.state === 'conflict'"
         class="button compact"
-        :disabled="resolve.busy"
+        :aria-disabled="resolve.busy"
         @click="resolve.run('mine')"
       >
         {{ t('memory.keepMine') }}
       </button>
-      <button class="button compact" :disabled="resolve.busy" @click="resolve.run('board')">
+      <button class="button compact" :aria-disabled="resolve.busy" @click="resolve.run('board')">
         {{ t(edit.state === 'conflict' ? 'memory.keepTheirs' : 'memory.withdraw') }}
       </button>
     </template>

@@ -5,6 +5,7 @@ import { call } from '../connection/engine.ts';
 import { useAction } from '../connection/use-action.ts';
 import type { ShownBoard } from '../fleet/board-state.ts';
 import { t } from '../locales/i18n.ts';
+import BusyButton from '../shared/BusyButton.vue';
 import { download } from '../shared/download.ts';
 import ErrorNotice from '../shared/ErrorNotice.vue';
 import ModalDialog from '../shared/ModalDialog.vue';
@@ -36,7 +37,7 @@ const save = useAction(async () => {
     >
     <ErrorNotice :error="save.error" />
     <template #actions>
-      <button class="button primary" :disabled="save.busy">{{ t('memory.export.verb') }}</button>
+      <BusyButton class="primary" :busy="save.busy">{{ t('memory.export.verb') }}</BusyButton>
     </template>
   </ModalDialog>
 </template>

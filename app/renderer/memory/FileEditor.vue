@@ -5,6 +5,7 @@ import type { Edit, StoredFile } from '../../api/memory-records.ts';
 import { call } from '../connection/engine.ts';
 import { useAction } from '../connection/use-action.ts';
 import { t } from '../locales/i18n.ts';
+import BusyButton from '../shared/BusyButton.vue';
 import EmptyState from '../shared/EmptyState.vue';
 import ErrorNotice from '../shared/ErrorNotice.vue';
 import LoadingState from '../shared/LoadingState.vue';
@@ -47,10 +48,12 @@ const modes = computed(() => [
     <div class="toolbar">
       <h3 class="mono clip grow" :title="path">{{ path }}</h3>
       <template v-if="isEdited">
-        <button class="button quiet" :disabled="save.busy" @click="discard">{{ t('common.discard') }}</button>
-        <button class="button primary" :disabled="save.busy" @click="save.run()">
-          {{ t('common.save') }}
+        <button class="button quiet" :aria-disabled="save.busy" @click="discard">
+          {{ t('common.discard') }}
         </button>
+        <BusyButton class="primary" :busy="save.busy" @click="save.run()">
+          {{ t('common.save') }}
+        </BusyButton>
       </template>
       <template v-else-if="file && !edit">
         <button class="button quiet icon" :title="t('memory.send')" @click="isSending = true">
@@ -59,7 +62,7 @@ const modes = computed(() => [
         <button
           class="button quiet icon"
           :title="t('memory.remove')"
-          :disabled="remove.busy"
+          :aria-disabled="remove.busy"
           @click="remove.run()"
         >
           <Trash2 />

@@ -115,7 +115,8 @@ const restore = useAction(async (version: number) => {
       </nav>
       <button
         class="button restore"
-        :disabled="restore.busy || !current.sha256 || current.sha256 === onBoard"
+        :disabled="!current.sha256 || current.sha256 === onBoard"
+        :aria-disabled="restore.busy"
         @click="restore.run(current.version)"
       >
         <RotateCcw />{{ t('memory.restoreVersion') }}

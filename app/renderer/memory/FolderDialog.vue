@@ -42,7 +42,7 @@ const pickFolder = useFolderDialog(read.run);
     :run="(dryRun) => call('memory.import', { boardId: board.id, files, dryRun })"
     @close="emit('close')"
   >
-    <button type="button" class="button" :disabled="read.busy" @click="pickFolder">
+    <button type="button" class="button" :aria-disabled="read.busy" @click="pickFolder">
       <FolderUp />{{ t('memory.import.choose') }}
     </button>
     <ErrorNotice :error="read.error" />

@@ -68,7 +68,7 @@ function create(typed: string): undefined {
   <div v-if="listing" class="split">
     <div class="sidebar">
       <div class="toolbar tools">
-        <button class="button quiet" :disabled="!!unavailable || sync.busy" @click="sync.run()">
+        <button class="button quiet" :disabled="!!unavailable" :aria-disabled="sync.busy" @click="sync.run()">
           <RefreshCw :class="{ spin: sync.busy }" />{{ t('memory.sync') }}
         </button>
         <button class="button quiet icon push" :title="t('memory.newFile')" @click="isNaming = true">

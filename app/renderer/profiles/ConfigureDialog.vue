@@ -40,9 +40,9 @@ const go = useAction(async () => {
     @close="emit('close')"
     @submit="go.run()"
   >
-    <select v-model="name" class="field" :aria-label="t('profiles.profile')" :disabled="go.busy">
-      <option value="">{{ t('profiles.single') }}</option>
-      <option v-for="profile in profiles" :key="profile.name">{{ profile.name }}</option>
+    <select v-model="name" class="field" :aria-label="t('profiles.profile')">
+      <option value="" :disabled="go.busy">{{ t('profiles.single') }}</option>
+      <option v-for="profile in profiles" :key="profile.name" :disabled="go.busy">{{ profile.name }}</option>
     </select>
     <SettingsEditor v-if="!name" v-model="values" />
     <ChangeList v-if="changes" :changes />

@@ -6,6 +6,8 @@ import { call, useEvent } from '../connection/engine.ts';
 import { useAction } from '../connection/use-action.ts';
 import { useQuery } from '../connection/use-query.ts';
 import { t } from '../locales/i18n.ts';
+import BusyButton from '../shared/BusyButton.vue';
+import DeleteButton from '../shared/DeleteButton.vue';
 import ErrorNotice from '../shared/ErrorNotice.vue';
 import ChangeList from './ChangeList.vue';
 import SettingsEditor from './SettingsEditor.vue';
@@ -48,23 +50,14 @@ const mend = useAction(async () => {
   if (failure) throw new Error(failure.message);
 });
 const remove = useAction(() => call('profiles.remove', { name }));
-const isRemoving = ref(false);
 </script>
 
 <template>
   <form class="page" @submit.prevent="save.run()">
     <div class="row">
       <h2 class="title grow clip">{{ name }}</h2>
-      <button
-        type="button"
-        class="button"
-        :class="isRemoving ? 'destructive' : 'quiet'"
-        @click="isRemoving ? remove.run() : (isRemoving = true)"
-        @blur="isRemoving = false"
-      >
-        {{ t(isRemoving ? 'profiles.removeNow' : 'profiles.remove') }}
-      </button>
-      <button class="button primary" :disabled="save.busy">{{ t('common.save') }}</button>
+      <DeleteButton @delete="remove.run()" />
+      <BusyButton class="primary" :busy="save.busy">{{ t('common.save') }}</BusyButton>
     </div>
     <ErrorNotice :error="save.error ?? mend.error ?? remove.error ?? error" />
     <section class="stack">
@@ -72,7 +65,13 @@ const isRemoving = ref(false);
         <h3 class="grow">
           {{ t('profiles.boards', { total: profile.boardIds.length, drifted: drift?.length ?? '…' }) }}
         </h3>
-        <button v-if="drift?.length" type="button" class="button" :disabled="mend.busy" @click="mend.run()">
+        <button
+          v-if="drift?.length"
+          type="button"
+          class="button"
+          :aria-disabled="mend.busy"
+          @click="mend.run()"
+        >
           {{ t('profiles.mend') }}
         </button>
       </div>

@@ -64,7 +64,7 @@ const drawn = useLongList('list', () => rollout.value?.boards ?? []);
               v-for="action in actionsFor(rollout)"
               :key="action"
               class="button"
-              :disabled="act.busy"
+              :aria-disabled="act.busy"
               @click="choose(action)"
             >
               {{ t(`rollouts.action.${action}`) }}

@@ -9,6 +9,7 @@ import type { ShownBoard } from '../fleet/board-state.ts';
 import BoardChoices from '../fleet/BoardChoices.vue';
 import { useFleet } from '../fleet/fleet-store.ts';
 import { t } from '../locales/i18n.ts';
+import BusyButton from '../shared/BusyButton.vue';
 import ErrorNotice from '../shared/ErrorNotice.vue';
 import ModalDialog from '../shared/ModalDialog.vue';
 import NoticeBar from '../shared/NoticeBar.vue';
@@ -116,9 +117,9 @@ const start = useAction(async () => {
     <NoticeBar tone="warning">{{ t('rollouts.outputs') }}</NoticeBar>
     <ErrorNotice :error="start.error" />
     <template #actions>
-      <button class="button primary" :disabled="start.busy || boardIds.length === 0 || hours === null">
+      <BusyButton class="primary" :busy="start.busy" :disabled="boardIds.length === 0 || hours === null">
         {{ t('rollouts.start.confirm', { count: boardIds.length }) }}
-      </button>
+      </BusyButton>
     </template>
   </ModalDialog>
 </template>

@@ -4,6 +4,7 @@ import type { JobTiming, ScheduledJob } from '../../api/memory-records.ts';
 import { call } from '../connection/engine.ts';
 import { useAction } from '../connection/use-action.ts';
 import { t } from '../locales/i18n.ts';
+import BusyButton from '../shared/BusyButton.vue';
 import ErrorNotice from '../shared/ErrorNotice.vue';
 import { toLocalField } from '../shared/format.ts';
 import ModalDialog from '../shared/ModalDialog.vue';
@@ -103,7 +104,7 @@ const save = useAction(async () => {
     </div>
     <ErrorNotice :error="save.error" />
     <template #actions>
-      <button class="button primary" :disabled="save.busy">{{ t('common.save') }}</button>
+      <BusyButton class="primary" :busy="save.busy">{{ t('common.save') }}</BusyButton>
     </template>
   </ModalDialog>
 </template>

@@ -83,7 +83,7 @@ function editChecklist(): void {
                 <button
                   class="button quiet icon"
                   :title="t(job.paused ? 'schedule.resume' : 'schedule.pause')"
-                  :disabled="change.busy"
+                  :aria-disabled="change.busy"
                   @click="change.run(job.id, !job.paused)"
                 >
                   <component :is="job.paused ? Play : Pause" />
@@ -94,7 +94,7 @@ function editChecklist(): void {
                 <button
                   class="button quiet icon"
                   :title="t('schedule.remove')"
-                  :disabled="change.busy"
+                  :aria-disabled="change.busy"
                   @click="change.run(job.id, null)"
                 >
                   <Trash2 />

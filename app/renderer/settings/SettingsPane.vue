@@ -7,6 +7,7 @@ import { useAction } from '../connection/use-action.ts';
 import { useQuery } from '../connection/use-query.ts';
 import type { ShownBoard } from '../fleet/board-state.ts';
 import { t } from '../locales/i18n.ts';
+import BusyButton from '../shared/BusyButton.vue';
 import EmptyState from '../shared/EmptyState.vue';
 import ErrorNotice from '../shared/ErrorNotice.vue';
 import LoadingState from '../shared/LoadingState.vue';
@@ -86,7 +87,9 @@ function edit(key: string, value: string | undefined): void {
       <button v-if="edits.size > 0" type="button" class="button quiet" @click="edits.clear()">
         {{ t('common.discard') }}
       </button>
-      <button class="button primary" :disabled="edits.size === 0 || save.busy">{{ t('common.save') }}</button>
+      <BusyButton class="primary" :busy="save.busy" :disabled="edits.size === 0">{{
+        t('common.save')
+      }}</BusyButton>
     </footer>
   </form>
   <LoadingState v-else />

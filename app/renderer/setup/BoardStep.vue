@@ -4,8 +4,8 @@ import type { FlashProgress } from '../../api/flashing.ts';
 import { useEvent } from '../connection/engine.ts';
 import PortPicker from '../flashing/PortPicker.vue';
 import { t } from '../locales/i18n.ts';
+import FormField from '../shared/FormField.vue';
 import BuildChoice from './BuildChoice.vue';
-import FormField from './FormField.vue';
 import { useWizard } from './wizard-store.ts';
 
 const wizard = useWizard();

@@ -22,7 +22,7 @@ const pickFolder = useFolderDialog(add.run);
   <NoticeBar v-else-if="builds">
     {{ t('wizard.noBuild') }}
     <template #actions>
-      <button type="button" class="button compact" :disabled="add.busy" @click="pickFolder">
+      <button type="button" class="button compact" :aria-disabled="add.busy" @click="pickFolder">
         <FolderOpen />{{ t('wizard.addBuild') }}
       </button>
     </template>

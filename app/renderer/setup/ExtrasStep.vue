@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { t } from '../locales/i18n.ts';
-import FormField from './FormField.vue';
+import FormField from '../shared/FormField.vue';
 import { EXTRA_KEYS, useWizard } from './wizard-store.ts';
 import WizardSetting from './WizardSetting.vue';
 

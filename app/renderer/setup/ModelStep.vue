@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { t } from '../locales/i18n.ts';
-import FormField from './FormField.vue';
+import FormField from '../shared/FormField.vue';
 import { useWizard } from './wizard-store.ts';
 
 const wizard = useWizard();

@@ -2,8 +2,8 @@
 import { computed } from 'vue';
 import { PROVIDER_PRESETS } from '../../api/providers.ts';
 import { t } from '../locales/i18n.ts';
+import FormField from '../shared/FormField.vue';
 import NoticeBar from '../shared/NoticeBar.vue';
-import FormField from './FormField.vue';
 import { useWizard } from './wizard-store.ts';
 import WizardSetting from './WizardSetting.vue';
 

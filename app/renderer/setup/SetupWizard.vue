@@ -66,7 +66,7 @@ function close(): void {
         v-if="wizard.step !== 'board'"
         type="button"
         class="button"
-        :disabled="wizard.next.busy"
+        :aria-disabled="wizard.next.busy"
         @click="wizard.back()"
       >
         {{ t('wizard.back') }}

@@ -3,8 +3,8 @@ import { RefreshCw } from '@lucide/vue';
 import { t } from '../locales/i18n.ts';
 import BusyButton from '../shared/BusyButton.vue';
 import ErrorNotice from '../shared/ErrorNotice.vue';
+import FormField from '../shared/FormField.vue';
 import NoticeBar from '../shared/NoticeBar.vue';
-import FormField from './FormField.vue';
 import { useWizard } from './wizard-store.ts';
 
 const wizard = useWizard();

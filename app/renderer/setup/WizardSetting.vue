@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { tIfKnown } from '../locales/i18n.ts';
-import FormField from './FormField.vue';
+import FormField from '../shared/FormField.vue';
 import { isSecret } from './setting-keys.ts';
 import { useWizard } from './wizard-store.ts';
 

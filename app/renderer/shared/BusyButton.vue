@@ -8,7 +8,7 @@ const emit = defineEmits<{ click: [] }>();
 </script>
 
 <template>
-  <button :type class="button" :disabled="busy || disabled" @click="emit('click')">
+  <button :type class="button" :disabled="disabled" :aria-disabled="busy" @click="emit('click')">
     <LoaderCircle v-if="busy" class="spin" /><component :is="icon" v-else-if="icon" /><slot />
   </button>
 </template>

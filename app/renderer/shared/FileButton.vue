@@ -3,7 +3,7 @@ import { FileUp } from '@lucide/vue';
 import { useFileDialog } from '@vueuse/core';
 import BusyButton from './BusyButton.vue';
 
-defineProps<{ busy: boolean }>();
+defineProps<{ busy?: boolean }>();
 const emit = defineEmits<{ pick: [file: File] }>();
 
 // Reset, so that a file which was rebuilt under the same name can be picked again.

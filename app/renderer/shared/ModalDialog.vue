@@ -41,27 +41,34 @@ const emit = defineEmits<{ close: []; submit: [] }>();
   background: var(--scrim);
 }
 .modal {
+  /* A low window has no height to spare above it. */
+  --top: clamp(24px, 50vh - 260px, 18vh);
   position: fixed;
-  top: 18%;
+  top: var(--top);
   left: 50%;
   width: min(460px, 92vw);
-  max-height: 74vh;
-  padding: 20px;
+  max-height: calc(100vh - var(--top) - 24px);
+  padding: 20px 20px 0;
   overflow-y: auto;
+  scroll-padding-bottom: 64px;
   outline: none;
   box-shadow: var(--shadow);
   translate: -50%;
 
   &.wide {
-    top: 8%;
+    --top: clamp(24px, 50vh - 340px, 8vh);
     width: min(860px, 92vw);
-    max-height: 84vh;
   }
   form {
     gap: var(--space-3);
   }
+  /* The buttons stay in sight while the rest scrolls. */
   footer {
-    margin-top: var(--space-2);
+    position: sticky;
+    bottom: 0;
+    margin: calc(-1 * var(--space-1)) -20px 0;
+    padding: var(--space-3) 20px 20px;
+    background: var(--surface);
   }
 }
 .modal-heading {

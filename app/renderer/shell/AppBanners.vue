@@ -26,7 +26,7 @@ const keyNoticeReadFor = useLocalStorage('keyNoticeReadFor', '');
     <template #actions>
       <button
         class="button compact"
-        :disabled="app.switchDemo.busy"
+        :aria-disabled="app.switchDemo.busy"
         @click="app.switchDemo.run('demo.leave')"
       >
         {{ t('demo.leave') }}

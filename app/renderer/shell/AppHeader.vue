@@ -26,7 +26,7 @@ const online = computed(() => fleet.adopted.filter((board) => board.status === '
         <Search />{{ t('palette.open') }}<KeyHint :keys="DIALOGS.palette.keys" aria-hidden="true" />
       </button>
       <!-- Nothing real is added to the demo, whose data is thrown away. -->
-      <div v-if="!app.isDemo" class="row">
+      <div v-if="!app.isDemo && !fleet.error" class="row">
         <button class="button quiet" @click="app.dialog = 'discovery'">
           <Radar />{{ t('discovery.open') }}
         </button>

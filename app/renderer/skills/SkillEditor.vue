@@ -83,7 +83,7 @@ const drawn = useLongList('list', () => props.skill.copies);
         v-if="draft || !skill.sha256"
         class="button"
         :class="{ primary: draft }"
-        :disabled="save.busy"
+        :aria-disabled="save.busy"
         @click="save.run()"
       >
         {{ t('skills.save') }}

@@ -4,6 +4,7 @@ import type { RepairReport } from '../../api/storage.ts';
 import { call } from '../connection/engine.ts';
 import { useAction } from '../connection/use-action.ts';
 import { t } from '../locales/i18n.ts';
+import BusyButton from '../shared/BusyButton.vue';
 import ErrorNotice from '../shared/ErrorNotice.vue';
 import ModalDialog from '../shared/ModalDialog.vue';
 import NoticeBar from '../shared/NoticeBar.vue';
@@ -38,9 +39,9 @@ const repair = useAction(async () => (report.value = await call('data.repair', {
     <NoticeBar v-else-if="report" tone="good">{{ t('storage.sound') }}</NoticeBar>
     <ErrorNotice :error="repair.error" />
     <template v-if="!report" #actions>
-      <button class="button primary" :disabled="repair.busy">
+      <BusyButton class="primary" :busy="repair.busy">
         {{ t(repair.busy ? 'storage.working' : 'storage.start') }}
-      </button>
+      </BusyButton>
     </template>
   </ModalDialog>
 </template>
