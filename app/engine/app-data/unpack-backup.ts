@@ -1,4 +1,4 @@
-import Sqlite, { type Database } from 'better-sqlite3';
+import type { Database } from 'better-sqlite3';
 import { createWriteStream } from 'node:fs';
 import { mkdir, statfs } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
@@ -7,7 +7,7 @@ import type { DataRestore } from '../../api/app-data.ts';
 import { FleetError } from '../../api/errors.ts';
 import { PLACE_PREFERENCE, storeKey } from '../secrets/data-key.ts';
 import { isNewerSchema, migrate } from '../store/migrations.ts';
-import { isIntact } from '../store/own-connection.ts';
+import { isDamage, isIntact } from '../store/own-connection.ts';
 import { preferenceQueries } from '../store/preference-queries.ts';
 import { prepareQueries } from '../store/queries.ts';
 import { type Label, meter, newerBackup, readBackup, type Report } from './contents.ts';
@@ -62,7 +62,7 @@ function bringUpToDate(db: Database, label: Label): void {
     // Fails if a table that the engine needs is not there.
     prepareQueries(db);
   } catch (error) {
-    throw error instanceof Sqlite.SqliteError && /CORRUPT|NOTADB|ERROR/.test(error.code) ? damaged : error;
+    throw isDamage(error) ? damaged : error;
   }
 }
 

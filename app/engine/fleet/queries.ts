@@ -1,6 +1,7 @@
 import type { Database } from 'better-sqlite3';
 import type { BoardKind } from '../../api/records.ts';
 import type { PortRef } from '../drivers/serial/ports.ts';
+import { boardTables } from '../store/board-tables.ts';
 
 export interface BoardRecord {
   id: string;
@@ -53,19 +54,12 @@ export function boardQueries(db: Database): BoardQueries {
       port: JSON.stringify(board.port),
     });
   const remove = db.prepare('DELETE FROM boards WHERE id = ?');
-  const tablesByBoard = db
-    .prepare<[], string>(
-      `
-    SELECT tables.name FROM pragma_table_list AS tables, pragma_table_info(tables.name) AS columns
-    WHERE tables.type = 'table' AND columns.name = 'board_id'`,
-    )
-    .pluck();
   return {
     remove: (id) => void remove.run(id),
     merge(fromId, into) {
       save(into);
       db.pragma('defer_foreign_keys = ON');
-      for (const table of tablesByBoard.all()) {
+      for (const table of boardTables(db)) {
         db.prepare(`UPDATE OR IGNORE "${table}" SET board_id = ? WHERE board_id = ?`).run(into.id, fromId);
         db.prepare(`DELETE FROM "${table}" WHERE board_id = ?`).run(fromId);
       }

@@ -9,12 +9,12 @@ import { DATABASE_FILE, hiddenDamage, SPARE_FILE, WAL_FILE } from '../store/data
 import { ifMissing, replaceFile } from '../disk.ts';
 import { recoverFromLoss } from '../store/lost-commits.ts';
 import { migrate, refuseNewerSchema } from '../store/migrations.ts';
-import { countRows, isIntact, withConnection } from '../store/own-connection.ts';
+import { countRows, isDamage, isIntact, withConnection } from '../store/own-connection.ts';
 import { prepareQueries } from '../store/queries.ts';
 import { Spare } from '../store/spare.ts';
 import { storageFault } from '../store/storage-errors.ts';
 import { badContents, DERIVED_TABLES, mend } from './mend.ts';
-import { isDamage, salvageTable } from './salvage.ts';
+import { salvageTable } from './salvage.ts';
 
 /** Nothing, the header, and the whole first page, which leads to the schema. */
 const GRAFTS = [0, 100, 4096];

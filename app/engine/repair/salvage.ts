@@ -1,4 +1,5 @@
-import Sqlite, { type Database } from 'better-sqlite3';
+import type { Database, Statement } from 'better-sqlite3';
+import { isDamage } from '../store/own-connection.ts';
 
 type Key = number | string;
 type Row = [key: Key, ...values: unknown[]];
@@ -7,14 +8,6 @@ type Row = [key: Key, ...values: unknown[]];
 const HEX_PREFIXES = Array.from({ length: 4096 }, (_, index) => index.toString(16).padStart(3, '0'));
 /** How much further each try reaches, past damage. */
 const GALLOP = 1.2;
-
-/** Whether the error says that something in the damaged database cannot be read, or makes no sense. */
-export function isDamage(error: unknown): boolean {
-  return (
-    error instanceof Sqlite.SqliteError &&
-    /^SQLITE_(CORRUPT|NOTADB|CONSTRAINT|MISMATCH|TOOBIG|ERROR)/.test(error.code)
-  );
-}
 
 /** Copies each row of a table that can still be reached, on both sides of its bad pages. False if there were any. */
 export function salvageTable(from: Database, to: Database, table: string): boolean {
@@ -31,7 +24,7 @@ export function salvageTable(from: Database, to: Database, table: string): boole
     .get(table);
   const key = textKey ?? 'rowid';
   const names = columns.map((name) => `"${name}"`).join();
-  const select = (where: string): Sqlite.Statement<[Key], Row> =>
+  const select = (where: string): Statement<[Key], Row> =>
     from.prepare<[Key], Row>(`SELECT ${key}, ${names} FROM "${table}" NOT INDEXED WHERE ${where}`).raw();
   const onward = select(`${key} >= ? ORDER BY ${key}`);
   const backward = select(`${key} < ? ORDER BY ${key} DESC`);

@@ -1,4 +1,5 @@
 import type { Database } from 'better-sqlite3';
+import { boardTables } from './board-tables.ts';
 import { emptyLog } from './checkpoints.ts';
 
 /**
@@ -6,20 +7,19 @@ import { emptyLog } from './checkpoints.ts';
  * It cannot run within a transaction.
  */
 export function eraseBoards(db: Database, boardIds: string[]): void {
-  const tables = (condition: string): string[] =>
-    db
-      .prepare<[], string>(`SELECT name FROM sqlite_schema s WHERE type = 'table' AND ${condition}`)
-      .pluck()
-      .all();
+  const fullTextIndexes = db
+    .prepare<[], string>(`SELECT name FROM sqlite_schema WHERE type = 'table' AND sql LIKE '% USING fts5(%'`)
+    .pluck()
+    .all();
   db.transaction(() => {
     db.pragma('defer_foreign_keys = ON');
-    for (const table of tables(`'board_id' IN (SELECT name FROM pragma_table_info(s.name))`)) {
+    for (const table of boardTables(db)) {
       db.prepare(`DELETE FROM "${table}" WHERE board_id IN (SELECT value FROM json_each(?))`).run(
         JSON.stringify(boardIds),
       );
     }
     // A full-text index only marks a row as deleted, until its segments are merged.
-    for (const index of tables(`sql LIKE '% USING fts5(%'`)) {
+    for (const index of fullTextIndexes) {
       db.exec(`INSERT INTO "${index}" ("${index}") VALUES ('optimize')`);
     }
   })();
