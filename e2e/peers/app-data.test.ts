@@ -1,16 +1,7 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import {
-  cpSync,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
-import { basename, join } from 'node:path';
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { randomBytes } from 'node:crypto';
 import { expect, onTestFinished, test } from 'vitest';
 import { backUp, forgeBackup, PASSPHRASE, restore } from '../support/app-data.ts';
@@ -63,7 +54,7 @@ test('age and tar open a backup as a data folder, and what they pack again is re
   await (await other.restart()).untilStatus(boardId, 'online');
 }, 180_000);
 
-test("a pairing moves from GNOME's keyring to another, the key touches neither disk, and it goes with the last copy that needs it", async () => {
+test("a pairing moves from GNOME's keyring to another, and the key touches neither disk", async () => {
   const board = await startBoard({ light: true });
   const [old, moved, outside] = [tempFolder(), tempFolder(), tempFolder()];
   const [file, passphrase] = [join(outside, 'all.age'), join(outside, 'passphrase.txt')];
@@ -87,15 +78,6 @@ test("a pairing moves from GNOME's keyring to another, the key touches neither d
   await (await bare.restart()).untilStatus(board.id, 'online');
   const key = { key: readFileSync(join(bare.dataFolder, 'data.key'), 'utf8') };
   for (const home of [old, moved]) expect(findPlanted(key, filesIn(home))).toEqual([]);
-
-  const { setAsideIn } = await inDesktopSession(old, true, ...data('restore'), '--yes');
-  cpSync(setAsideIn, join(outside, 'kept'), { recursive: true });
-  await inDesktopSession(old, true, 'data', 'set-aside', '--delete', basename(setAsideIn), '--yes');
-  rmSync(join(old, 'data'), { recursive: true });
-  renameSync(join(outside, 'kept'), join(old, 'data'));
-  expect(await inDesktopSession(old, true, 'heap', board.id)).toMatchObject({
-    error: { code: 'keychain', message: expect.stringContaining('it has no key') },
-  });
 }, 180_000);
 
 test('a disk that fills during a backup or a restore is named, and the data is as it was', async () => {

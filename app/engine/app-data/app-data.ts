@@ -68,7 +68,7 @@ export function appDataHandlers({
 
     'data.setAside': () => listSetAside(dataFolder),
     'data.deleteSetAside': ({ name }, client) =>
-      alone(client, () => deleteSetAside(dataFolder, name, mayUseKeychain()).then(() => null)),
+      alone(client, () => deleteSetAside(dataFolder, name).then(() => null)),
 
     'data.cancel': (_none, client) => transfers.drop(client).then(() => null),
 

@@ -1,5 +1,5 @@
 import { readdirSync } from 'node:fs';
-import { join, sep } from 'node:path';
+import { join } from 'node:path';
 import { DRAFT } from '../disk.ts';
 import { KEY_FILE } from '../secrets/data-key.ts';
 import { DATABASE_FILES } from '../store/database-files.ts';
@@ -17,11 +17,6 @@ export const SCRATCH = 'scratch';
 
 /** What a restore or a repair replaces is kept in a folder within this one. */
 export const SET_ASIDE = 'set-aside';
-
-/** Whether a folder is this data folder, or a copy that it has set aside. */
-export function isPartOf(folder: string, dataFolder: string): boolean {
-  return folder === dataFolder || folder.startsWith(join(dataFolder, SET_ASIDE, sep));
-}
 
 export function newSetAsideName(): string {
   return new Date().toISOString().replace(/[:.]/g, '-');

@@ -19,13 +19,7 @@ const MEGABYTE = 1024 ** 2;
 
 /** Makes `folder`, which is new, a data folder that is ready to open on this computer. It touches no other. */
 export async function unpackBackup(
-  {
-    dataFolder,
-    archive,
-    passphrase,
-    folder,
-    useKeychain,
-  }: ArchiveJob & { folder: string; useKeychain: boolean },
+  { archive, passphrase, folder, useKeychain }: ArchiveJob & { folder: string; useKeychain: boolean },
   report: Report,
 ): Promise<Omit<DataRestore, 'setAsideIn'>> {
   const { label, key } = await readBackup(archive, passphrase, async ({ bytes }) => {
@@ -47,7 +41,7 @@ export async function unpackBackup(
   });
   // Last, so that a backup which is refused leaves nothing in the keychain.
   if (key !== undefined) {
-    const place = JSON.stringify(await storeKey(dataFolder, key, useKeychain, folder));
+    const place = JSON.stringify(await storeKey(folder, key, useKeychain));
     withDatabase(folder, 'write', (db) => preferenceQueries(db).set(PLACE_PREFERENCE, place));
   }
   return restored;

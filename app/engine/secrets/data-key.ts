@@ -1,16 +1,13 @@
 import type { AsyncEntry } from '@napi-rs/keyring';
 import { randomBytes, randomUUID } from 'node:crypto';
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { FleetError, toErrorData } from '../../api/errors.ts';
 import { replaceFile } from '../disk.ts';
 
-/**
- * Where the key is, which the database remembers so that a missing key is never taken for a first run. `folder` is
- * the data folder that a keychain's entry was made for; an entry without one may serve any number, and always stays.
- */
-export type KeyPlace = { kind: 'keychain'; account: string; folder?: string } | { kind: 'file' };
+/** Where the key is, which the database remembers so that a missing key is never taken for a first run. */
+export type KeyPlace = { kind: 'keychain'; account: string } | { kind: 'file' };
 
 export const PLACE_PREFERENCE = 'secrets.key';
 export const KEY_FILE = 'data.key';
@@ -39,22 +36,14 @@ export async function createKey(dataFolder: string, useKeychain: boolean): Promi
   return storeKey(dataFolder, randomBytes(KEY_BYTES), useKeychain);
 }
 
-/**
- * In the keychain it gets an entry of its own, so no other data folder's key is replaced. `fileFolder` holds the
- * data that is about to become this folder's.
- */
-export async function storeKey(
-  dataFolder: string,
-  bytes: Buffer,
-  useKeychain: boolean,
-  fileFolder = dataFolder,
-): Promise<KeyPlace> {
+/** In the keychain it gets an entry of its own, so no other data folder's key is replaced. */
+export async function storeKey(dataFolder: string, bytes: Buffer, useKeychain: boolean): Promise<KeyPlace> {
   const key = bytes.toString('base64');
   if (useKeychain) {
     const account = randomUUID();
     try {
       await (await keychainEntry(account)).setPassword(key);
-      return { kind: 'keychain', account, folder: realpathSync(dataFolder) };
+      return { kind: 'keychain', account };
     } catch (error) {
       if (!meansNoKeychain(error)) {
         throw new FleetError(
@@ -65,7 +54,7 @@ export async function storeKey(
       }
     }
   }
-  await replaceFile(join(fileFolder, KEY_FILE), key);
+  await replaceFile(join(dataFolder, KEY_FILE), key);
   return { kind: 'file' };
 }
 
@@ -80,18 +69,6 @@ export async function readKey(dataFolder: string, place: KeyPlace): Promise<Buff
     return parseKey(key);
   } catch (error) {
     throw unreadable(place.kind === 'file' ? path : 'The system keychain', error);
-  }
-}
-
-export async function removeKey(account: string): Promise<void> {
-  try {
-    await (await keychainEntry(account)).deletePassword();
-  } catch (error) {
-    throw new FleetError(
-      'keychain',
-      `The system keychain does not give up the key to that data (${toErrorData(error).message}), so nothing was ` +
-        'deleted. Unlock it, or start the app with MIMIFLEET_KEYCHAIN=off to leave the key there.',
-    );
   }
 }
 

@@ -1,10 +1,7 @@
 import { createCipheriv, createDecipheriv, randomBytes } from 'node:crypto';
-import { realpathSync } from 'node:fs';
 import { FleetError } from '../../api/errors.ts';
-import { isPartOf } from '../app-data/layout.ts';
-import { logTrouble } from '../log.ts';
 import type { Store } from '../store/store.ts';
-import { createKey, type KeyPlace, parsePlace, PLACE_PREFERENCE, readKey, storeKey } from './data-key.ts';
+import { createKey, type KeyPlace, parsePlace, PLACE_PREFERENCE, readKey } from './data-key.ts';
 
 const CIPHER = 'aes-256-gcm';
 const NONCE_BYTES = 12;
@@ -64,24 +61,11 @@ export class SecretStore {
   }
 
   async #loadKey(): Promise<Buffer> {
-    const place = (await this.place()) ?? (await this.#keep(createKey(this.#dataFolder, this.#useKeychain)));
-    const key = await readKey(this.#dataFolder, place);
-    // This is a copy of a data folder, which may one day remove its own entry.
-    if (
-      place.kind === 'keychain' &&
-      place.folder &&
-      !isPartOf(realpathSync(this.#dataFolder), place.folder)
-    ) {
-      await this.#keep(storeKey(this.#dataFolder, key, true)).catch((error: unknown) =>
-        logTrouble('Giving this data folder its own keychain entry failed:', error),
-      );
+    let place = await this.place();
+    if (!place) {
+      place = await createKey(this.#dataFolder, this.#useKeychain);
+      await this.#store.preferences.set(PLACE_PREFERENCE, JSON.stringify(place));
     }
-    return key;
-  }
-
-  async #keep(storing: Promise<KeyPlace>): Promise<KeyPlace> {
-    const place = await storing;
-    await this.#store.preferences.set(PLACE_PREFERENCE, JSON.stringify(place));
-    return place;
+    return readKey(this.#dataFolder, place);
   }
 }

@@ -58,7 +58,7 @@ export class Spare {
    * were removed, unless it was salvaged. Says whether it was behind.
    */
   putBack({ isSalvaged }: { isSalvaged: boolean }): boolean {
-    const copy = readSpare(this.#path);
+    const copy = this.#read();
     if (!copy) return false;
     const { serial, contents } = copy;
     if (serial > 0) this.#writtenHash = hashOf(contents);
@@ -124,19 +124,15 @@ export class Spare {
   #serial(): number {
     return Number(this.#preferences.get(SERIAL)) || 0;
   }
-}
 
-export function sparePreference(dataFolder: string, key: string): string | undefined {
-  return new Map(readSpare(join(dataFolder, SPARE_FILE))?.contents.preferences).get(key);
-}
-
-/** Null for a spare that is missing or cannot be parsed, which is simply written anew. */
-function readSpare(path: string): { serial: number; contents: Contents } | null {
-  try {
-    const { serial, preferences, boards } = JSON.parse(readFileSync(path, 'utf8')) as Stored;
-    const contents = { preferences: undamaged(preferences), boards: undamaged(boards) };
-    return { serial: undamaged([serial])[0] ?? 0, contents };
-  } catch {
-    return null;
+  /** Null for a spare that is missing or cannot be parsed, which is simply written anew. */
+  #read(): { serial: number; contents: Contents } | null {
+    try {
+      const { serial, preferences, boards } = JSON.parse(readFileSync(this.#path, 'utf8')) as Stored;
+      const contents = { preferences: undamaged(preferences), boards: undamaged(boards) };
+      return { serial: undamaged([serial])[0] ?? 0, contents };
+    } catch {
+      return null;
+    }
   }
 }
