@@ -87,6 +87,16 @@ export const ADVICE = {
     'sync-held':
       'Its files change by more than {} MB an hour, so their sync is held back. Nothing stored is lost, and "Sync now" or "mimifleet sync" still fetches them.',
   },
+  update: {
+    'back-on': 'It is back on {}.',
+    crashed: 'The new image crashed ({}).',
+    'crashed-later': 'The new image crashed after it was confirmed ({}).',
+    unmounted: 'The new image could not mount the file system.',
+    power: 'The board lost power during the trial, on a second try too.',
+    'app-away': 'The app was away during the trial, on a second try too; the image may be sound.',
+    'out-of-reach': 'The new image did not stay in reach.',
+    'never-back': 'The new image never reconnected.',
+  },
   stock: {
     portalOfSome: `Stock builds since March 2026 keep ${PORTAL}`,
     portal: `If built since March 2026, this board keeps ${PORTAL}`,

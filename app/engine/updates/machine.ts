@@ -1,5 +1,6 @@
 import { TRIAL_MS } from '../../../firmware/protocol/constants.ts';
 import type { Rollback, Status } from '../../../firmware/protocol/records.ts';
+import { ADVICE, fillIn } from '../../api/advice.ts';
 import { HEAP_READINGS, heapLoss } from './heap-loss.ts';
 import { type FreeHeap, type ImageName, isCommitted, NO_ATTEMPT, type Target } from './target.ts';
 
@@ -115,11 +116,11 @@ function onImage(target: Target, { bootId, onTrial, crash, storage }: Sighting):
   if (step === 'waiting' || step === 'rebooting' || step === 'missing') {
     const running = { trialBootId: bootId, unseenMs: 0 };
     return before?.storageReady && storage !== 'ready'
-      ? { ...running, step: 'rejecting', reason: 'The new image could not mount the file system.' }
+      ? { ...running, step: 'rejecting', reason: ADVICE.update.unmounted }
       : { ...running, step: 'watching', reason: null };
   }
   if ((step === 'watching' || step === 'updated') && crash && bootId !== trialBootId) {
-    return { step: 'failed', reason: `The new image crashed after it was confirmed (${crash.summary}).` };
+    return { step: 'failed', reason: fillIn(ADVICE.update['crashed-later'], crash.summary) };
   }
   if (onTrial) return null;
   if (step === 'rejecting')
@@ -130,7 +131,7 @@ function onImage(target: Target, { bootId, onTrial, crash, storage }: Sighting):
 function offImage(target: Target, status: Sighting): Change {
   const { step, before, activated, trialBootId } = target;
   const rollback = status.rollback?.sha256 === target.to.sha256 ? status.rollback : null;
-  const backOn = `It is back on ${status.version}.`;
+  const backOn = fillIn(ADVICE.update['back-on'], status.version);
   if (step === 'updated')
     return rollback && { step: 'rolled-back', reason: `${causeOf(rollback, target)} ${backOn}` };
   if (step === 'rejecting') return { step: 'rolled-back', reason: `${target.reason ?? ''} ${backOn}` };
@@ -148,8 +149,8 @@ function offImage(target: Target, status: Sighting): Change {
 }
 
 function causeOf({ cause, detail }: Rollback, { appWasAway, trialBootId }: Target): string {
-  if (cause === 'crash') return `The new image crashed (${detail}).`;
-  if (cause === 'power') return 'The board lost power during the trial, on a second try too.';
-  if (appWasAway) return 'The app was away during the trial, on a second try too; the image may be sound.';
-  return trialBootId ? `The new image did not stay in reach. ${detail}` : 'The new image never reconnected.';
+  if (cause === 'crash') return fillIn(ADVICE.update.crashed, detail);
+  if (cause === 'power') return ADVICE.update.power;
+  if (appWasAway) return ADVICE.update['app-away'];
+  return trialBootId ? `${ADVICE.update['out-of-reach']} ${detail}` : ADVICE.update['never-back'];
 }

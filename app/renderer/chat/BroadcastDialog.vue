@@ -49,6 +49,7 @@ function submit(): void {
         v-model="text"
         class="field grow"
         :aria-label="t('chat.message')"
+        :placeholder="t('chat.message')"
         @keydown.enter.exact="sendOnEnter($event, submit)"
       />
       <button v-if="isBusy" type="button" class="button" @click="stop"><Square />{{ t('chat.stop') }}</button>

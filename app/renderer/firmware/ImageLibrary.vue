@@ -33,7 +33,7 @@ function describeUse(image: FirmwareImage): string {
     <ul v-if="images" class="card">
       <li v-for="image in images" :key="image.sha256" class="card-row">
         <div class="grow">
-          <p class="row">
+          <p class="row names">
             <strong class="mono clip">{{ image.version }}</strong>
             <span v-if="image.virtualOnly" class="badge virtual">{{ t('firmware.virtualOnly') }}</span>
             <span v-if="image.hasBootloader" class="badge">{{ t('rollouts.library.wholeBuild') }}</span>
@@ -43,7 +43,7 @@ function describeUse(image: FirmwareImage): string {
         <span class="small muted figure" :title="t('firmware.added', { when: formatMoment(image.addedAt) })">
           {{ image.chip }} · {{ formatBytes(image.size) }}
         </span>
-        <span class="mono muted figure" :title="image.sha256">{{ image.sha256.slice(0, 12) }}</span>
+        <span class="mono muted figure hash" :title="image.sha256">{{ image.sha256.slice(0, 12) }}</span>
         <span class="row action"><slot name="action" :image /></span>
       </li>
       <li v-if="images.length === 0" class="card-row muted">{{ t('firmware.noImages') }}</li>
@@ -52,6 +52,18 @@ function describeUse(image: FirmwareImage): string {
 </template>
 
 <style scoped>
+ul {
+  container-type: inline-size;
+}
+.names {
+  flex-wrap: wrap;
+  row-gap: 0;
+}
+@container (width < 560px) {
+  .hash {
+    display: none;
+  }
+}
 .action {
   flex: none;
   justify-content: flex-end;

@@ -2,7 +2,7 @@
 import { LoaderCircle } from '@lucide/vue';
 import { computed } from 'vue';
 import { type ShownBoard, updatePercent } from '../fleet/board-state.ts';
-import { t } from '../locales/i18n.ts';
+import { localAdvice, t } from '../locales/i18n.ts';
 import ErrorNotice from '../shared/ErrorNotice.vue';
 import { formatBytes, MISSING } from '../shared/format.ts';
 import NoticeBar from '../shared/NoticeBar.vue';
@@ -74,7 +74,7 @@ const outcome = computed(() => rollout.value?.boards[0]);
     </div>
     <NoticeBar v-if="outcome?.result && !board.update" :tone="TONES[outcome.result]">
       <strong>{{ t(`firmware.outcome.${outcome.result}`, { version: outcome.toVersion }) }}</strong>
-      {{ outcome.reason }}
+      {{ localAdvice(outcome.reason ?? '') }}
     </NoticeBar>
     <ErrorNotice :error="updates.of(board.id).error" />
   </section>

@@ -2,7 +2,7 @@
 import { call, useEvent } from '../connection/engine.ts';
 import { useQuery } from '../connection/use-query.ts';
 import type { ShownBoard } from '../fleet/board-state.ts';
-import { t } from '../locales/i18n.ts';
+import { localAdvice, t } from '../locales/i18n.ts';
 import ErrorNotice from '../shared/ErrorNotice.vue';
 import { formatBytes, formatDateTime, MISSING } from '../shared/format.ts';
 import { RESULT_LOOKS } from '../rollouts/results.ts';
@@ -29,7 +29,7 @@ useEvent('rollouts.changed', reload);
               {{ formatDateTime(record.at) }}
             </span>
           </p>
-          <p v-if="record.reason" class="small muted reason">{{ record.reason }}</p>
+          <p v-if="record.reason" class="small muted reason">{{ localAdvice(record.reason) }}</p>
         </div>
       </li>
       <li v-if="records.length === 0" class="card-row muted">{{ t('firmware.noHistory') }}</li>

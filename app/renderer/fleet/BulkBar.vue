@@ -32,6 +32,7 @@ const boards = computed(() => opened.value?.ids.flatMap((id) => fleet.byId.get(i
 
 <style scoped>
 .bar {
+  container-type: inline-size;
   flex: none;
   flex-wrap: wrap;
   gap: 6px;
@@ -41,5 +42,10 @@ const boards = computed(() => opened.value?.ids.flatMap((id) => fleet.byId.get(i
 }
 .count {
   margin-right: var(--space-2);
+}
+@container (width < 900px) {
+  .button:not(.icon) .lucide {
+    display: none;
+  }
 }
 </style>

@@ -56,7 +56,7 @@ const pin = computed(() => pins.value?.find(({ pin }) => pin === chosen.value));
 <style scoped>
 .bench {
   display: grid;
-  grid-template-columns: minmax(220px, 480px) 280px;
+  grid-template-columns: minmax(210px, 480px) minmax(252px, 280px);
   justify-content: center;
   gap: var(--space-3);
   padding: var(--space-3) var(--space-4);

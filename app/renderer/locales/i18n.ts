@@ -44,7 +44,8 @@ const chineseAdvice: Record<string, Record<string, string>> = zhAdvice satisfies
 /** What fills an advice's gaps is `$1` and `$2` in its translation. */
 const TRANSLATIONS = Object.entries(ADVICE).flatMap(([group, advice]) =>
   Object.entries(advice).map(([key, english]) => ({
-    pattern: new RegExp(english.split(GAP).map(RegExp.escape).join('(.{0,300}?)')),
+    // The dot in a version does not end a sentence.
+    pattern: new RegExp(`${english.split(GAP).map(RegExp.escape).join('(.{0,300}?)')}(?!\\w)`),
     local: chineseAdvice[group]?.[key] ?? '$&',
   })),
 );

@@ -26,6 +26,7 @@ test("the engine's advice is shown in Chinese, also inside a longer message", as
   expect(localAdvice(fillIn(ADVICE.storage.damaged, 'C:\\a (1)\\$&.db', 'torn'))).toBe(
     'C:\\a (1)\\$&.db 已损坏（torn）。没有删除任何数据。',
   );
+  expect(localAdvice(fillIn(ADVICE.update['back-on'], '1.0.0'))).toBe('开发板已回到 1.0.0。');
   for (const [key, english] of flatten(ADVICE))
     expect(localAdvice(english), key).not.toMatch(/[a-z]+ [a-z]+ [a-z]+/);
 });

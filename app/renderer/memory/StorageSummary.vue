@@ -31,6 +31,7 @@ defineProps<{ listing: FileListing }>();
 <style scoped>
 footer {
   gap: 0;
+  text-wrap: balance;
   padding: var(--space-3) var(--space-4);
   border-top: var(--border);
 }

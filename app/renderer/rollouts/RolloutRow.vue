@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { Ellipsis, LoaderCircle } from '@lucide/vue';
 import type { RolloutBoard } from '../../api/rollouts.ts';
-import { t } from '../locales/i18n.ts';
+import { localAdvice, t } from '../locales/i18n.ts';
 import { formatBytes, MISSING } from '../shared/format.ts';
 import { RESULT_LOOKS } from './results.ts';
 import { timeLeft } from './wording.ts';
@@ -14,7 +14,7 @@ defineProps<RolloutBoard>();
   <tr>
     <td class="clip" :title="id">{{ name }}</td>
     <td class="muted figure">{{ wave === 1 ? t('rollouts.canary') : (wave ?? MISSING) }}</td>
-    <td class="mono muted clip">{{ fromVersion ? `${fromVersion} → ${toVersion}` : toVersion }}</td>
+    <td class="mono muted">{{ fromVersion ? `${fromVersion} → ${toVersion}` : toVersion }}</td>
     <td>
       <span v-if="result" class="row">
         <component :is="RESULT_LOOKS[result].icon" :class="RESULT_LOOKS[result].tone" />
@@ -33,7 +33,7 @@ defineProps<RolloutBoard>();
           <progress :value="doneBytes" :max="totalBytes || 1" :aria-label="t('firmware.progress')" />
           {{ t('firmware.sent', { done: formatBytes(doneBytes), total: formatBytes(totalBytes) }) }}
         </template>
-        <span v-else-if="reason" class="reason">{{ reason }}</span>
+        <span v-else-if="reason && result !== 'halted'" class="reason">{{ localAdvice(reason) }}</span>
         <template v-else-if="sentBytes > 0">{{
           t('firmware.sentBytes', { size: formatBytes(sentBytes) })
         }}</template>

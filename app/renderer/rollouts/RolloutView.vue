@@ -145,14 +145,16 @@ th,
   border-bottom: var(--border);
   vertical-align: middle;
 }
-.board,
-.version {
+.board {
   width: 17%;
 }
+.version {
+  width: 132px;
+}
 .wave {
-  width: 76px;
+  width: 68px;
 }
 .state {
-  width: 148px;
+  width: 140px;
 }
 </style>

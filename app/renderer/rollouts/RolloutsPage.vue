@@ -38,7 +38,7 @@ const proposed = shallowRef<FirmwareImage | null>(null);
         >
           <span class="clip">{{ titleOf(rollout) }}</span>
           <span class="row small muted">
-            <span :class="{ danger: rollout.state === 'halted' }">{{ stateOf(rollout) }}</span>
+            <span :class="{ warning: rollout.state === 'halted' }">{{ stateOf(rollout) }}</span>
             <span class="push figure clip">{{ formatMoment(rollout.startedAt) }}</span>
           </span>
           <RolloutBar :rollout />

@@ -82,7 +82,7 @@ function edit(key: string, value: string | undefined): void {
       <p class="row grow muted" role="status">
         <template v-if="edits.size > 0">{{ t('settings.changes', { count: edits.size }) }}</template>
         <template v-else-if="isSaved"><Check class="good" />{{ t('settings.saved') }}</template>
-        <span v-else class="clip">{{ t('settings.help') }}</span>
+        <span v-else class="small">{{ t('settings.help') }}</span>
       </p>
       <button v-if="edits.size > 0" type="button" class="button quiet" @click="edits.clear()">
         {{ t('common.discard') }}

@@ -30,5 +30,11 @@ const wizard = useWizard();
 option {
   padding: var(--space-1) var(--space-2);
   border-radius: var(--radius);
+
+  /* A browser paints its own colour over a plain background. */
+  &:checked {
+    background: linear-gradient(var(--accent-soft), var(--accent-soft));
+    color: var(--text);
+  }
 }
 </style>

@@ -42,7 +42,7 @@ const emit = defineEmits<{ close: []; submit: [] }>();
 }
 .modal {
   /* A low window has no height to spare above it. */
-  --top: clamp(24px, 50vh - 260px, 18vh);
+  --top: clamp(48px, 50vh - 260px, 18vh);
   position: fixed;
   top: var(--top);
   left: 50%;
@@ -56,7 +56,7 @@ const emit = defineEmits<{ close: []; submit: [] }>();
   translate: -50%;
 
   &.wide {
-    --top: clamp(24px, 50vh - 340px, 8vh);
+    --top: clamp(48px, 50vh - 340px, 8vh);
     width: min(860px, 92vw);
   }
   form {
