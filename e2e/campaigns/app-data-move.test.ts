@@ -3,11 +3,14 @@ import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from '
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { runJob } from '../../app/engine/app-data/jobs.ts';
 import { useCli } from '../cli/cli.ts';
 import { backUp, PASSPHRASE, restore } from '../support/app-data.ts';
 import { startBoard } from '../support/board.ts';
 import { base64, startApp, startPaired } from '../support/engine.ts';
 import { smallApp } from '../support/flashing.ts';
+import { tempFolder } from '../support/temp-folder.ts';
+import { rounds } from './size.ts';
 
 const cli = useCli();
 
@@ -141,4 +144,14 @@ test('a backup that is given up leaves nothing behind, and lets the next begin',
   expect(await backingUp).toContain('no longer on its way');
   expect(readdirSync(join(app.dataFolder, 'scratch'))).toEqual([]);
   await expect(backUp(app, 'short')).rejects.toMatchObject({ code: 'invalid' });
+});
+
+test('a job that is given up just as it loads SQLite does not take the process with it', async () => {
+  const { dataFolder } = await startApp();
+  for (let round = 0; round < rounds(2, 40); round++) {
+    const [scratch, givingUp] = [tempFolder(), new AbortController()];
+    const job = { dataFolder, scratch, archive: join(scratch, 'archive'), passphrase: PASSPHRASE };
+    const giveUp = () => void setTimeout(() => givingUp.abort(), round % 8);
+    await expect(runJob('makeBackup', job, givingUp.signal, giveUp)).rejects.toThrow('aborted');
+  }
 });

@@ -16,6 +16,8 @@ export type Jobs = typeof JOBS;
 const { name, input } = workerData as { name: keyof Jobs; input: unknown };
 const post = (message: JobMessage): void => parentPort?.postMessage(message);
 
+parentPort?.once('message', () => process.exit());
+
 let last = { phase: '', at: 0 };
 const report: Report = (progress) => {
   if (progress.phase === last.phase && performance.now() - last.at < REPORT_MS) return;

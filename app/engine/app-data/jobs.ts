@@ -26,6 +26,7 @@ export async function runJob<Name extends keyof Jobs>(
     workerData: { name, input },
   });
   const { promise, resolve, reject } = Promise.withResolvers<Answer>();
+  const exited = new Promise((done) => worker.once('exit', done));
   const abandon = (): void => reject(signal.reason);
   signal.addEventListener('abort', abandon);
   worker.on('error', reject).on('message', (message: JobMessage) => {
@@ -36,6 +37,8 @@ export async function runJob<Name extends keyof Jobs>(
     return unwrap(await promise) as Awaited<ReturnType<Jobs[Name]>>;
   } finally {
     signal.removeEventListener('abort', abandon);
-    await worker.terminate();
+    // It ends itself. To terminate it within a call of better-sqlite3's would abort the whole process.
+    worker.postMessage('end');
+    await exited;
   }
 }
