@@ -58,7 +58,9 @@ test('a year forward and back keeps presence going and everything in order', asy
   }
 
   const inOrder = Object.keys(steps);
-  expect((await app.call('logs.query', { tag: 'step', limit: 9 })).map(({ text }) => text)).toEqual(inOrder);
+  const logged = async () =>
+    (await app.call('logs.query', { tag: 'step', limit: 9 })).map(({ text }) => text);
+  await expect.poll(logged).toEqual(inOrder);
   const { items } = await app.call('chat.history', { boardId, path: APP_SESSION_PATH, limit: 9 });
   expect(items.map(({ turn }) => turn.text)).toEqual(inOrder);
   const points = (await app.call('memory.restorePoints', { boardId })).filter(
