@@ -24,6 +24,9 @@ function test(what: string, variables: Record<string, string>, ...commands: stri
   }
 }
 
+/** npm 12 takes nothing from git without it. */
+const ALLOW_GIT = '--allow-git=root';
+
 async function refusesOldNode(tarball: string, gitUrl: string) {
   const old = dirname(oldNode!);
   const tooOld = /Mimi Fleet needs Node 24 or later, and this is Node \d/;
@@ -31,7 +34,7 @@ async function refusesOldNode(tarball: string, gitUrl: string) {
   assert.equal(packed.status, 0, packed.output);
   assert.match(packed.output, /'mimifleet@.*\n.*required: \{ node: '>=24' \}/);
   const ran = spawnSync(oldNode!, [packed.command, 'list'], { encoding: 'utf8' });
-  const cloned = await installWithNpm(join(folder, 'old-git'), ['--install-links', gitUrl], old);
+  const cloned = await installWithNpm(join(folder, 'old-git'), ['--install-links', ALLOW_GIT, gitUrl], old);
   for (const { status, output } of [{ status: ran.status, output: ran.stderr }, cloned]) {
     assert.equal(status, 1, output);
     assert.match(output, tooOld);
@@ -45,9 +48,9 @@ const tarball = await npmPack(checkout);
 const [deb, packed, cloned] = await Promise.all([
   installDeb(checkout, join(folder, 'system')),
   installWithNpm(join(folder, 'pack'), [tarball]).then(succeed),
-  installWithNpm(join(folder, 'git'), ['--install-links', gitUrl]).then(succeed),
+  installWithNpm(join(folder, 'git'), ['--install-links', ALLOW_GIT, gitUrl]).then(succeed),
   refusesOldNode(tarball, gitUrl),
-  installWithNpm(join(folder, 'linked'), [gitUrl]).then(({ output }) =>
+  installWithNpm(join(folder, 'linked'), [ALLOW_GIT, gitUrl]).then(({ output }) =>
     assert.match(output, /add --install-links/),
   ),
 ]);
