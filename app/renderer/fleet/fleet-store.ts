@@ -28,8 +28,12 @@ export const useFleet = defineStore('fleet', () => {
   const byId = computed(() => new Map(boards.value.map((board) => [board.id, board])));
   const adopted = computed(() => boards.value.filter((board) => board.adopted));
   const besides = (id?: string): ShownBoard[] => adopted.value.filter((board) => board.id !== id);
-  /** A board that has left the fleet goes by its id. */
-  const nameOf = (id: string): string => byId.value.get(id)?.name ?? id;
+  /** A board that has left the fleet goes by its id. A getter, as Pinia builds hooks for each call of an action. */
+  const nameOf = computed(
+    () =>
+      (id: string): string =>
+        byId.value.get(id)?.name ?? id,
+  );
   const isLoaded = computed(() => listed.value !== null);
 
   const selectedId = shallowRef<string | null>(null);
