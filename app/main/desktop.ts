@@ -65,6 +65,7 @@ async function runWindow(): Promise<void> {
   const watch = new RolloutWatch();
   // If the engine cannot start, the page's own calls fail too, and it shows why.
   let holding: Promise<(() => void) | undefined> | undefined;
+  let isOver = false;
   const hold = (): unknown =>
     (holding ??= holdEngine(connect, {
       onClient(client) {
@@ -76,7 +77,7 @@ async function runWindow(): Promise<void> {
   const connectPage: typeof connect = async (how) => {
     const client = await connect(how);
     // The page may have got an engine to start that would not at first.
-    if (!how?.evenIfRefusing) hold();
+    if (!how?.evenIfRefusing && !isOver) hold();
     return client;
   };
   await runSwitchboard(pageChannel(createWindow(dataFolder).webContents), {
@@ -84,6 +85,8 @@ async function runWindow(): Promise<void> {
     startDemoFleet,
   });
   await stayInTray(watch, showWindow);
+  // A hold that began after this would never end, and nor would the app.
+  isOver = true;
   (await holding)?.();
 }
 

@@ -77,6 +77,19 @@ test('the window tells of lost changes until that is dismissed', async () => {
   await shows(notice).toBeHidden(PATIENCE);
 });
 
+test('the app ends if its window is closed just as a repair has let the engine start', async () => {
+  const { dataFolder } = await pairedFolder();
+  const path = join(dataFolder, 'fleet.db');
+  writeFileSync(path, readFileSync(path).fill(0xff, 0, 100));
+  const { electron, page } = await (await prepare({ dataFolder })).open();
+  const app = electron.process();
+  await button(page, 'Repair…').click(PATIENCE);
+  await button(page.getByRole('dialog'), 'Check and repair').click();
+  await page.waitForFunction(() => document.body.innerText.includes('Loading…'), null, PATIENCE);
+  await page.close();
+  await expect.poll(() => app.exitCode, PATIENCE).toBe(0);
+});
+
 test('the window opens on a read-only or a full disk, says which, and carries on once that is put right', async () => {
   const [{ board, dataFolder }, disk] = await Promise.all([pairedFolder(), mountSmallDisk()]);
   cpSync(dataFolder, disk.seenFromHere, { recursive: true });
