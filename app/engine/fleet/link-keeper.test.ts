@@ -111,6 +111,24 @@ test('a board that someone waits for is called ahead of a full queue', async () 
   keeper.stop();
 });
 
+test('a board that was called ahead of its turn gives back the place that it gets later', async () => {
+  const [place, leave] = [Promise.withResolvers(), vi.fn()];
+  const connect = () => Promise.resolve(UNREACHABLE);
+  const keeper = new LinkKeeper({
+    address: 'a',
+    queue: { enter: () => place.promise },
+    connect,
+    onChange: vi.fn(),
+  });
+  keeper.start();
+  keeper.hurry();
+  await vi.advanceTimersByTimeAsync(1);
+  place.resolve(leave);
+  await vi.advanceTimersByTimeAsync(1);
+  expect(leave).toHaveBeenCalledOnce();
+  keeper.stop();
+});
+
 test('a board whose link is cut for a fault says why, and rests for longer each time', async () => {
   const { keeper, world } = await startKeeper();
   world.at = 'old';

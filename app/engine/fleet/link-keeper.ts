@@ -66,7 +66,7 @@ export class LinkKeeper implements Presence {
   #rest: { failure: Failure | null; ms: number; until: number } = { failure: null, ms: 0, until: 0 };
   #search: AbortController | undefined;
   #stopped = false;
-  #turn: PromiseWithResolvers<() => void> | undefined;
+  #hurried: PromiseWithResolvers<null> | undefined;
   /** The present search's calls that are under way, by place. */
   #calls = new Map<string, Promise<void>>();
   readonly #calledAt = new Map<string, number>();
@@ -143,7 +143,7 @@ export class LinkKeeper implements Presence {
   }
 
   hurry(): void {
-    this.#turn?.resolve(() => undefined);
+    this.#hurried?.resolve(null);
   }
 
   tick(now: number): void {
@@ -198,11 +198,13 @@ export class LinkKeeper implements Presence {
     for (let retryMs = FIRST_RETRY_MS; !signal.aborted; retryMs = Math.min(retryMs * 2, LONGEST_RETRY_MS)) {
       if (this.#rest.until > performance.now()) await pause(this.#rest.until - performance.now());
       this.addresses.forEach((address) => this.#calledAt.set(address, performance.now()));
-      this.#turn = Promise.withResolvers();
-      void this.#options.queue.enter(false).then(this.#turn.resolve);
-      const leave = await this.#turn.promise;
+      this.#hurried = Promise.withResolvers();
+      const turn = this.#options.queue.enter(false);
+      await Promise.race([turn, this.#hurried.promise]);
       const calls = Promise.all(this.#places.map((address) => this.#call(address, signal)));
-      void calls.then(leave).then(() => this.#markTried());
+      // One that was hurried still gets its turn, and must not keep it.
+      void Promise.all([turn, calls]).then(([leave]) => leave());
+      void calls.then(() => this.#markTried());
       await Promise.all([pause(jittered(retryMs)), Promise.race([calls, pause(ROUND_MS)])]);
       if (this.#failure.status === 'unpaired') await pause(jittered(REFUSED_RETRY_MS));
     }
