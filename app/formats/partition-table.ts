@@ -52,10 +52,12 @@ export const STOCK_PARTITIONS: readonly Partition[] = (
 
 export const FLASH_SIZE = 0x1000000;
 
-/** Whether it is whole sectors of the flash that follows the table, and so can be written by itself. */
-export function fitsFlash({ offset, size }: Partition): boolean {
+/** Whether it is whole sectors of the flash, and an app or data lies after the table, so it can be written by itself. */
+export function fitsFlash({ type, offset, size }: Partition): boolean {
   const isAligned = offset % SECTOR_SIZE === 0 && size % SECTOR_SIZE === 0;
-  return isAligned && size > 0 && offset > PARTITION_TABLE_OFFSET && offset + size <= FLASH_SIZE;
+  // ESP-IDF lets a table list the bootloader and itself, under types of their own.
+  const isClear = offset > PARTITION_TABLE_OFFSET || type > PARTITION_TYPE.data;
+  return isAligned && isClear && size > 0 && offset + size <= FLASH_SIZE;
 }
 
 export function findData(

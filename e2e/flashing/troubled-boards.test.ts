@@ -96,6 +96,26 @@ test('firmware whose table lies elsewhere is not taken for a blank board', async
   });
 });
 
+test('firmware whose table lists the bootloader and itself, as ESP-IDF allows, is backed up before it goes', async () => {
+  const [app, board] = [await startApp(), await startBoard({ light: true, blank: true })];
+  const row = (name, type, offset, size) => ({
+    ...stockPartition('nvs'),
+    name,
+    type,
+    subtype: 0,
+    offset,
+    size,
+  });
+  const table = [row('boot', 2, 0, 0x8000), row('table', 3, 0x8000, 0x1000), row('app', 0, 0x10000, 0x10000)];
+  await overwrite(board, [
+    [0, buildVirtualBootloader()],
+    [0x8000, buildPartitionTable(table)],
+  ]);
+  await addBuild(app);
+  await app.call('setup.prepare', { port: board.serial, overwrite: true });
+  expect(await app.call('flash.backups', { boardId: board.id })).toHaveLength(1);
+});
+
 test('a backup with no file that can be read does not empty the board that it is restored to', async () => {
   const [app, ruined] = [await startApp(), await startBoard({ light: true, blank: true })];
   const board = await startBoard({ light: true, files: MEMORY });
