@@ -41,7 +41,8 @@ async function warnOfStorage(joined: FleetClient): Promise<void> {
   };
   joined.on('storage.changed', warn);
   joined.call('storage.fault', {}).then(warn, () => undefined);
-  const loss = await joined.call('storage.loss', { audience: 'cli' });
+  // A notice that cannot be had is no reason for the command to fail.
+  const loss = await joined.call('storage.loss', { audience: 'cli' }).catch(() => null);
   if (!loss) return;
   complain(describeLoss(loss));
   // On a full disk that is not stored, and the next engine tells it again.
