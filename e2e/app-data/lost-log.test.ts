@@ -1,7 +1,8 @@
-import { cpSync } from 'node:fs';
+import { cpSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { ADVICE } from '../../app/api/advice.ts';
+import { repairDatabase } from '../../app/engine/repair/repair.ts';
 import { startApp } from '../support/engine.ts';
 import { adoptRelayed, readText, writeText } from '../support/memory.ts';
 import { tempFolder } from '../support/temp-folder.ts';
@@ -51,4 +52,45 @@ test('after lost commits, the user is told once, nothing withdrawn is sent, and 
   const fourth = await third.restart();
   expect(await fourth.call('storage.loss', { audience: 'cli' })).toBeNull();
   expect(await fourth.call('storage.loss', { audience: 'window' })).toEqual(loss);
+});
+
+/** A change waits for a board that is away, in a database that lacks the commit which withdrew it. */
+async function loseWithdrawal() {
+  const first = await startApp();
+  const { boardId, cutOff } = await adoptRelayed(first, {});
+  await cutOff();
+  await first.call('settings.change', { boardIds: [boardId], values: { 'llm.model': 'withdrawn' } });
+  await first.stop();
+  const [database, earlier] = [join(first.dataFolder, 'fleet.db'), join(tempFolder(), 'fleet.db')];
+  cpSync(database, earlier);
+  const second = await first.restart();
+  await second.call('settings.resolve', { boardId, keep: 'board' });
+  await second.stop();
+  cpSync(earlier, database);
+  return { stopped: second, boardId, database };
+}
+
+const problems = async (app) => (await app.call('settings.queued', {})).map(({ problem }) => problem);
+
+test.for([-1, 1])('the clock does not decide which settings are held: %i day off', async (days) => {
+  // The store's thread, which finds the loss, keeps the true time.
+  vi.setSystemTime(Date.now() + days * 86_400_000);
+  onTestFinished(() => void vi.useRealTimers());
+  const { stopped, boardId } = await loseWithdrawal();
+  const app = await stopped.restart();
+  const change = () => app.call('settings.change', { boardIds: [boardId], values: { timezone: 'UTC0' } });
+  await change();
+  expect(await problems(app)).toEqual([ADVICE.storage.held]);
+  await app.call('settings.resolve', { boardId, keep: 'mine' });
+  await change();
+  expect(await problems(app)).toEqual([null]);
+});
+
+test('a loss that a repair finds is told too, and what it holds shows while the board is away', async () => {
+  const { stopped, database } = await loseWithdrawal();
+  writeFileSync(database, 'damage', { flag: 'r+' });
+  expect(await repairDatabase(stopped.dataFolder)).toMatchObject({ hasGaps: true });
+  const app = await stopped.restart();
+  expect(await problems(app)).toEqual([ADVICE.storage.held]);
+  expect(await app.call('storage.loss', { audience: 'cli' })).not.toBeNull();
 });

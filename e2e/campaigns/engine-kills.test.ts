@@ -94,6 +94,7 @@ test(
         inside++;
       }
       engine = await startEngineProcess({ dataFolder });
+      expect(await engine.app.call('storage.loss', { audience: 'cli' }), 'a false alarm').toBeNull();
       await work.finished(engine.app);
       await untilOnline(engine.app);
     }

@@ -6,15 +6,14 @@ import {
   SETTINGS,
   type SettingValues,
 } from '../../../firmware/protocol/settings.ts';
-import { ADVICE } from '../../api/advice.ts';
 import { FleetError, isOutOfReach, toErrorData } from '../../api/errors.ts';
 import type { Setting } from '../../api/records.ts';
 import type { BoardChange, SettingChange } from '../../api/setup-records.ts';
 import type { Services } from '../feature.ts';
 import type { Member } from '../fleet/member.ts';
-import { readLossNotice } from '../store/loss-notice.ts';
+import { latestLoss } from '../store/loss-notice.ts';
 import { checkTargets } from './guards.ts';
-import { type BoardNote, hashSecret, holds, type Notes, type Queued } from './notes.ts';
+import { type BoardNote, hashSecret, holds, type Notes, type Queued, queuedIn } from './notes.ts';
 import { entriesOf, overlay, shown, storedValues } from './values.ts';
 
 export interface Wanted {
@@ -84,8 +83,9 @@ export class Changes {
 
   /** Sends what is queued for a board. A refusal stays with the change, which then waits for the user. */
   async deliver(member: Member): Promise<void> {
-    await this.#holdIfInDoubt(member);
-    const queued = (await this.#notes.get(member.id))?.queued;
+    if (!(await this.#notes.get(member.id))?.queued) return;
+    const loss = await latestLoss(this.#services.store);
+    const queued = queuedIn(await this.#notes.get(member.id), loss);
     if (!queued || queued.problem || !member.liveLink?.capabilities.includes('settings')) return;
     try {
       await this.send(member, queued.values, queued.base);
@@ -101,7 +101,7 @@ export class Changes {
     if (keep === 'board') return this.#setQueued(member, () => undefined);
     const base = baseOf(queued.values, await this.#known(member));
     if (member.liveLink) await this.send(member, queued.values);
-    else await this.#setQueued(member, (now) => now && { ...now, base, at: Date.now(), problem: null });
+    else await this.#setQueued(member, (now) => now && { ...now, base, problem: null });
   }
 
   async #sendOrQueue({ member, values }: Wanted): Promise<boolean> {
@@ -113,7 +113,6 @@ export class Changes {
       const willReturn = member.adopted && member.presence && isOutOfReach(toErrorData(error).code);
       if (!willReturn) throw error;
     }
-    await this.#holdIfInDoubt(member);
     await this.#setQueued(member, (earlier) => ({
       values: overlay(earlier?.values ?? {}, values, storedValues(settings)),
       base: { ...baseOf(values, settings), ...earlier?.base },
@@ -125,20 +124,15 @@ export class Changes {
     return !(await this.#notes.get(member.id))?.queued;
   }
 
-  /** A change from before the database lost commits may have been withdrawn in them. */
-  async #holdIfInDoubt(member: Member): Promise<void> {
-    const queued = (await this.#notes.get(member.id))?.queued;
-    if (!queued || queued.problem) return;
-    const notice = await readLossNotice(this.#services.store);
-    if (notice && queued.at <= notice.loss.foundAt)
-      await this.#setQueued(member, (now) => now && { ...now, problem: ADVICE.storage.held });
-  }
-
   async #setQueued(
     { id }: Member,
     change: (queued: Queued | undefined) => Queued | undefined,
   ): Promise<void> {
-    await this.#notes.update(id, (note) => ({ ...note, queued: change(note?.queued) }));
+    const afterLoss = await latestLoss(this.#services.store);
+    await this.#notes.update(id, (note) => {
+      const queued = change(queuedIn(note, afterLoss));
+      return { ...note, queued: queued && { ...queued, afterLoss } };
+    });
     this.#services.clients.tell('setup.changed', null);
   }
 

@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import type { SettingKey, SettingValues } from '../../../firmware/protocol/settings.ts';
+import { ADVICE } from '../../api/advice.ts';
 import type { Setting } from '../../api/records.ts';
 import type { SealedMap } from './sealed-map.ts';
 
@@ -10,6 +11,8 @@ export interface Queued {
   at: number;
   /** Why it waits for the user. */
   problem: string | null;
+  /** Names the database's latest loss when this was stored. Times are not compared, as clocks go wrong. */
+  afterLoss?: number;
 }
 
 /** What this computer remembers of one board's set-up. */
@@ -25,6 +28,13 @@ export interface BoardNote {
 }
 
 export type Notes = SealedMap<BoardNote>;
+
+/** A change from before the database lost commits may have been withdrawn in them, and so waits for the user. */
+export function queuedIn(note: BoardNote | undefined, latestLoss: number | undefined): Queued | undefined {
+  const queued = note?.queued;
+  if (!queued || latestLoss === undefined || queued.afterLoss === latestLoss) return queued;
+  return { ...queued, problem: queued.problem ?? ADVICE.storage.held };
+}
 
 export const hashSecret = (value: string): string => hash('sha256', value);
 

@@ -2,8 +2,9 @@ import { isSettingKey } from '../../../firmware/protocol/settings.ts';
 import { inBackground } from '../background.ts';
 import type { Handlers, Services } from '../feature.ts';
 import { oneAtATime } from '../one-at-a-time.ts';
+import { latestLoss } from '../store/loss-notice.ts';
 import type { Changes } from './changes.ts';
-import type { Notes } from './notes.ts';
+import { type Notes, queuedIn } from './notes.ts';
 import { cleanValues } from './values.ts';
 
 export type SettingMethod = `settings.${'get' | 'set' | 'change' | 'queued' | 'resolve'}`;
@@ -48,12 +49,15 @@ export function settingHandlers(
       await changes.check(wanted);
       return Promise.all(wanted.map((one) => changes.apply(one, dryRun)));
     },
-    'settings.queued': async () =>
-      [...(await notes.all())].flatMap(([boardId, { queued }]) =>
-        queued
+    'settings.queued': async () => {
+      const loss = await latestLoss(store);
+      return [...(await notes.all())].flatMap(([boardId, note]) => {
+        const queued = queuedIn(note, loss);
+        return queued
           ? { boardId, keys: Object.keys(queued.values), queuedAt: queued.at, problem: queued.problem }
-          : [],
-      ),
+          : [];
+      });
+    },
     'settings.resolve': async ({ boardId, keep }) => {
       await changes.resolve(fleet.get(boardId), keep);
       return null;

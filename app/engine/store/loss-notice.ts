@@ -15,8 +15,12 @@ export function noteLoss(preferences: PreferenceQueries, loss: Loss): void {
   preferences.set(PREFERENCE, JSON.stringify({ loss, untold: AUDIENCES } satisfies Notice));
 }
 
-/** Of the latest loss, told or not. */
-export async function readLossNotice({ preferences }: Store): Promise<Notice | null> {
+/** When the latest loss was found, told or not. */
+export async function latestLoss(store: Store): Promise<number | undefined> {
+  return (await readLossNotice(store))?.loss.foundAt;
+}
+
+async function readLossNotice({ preferences }: Store): Promise<Notice | null> {
   return JSON.parse((await preferences.get(PREFERENCE)) ?? 'null') as Notice | null;
 }
 

@@ -8,7 +8,7 @@ import { newTarget } from '../updates/target.ts';
 import { checkpoints } from './checkpoints.ts';
 import { CommitMarks } from './commit-marks.ts';
 import { DATABASE_FILE, MARK_FILE, WAL_FILE } from './database-files.ts';
-import { recoverFromLoss } from './lost-commits.ts';
+import { recoverFromLoss, refuseMisfitLog } from './lost-commits.ts';
 import { migrate } from './migrations.ts';
 import { prepareQueries } from './queries.ts';
 
@@ -58,6 +58,16 @@ test.for([
   expect(recover()).toBeNull();
   expect(queries.updates.get(1).record.state).toBe('paused');
   expect(startRollout()).toBe(4);
+});
+
+test('a database whose very tables were in the log that it lost still opens', () => {
+  const { folder, commit, queries } = open();
+  commit(() => queries.boards.save([blankRecord('a')]));
+  const { recover } = open(folder, (copy) => {
+    truncateSync(join(copy, WAL_FILE));
+    refuseMisfitLog(copy);
+  });
+  expect(recover()).toMatchObject({ span: null });
 });
 
 test('a whole log is no loss, whatever a power cut has made of the mark; without one, the spare decides', () => {

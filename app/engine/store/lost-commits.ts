@@ -6,7 +6,8 @@ import { skipVersions } from '../memory/version-numbers.ts';
 import { pauseOpenRollouts } from '../updates/queries.ts';
 import { type Mark, MARK_PREFERENCE, markInDatabase, markInFile } from './commit-marks.ts';
 import { DATABASE_FILE, lacksDatabase, WAL_FILE } from './database-files.ts';
-import { refuseNewerSchema } from './migrations.ts';
+import { noteLoss } from './loss-notice.ts';
+import { refuseNewerSchema, schemaVersion } from './migrations.ts';
 import { isIntact, withConnection } from './own-connection.ts';
 import { preferenceQueries } from './preference-queries.ts';
 import { damaged } from './storage-errors.ts';
@@ -22,6 +23,7 @@ export function refuseMisfitLog(dataFolder: string): void {
   if (!reached || lacksDatabase(dataFolder)) return;
   const refuse = (db: Database): void => {
     refuseNewerSchema(db);
+    if (schemaVersion(db) === 0) return;
     if (isBehind(markInDatabase(preferenceQueries(db)), reached) && !isIntact(db))
       throw damaged(db.name, `it does not fit what is left of ${WAL_FILE}`);
   };
@@ -50,5 +52,7 @@ export function recoverFromLoss(db: Database, dataFolder: string, isBehindSpare:
     db.prepare(`INSERT INTO sqlite_sequence VALUES ('rollouts', CAST(? AS INTEGER))`).run(rollout);
     preferences.set(MARK_PREFERENCE, JSON.stringify(reached));
   }
-  return { foundAt: Date.now(), span: kept && reached && { from: kept[1], to: reached[1] } };
+  const loss = { foundAt: Date.now(), span: kept && reached && { from: kept[1], to: reached[1] } };
+  noteLoss(preferences, loss);
+  return loss;
 }

@@ -8,10 +8,8 @@ import { removeDrafts } from '../disk.ts';
 import { checkpoints } from './checkpoints.ts';
 import { CommitMarks } from './commit-marks.ts';
 import { DATABASE_FILE, hiddenDamage, WAL_FILE } from './database-files.ts';
-import { noteLoss } from './loss-notice.ts';
 import { recoverFromLoss, refuseMisfitLog } from './lost-commits.ts';
 import { migrate, refuseNewerSchema } from './migrations.ts';
-import { preferenceQueries } from './preference-queries.ts';
 import { prepareQueries } from './queries.ts';
 import { SharedCommits } from './shared-commits.ts';
 import { Spare } from './spare.ts';
@@ -75,16 +73,13 @@ function open(): void {
   const [marks, checkpointSoon] = [new CommitMarks(db, dataFolder), checkpoints(db)];
   commits = new SharedCommits((work) => marks.transact(work, checkpointSoon), refusal);
   spare = new Spare(db, dataFolder);
-  db.transaction(makeUpForLoss)(db);
+  // A log that was cut short, or deleted after a crash, leaves a database that opens and lacks its latest commits.
+  db.transaction((opened: Database) =>
+    recoverFromLoss(opened, dataFolder, spare.putBack({ isSalvaged: false })),
+  )(db);
   if (hasDied) removeDrafts(dataFolder);
   spare.updateSoon();
   checkpointSoon();
-}
-
-/** A log that was cut short, or deleted after a crash, leaves a database that opens and lacks its latest commits. */
-function makeUpForLoss(opened: Database): void {
-  const loss = recoverFromLoss(opened, dataFolder, spare.putBack({ isSalvaged: false }));
-  if (loss) noteLoss(preferenceQueries(opened), loss);
 }
 
 const worker: StoreWorker = {
