@@ -7,7 +7,7 @@ import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import type { FleetClient } from '../../app/api/client.ts';
-import { connectToEngine } from '../../app/engine/process/connect.ts';
+import { connectToEngine, engineEnvironment } from '../../app/engine/process/connect.ts';
 import { lockFolder } from '../../app/engine/process/folder-lock.ts';
 import type { VirtualBoard } from '../../app/simulator/virtual-board.ts';
 
@@ -84,7 +84,10 @@ export async function startMeasuredEngine(dataFolder: string): Promise<MeasuredE
     interfaceAddress: LOOPBACK,
     launch: async (_source, args) => {
       const execArgv = ['--import', new URL('usage-reporter.ts', import.meta.url).href];
-      const child = fork(join(ROOT, 'out/main/engine-process.js'), args, { execArgv });
+      const child = fork(join(ROOT, 'out/main/engine-process.js'), args, {
+        execArgv,
+        env: engineEnvironment(),
+      });
       started.resolve(child);
       return ((await once(child, 'exit')) as [number | null])[0];
     },

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import type { FleetClient } from '../../app/api/client.ts';
-import { connectToEngine } from '../../app/engine/process/connect.ts';
+import { connectToEngine, engineEnvironment } from '../../app/engine/process/connect.ts';
 import { BIN } from './command.ts';
 
 const BUILT_ENGINE = join(import.meta.dirname, '../../out/main/engine-process.js');
@@ -38,7 +38,7 @@ export async function startEngineProcess(place: Place): Promise<EngineProcess> {
     interfaceAddress: '127.0.0.1',
     async launch(_source, [, ...rest]) {
       const [command, ...args] = [...wrapper, process.execPath, BUILT_ENGINE, dataFolder, ...rest];
-      child = spawn(command, args, { env: { ...process.env, ...env }, stdio: 'ignore' });
+      child = spawn(command, args, { env: { ...engineEnvironment(), ...env }, stdio: 'ignore' });
       return (await (exited = once(child, 'exit')))[0];
     },
   });

@@ -115,8 +115,17 @@ function checkInterface(address: string): void {
 }
 
 /** Detached, so that Ctrl-C on one client does not end the engine under the others. */
+/**
+ * Under a steady stream, Node doubles its young heap up to 128 MB, though little in it lives; Electron does not.
+ * The limit is no argument, since `execPath` may be the desktop app's command.
+ */
+export function engineEnvironment(): NodeJS.ProcessEnv {
+  return { ...process.env, NODE_OPTIONS: `--max-semi-space-size=16 ${process.env.NODE_OPTIONS ?? ''}` };
+}
+
 function launchDetached(script: string, args: string[]): Promise<number | null> {
   const child = spawn(process.execPath, [script, ...args], {
+    env: engineEnvironment(),
     detached: true,
     stdio: 'ignore',
     windowsHide: true,
