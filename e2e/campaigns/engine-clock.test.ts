@@ -71,7 +71,9 @@ test('a year forward and back keeps presence going and everything in order', asy
   expect(await Promise.all(points.map(contentAt))).toEqual(inOrder.toReversed());
 
   await board.close();
-  await expect.poll(() => app.call('fleet.list', {})).not.toMatchObject([{ status: 'online' }]);
+  await expect
+    .poll(async () => (await app.call('fleet.list', {})).find(({ id }) => id === boardId).status)
+    .not.toBe('online');
 });
 
 test('a year gone at a stroke deletes nothing, in a running engine or the next', async () => {

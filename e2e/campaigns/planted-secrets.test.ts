@@ -70,8 +70,11 @@ async function askUnpaired(board: TestBoard) {
 
 test('no planted secret is in the data folder, a log, an export, diagnostics or a reply to a stranger', async () => {
   const { planted, talk, dataFolder, call, told, backup, boards } = await plantEverywhere();
-  const boardIds = (await call('fleet.list', {})).map(({ id }) => id);
-  const online = (await call('fleet.list', {})).filter(({ status }) => status === 'online');
+  // Other tests announce boards on loopback too.
+  const own = (await call('fleet.list', {})).filter(({ adopted }) => adopted);
+  const boardIds = own.map(({ id }) => id);
+  expect(boardIds).toEqual(expect.arrayContaining(Object.values(boards).map(({ id }) => id)));
+  const online = own.filter(({ status }) => status === 'online');
   for (const { id: boardId } of online) await call('files.sync', { boardId });
   const exported = await Promise.all(boardIds.map((boardId) => call('memory.export', { boardId })));
   for (const method of ['settings.queued', 'profiles.list', 'alerts.list', 'crashes.groups'] as const)
