@@ -120,7 +120,7 @@ function checkInterface(address: string): void {
  * The limit is no argument, since `execPath` may be the desktop app's command.
  */
 export function engineEnvironment(): NodeJS.ProcessEnv {
-  return { ...process.env, NODE_OPTIONS: `--max-semi-space-size=16 ${process.env.NODE_OPTIONS ?? ''}` };
+  return { ...process.env, NODE_OPTIONS: `--max-semi-space-size=8 ${process.env.NODE_OPTIONS ?? ''}` };
 }
 
 function launchDetached(script: string, args: string[]): Promise<number | null> {
