@@ -114,7 +114,6 @@ function checkInterface(address: string): void {
   );
 }
 
-/** Detached, so that Ctrl-C on one client does not end the engine under the others. */
 /**
  * Under a steady stream, Node doubles its young heap up to 128 MB, though little in it lives; Electron does not.
  * The limit is no argument, since `execPath` may be the desktop app's command.
@@ -123,6 +122,7 @@ export function engineEnvironment(): NodeJS.ProcessEnv {
   return { ...process.env, NODE_OPTIONS: `--max-semi-space-size=8 ${process.env.NODE_OPTIONS ?? ''}` };
 }
 
+/** Detached, so that Ctrl-C on one client does not end the engine under the others. */
 function launchDetached(script: string, args: string[]): Promise<number | null> {
   const child = spawn(process.execPath, [script, ...args], {
     env: engineEnvironment(),
